@@ -1,0 +1,61 @@
+import js from '@eslint/js';
+import nx from '@nx/eslint-plugin';
+import reactHooks from 'eslint-plugin-react-hooks';
+import { defineConfig } from 'eslint/config';
+import ts from 'typescript-eslint';
+
+const tests = ['**/*.test.{ts,tsx}', '**/*.contract.ts', '**/*.spec.ts'];
+const libs = ['type:lib', 'type:platform', 'type:contracts'];
+
+const mayImport = {
+  'type:contracts': [],
+  'type:platform': [],
+  'type:lib': libs,
+  'type:service': libs,
+  'type:web': ['type:contracts'],
+  'type:cli': ['type:service', ...libs],
+  'type:tool': ['type:tool', ...libs],
+};
+
+const boundaries = (allow) => ({
+  '@nx/enforce-module-boundaries': [
+    'error',
+    {
+      allow,
+      checkDynamicDependenciesExceptions: ['@shorthop/.*'],
+      depConstraints: Object.entries(mayImport).map(([sourceTag, onlyDependOnLibsWithTags]) => ({
+        sourceTag,
+        onlyDependOnLibsWithTags,
+      })),
+    },
+  ],
+});
+
+export default defineConfig(
+  { ignores: ['dist', 'tmp', '.cluster', '.tools', '.nx'] },
+  js.configs.recommended,
+  {
+    files: ['**/*.{ts,tsx}'],
+    extends: [ts.configs.strictTypeChecked],
+    plugins: { '@nx': nx },
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      ...boundaries([]),
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+      // SQLite adapters answer asynchronous ports synchronously; `async` turns their throws into rejections.
+      '@typescript-eslint/require-await': 'off',
+    },
+  },
+  { files: ['apps/web/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
+  {
+    files: tests,
+    extends: [ts.configs.disableTypeChecked],
+    rules: {
+      ...boundaries(['@shorthop/testing']),
+      '@typescript-eslint/explicit-function-return-type': 'off',
+    },
+  },
+);

@@ -1,0 +1,167 @@
+import { z } from 'zod';
+import { planSchema, roleSchema } from './caller';
+import { emailSchema, lineOfText, passwordOfAtLeast, timeSchema, tokenSchema } from './fields';
+import type { Operations } from './operation';
+
+export const accountPasswordSchema = passwordOfAtLeast(8);
+const nameSchema = lineOfText(100).trim().min(1, 'must not be blank');
+const currentPasswordSchema = z.string().max(1024);
+
+export const userSchema = z
+  .object({
+    id: z.string(),
+    firstname: z.string(),
+    lastname: z.string(),
+    email: z.string(),
+    email_verified: z.boolean(),
+    plan: planSchema,
+    role: roleSchema,
+    created_at: timeSchema,
+  })
+  .meta({ id: 'User' });
+export type UserView = z.infer<typeof userSchema>;
+
+const sessionSchema = userSchema
+  .extend({ jwt: z.string(), refresh_token: z.string() })
+  .meta({ id: 'Session' });
+
+const apiKeySchema = z
+  .object({ id: z.string(), name: z.string(), created_at: timeSchema })
+  .meta({ id: 'ApiKey' });
+export type ApiKeyView = z.infer<typeof apiKeySchema>;
+
+const auth = { method: 'post', service: 'gateway', access: 'anyone' } as const;
+const signedIn = { service: 'gateway', access: 'account' } as const;
+const oneUser = {
+  ...signedIn,
+  path: '/users/{id}',
+  params: z.object({ id: z.string().describe('`me` stands for the caller.') }),
+};
+
+export const accountOperations = {
+  signUp: {
+    ...auth,
+    path: '/auth/sign-up',
+    summary: 'Make an account',
+    body: z.strictObject({
+      firstname: nameSchema,
+      lastname: nameSchema,
+      email: emailSchema,
+      password: accountPasswordSchema,
+    }),
+    responses: { 201: userSchema },
+    problems: ['email_taken'],
+  },
+  signIn: {
+    ...auth,
+    path: '/auth/sign-in',
+    summary: 'Start a session',
+    description: "A call from Shorthop's own origin also gets the session as an httpOnly cookie.",
+    body: z.strictObject({ email: emailSchema, password: currentPasswordSchema }),
+    responses: { 200: sessionSchema },
+    problems: ['invalid_credentials'],
+  },
+  refreshSession: {
+    ...auth,
+    path: '/auth/refresh',
+    summary: 'Trade a refresh token for a new pair',
+    description: 'A refresh token works once. Using one again ends its session.',
+    body: z.strictObject({ refresh_token: tokenSchema }),
+    responses: { 200: sessionSchema },
+  },
+  signOut: {
+    ...auth,
+    path: '/auth/sign-out',
+    summary: 'End a session',
+    body: z.strictObject({
+      refresh_token: tokenSchema.optional().describe("Without it, the caller's own session ends."),
+    }),
+    responses: { 204: null },
+  },
+  verifyEmail: {
+    ...auth,
+    path: '/auth/verify-email',
+    summary: 'Confirm an address with a mailed token',
+    body: z.strictObject({ token: tokenSchema }),
+    responses: { 204: null },
+  },
+  resendVerification: {
+    ...signedIn,
+    method: 'post',
+    path: '/auth/resend-verification',
+    summary: 'Mail the confirmation link again',
+    responses: { 202: null },
+    problems: ['mail_not_configured'],
+  },
+  forgotPassword: {
+    ...auth,
+    path: '/auth/forgot-password',
+    summary: 'Mail a password reset link',
+    description: 'Answers the same whether or not the address has an account.',
+    body: z.strictObject({ email: emailSchema }),
+    responses: { 202: null },
+    problems: ['mail_not_configured'],
+  },
+  resetPassword: {
+    ...auth,
+    path: '/auth/reset-password',
+    summary: 'Set a password with a mailed token, ending every session',
+    body: z.strictObject({ token: tokenSchema, password: accountPasswordSchema }),
+    responses: { 204: null },
+  },
+  getUser: {
+    ...oneUser,
+    method: 'get',
+    summary: 'Read an account',
+    responses: { 200: userSchema },
+    problems: ['not_found'],
+  },
+  editUser: {
+    ...oneUser,
+    method: 'patch',
+    summary: 'Edit an account',
+    body: z.strictObject({
+      firstname: nameSchema.optional(),
+      lastname: nameSchema.optional(),
+      email: emailSchema.optional(),
+      password: accountPasswordSchema.optional(),
+      current_password: currentPasswordSchema.optional().describe('Needed to change `email` or `password`.'),
+    }),
+    responses: { 200: userSchema },
+    problems: ['email_taken', 'invalid_credentials'],
+  },
+  deleteUser: {
+    ...oneUser,
+    method: 'delete',
+    summary: 'Delete an account and erase its links',
+    body: z.strictObject({ password: currentPasswordSchema }),
+    responses: { 202: null },
+    problems: ['invalid_credentials'],
+  },
+  createApiKey: {
+    ...signedIn,
+    method: 'post',
+    path: '/api-keys',
+    summary: 'Make an API key',
+    body: z.strictObject({ name: nameSchema }),
+    responses: {
+      201: apiKeySchema.extend({ key: z.string().describe('Shown once.') }).meta({ id: 'NewApiKey' }),
+    },
+  },
+  listApiKeys: {
+    ...signedIn,
+    method: 'get',
+    path: '/api-keys',
+    summary: 'List your API keys',
+    responses: { 200: z.object({ api_keys: z.array(apiKeySchema) }) },
+  },
+  deleteApiKey: {
+    ...signedIn,
+    method: 'delete',
+    path: '/api-keys/{id}',
+    summary: 'Revoke an API key',
+    params: z.object({ id: z.string() }),
+    responses: { 204: null },
+    problems: ['not_found'],
+  },
+} satisfies Operations;

@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import type { Operations } from './operation';
+
+export const accessSchema = z.enum(['public', 'accounts', 'private']);
+export type Access = z.infer<typeof accessSchema>;
+
+const instanceSchema = z
+  .object({
+    access: accessSchema,
+    public_url: z.string(),
+    domains: z.array(z.string()).describe('Hosts of the short domains, the default one first.'),
+    mail: z.boolean().describe('Whether this Shorthop can send mail.'),
+    default_ttl: z.int().nullable().describe('Seconds; null for never.'),
+    signed_in: z.boolean().describe('Whether the call came from an account.'),
+  })
+  .meta({ id: 'Instance' });
+export type InstanceView = z.infer<typeof instanceSchema>;
+
+const open = { method: 'get', service: 'gateway', access: 'anyone' } as const;
+
+export const instanceOperations = {
+  getInstance: {
+    ...open,
+    path: '/instance',
+    summary: 'Read how this Shorthop is set up',
+    responses: { 200: instanceSchema },
+  },
+  getChallenge: {
+    ...open,
+    path: '/challenge',
+    summary: 'Get an ALTCHA proof-of-work challenge',
+    description: 'Send its solution as `challenge` in `POST /links`. A solution works once.',
+    responses: { 200: z.looseObject({}) },
+  },
+  getOpenApi: {
+    ...open,
+    path: '/openapi.json',
+    summary: 'Read this document',
+    responses: { 200: z.looseObject({}) },
+  },
+} satisfies Operations;

@@ -1,0 +1,292 @@
+import { z } from 'zod';
+import {
+  emailSchema,
+  lineOfText,
+  pageQueryFields,
+  passwordOfAtLeast,
+  timeSchema,
+  tokenSchema,
+} from './fields';
+import type { Operations } from './operation';
+import { problemSchema } from './problems';
+
+export const MAX_BULK_LINKS = 500;
+export const MAX_TTL_SECONDS = 100 * 366 * 86_400;
+
+export const destinationSchema = z
+  .string()
+  .describe('An http, https, mailto or tel URL of up to 8,192 characters. A bare host gets `https://`.');
+
+export const titleSchema = lineOfText(300);
+export const tagsSchema = z.array(lineOfText(64).regex(/\S/, 'must not be blank')).max(20);
+
+const anyOf = (name: z.ZodString): z.ZodOptional<z.ZodArray<z.ZodString>> =>
+  z.array(name).min(1).max(250).optional();
+
+const ruleSchema = z
+  .strictObject({
+    when: z
+      .strictObject({
+        country: anyOf(z.string().regex(/^([A-Za-z]{2}|unknown)$/i, 'must be a two-letter ISO country code')),
+        device: anyOf(lineOfText(16).min(1)),
+        system: anyOf(lineOfText(32).min(1)),
+        language: anyOf(
+          z
+            .string()
+            .regex(/^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$/, 'must be a language tag, such as de or pt-BR'),
+        ),
+      })
+      .refine((when) => Object.keys(when).length > 0, 'needs at least one condition'),
+    long_url: destinationSchema,
+  })
+  .meta({ id: 'Rule' });
+
+const splitTargetSchema = z
+  .strictObject({ long_url: destinationSchema, weight: z.number().positive().max(1_000_000) })
+  .meta({ id: 'SplitTarget' });
+
+export const rulesSchema = z.array(ruleSchema).max(20);
+export const splitSchema = z.array(splitTargetSchema).max(10);
+export type Rule = z.infer<typeof ruleSchema>;
+export type SplitTarget = z.infer<typeof splitTargetSchema>;
+
+export const linkStatusSchema = z.enum(['active', 'expired', 'deleted', 'blocked']);
+export type LinkStatus = z.infer<typeof linkStatusSchema>;
+
+export const linkSchema = z
+  .object({
+    code: z.string(),
+    domain: z.string(),
+    short_url: z.string(),
+    long_url: z.string().nullable().describe('Null once the link is purged.'),
+    title: z.string().nullable(),
+    tags: z.array(z.string()),
+    status: linkStatusSchema,
+    clicks: z.int().nullable().describe('Visits by people. Null while analytics is away.'),
+    owner_id: z.string().nullable(),
+    created_at: timeSchema,
+    updated_at: timeSchema,
+    updated_by: z.string().nullable(),
+    expires_at: timeSchema.nullable(),
+    version: z.int(),
+    has_password: z.boolean(),
+    forward_query: z.boolean(),
+    rules: rulesSchema,
+    split: splitSchema,
+  })
+  .meta({ id: 'Link' });
+export type LinkView = z.infer<typeof linkSchema>;
+
+const createdLinkSchema = linkSchema
+  .extend({ manage_token: z.string().optional().describe('For an anonymous link; shown once.') })
+  .meta({ id: 'CreatedLink' });
+export type CreatedLinkView = z.infer<typeof createdLinkSchema>;
+
+const editableFields = {
+  ttl: z.int().min(1).max(MAX_TTL_SECONDS).nullish().describe('Seconds from now. Not with `expires_at`.'),
+  expires_at: timeSchema.nullish().describe('Null for never, which needs an account.'),
+  title: titleSchema.nullish(),
+  tags: tagsSchema.nullish(),
+  password: passwordOfAtLeast(1).nullish(),
+  forward_query: z.boolean().nullish(),
+  rules: rulesSchema.nullish().describe('The first rule whose conditions all hold takes the visit.'),
+  split: splitSchema.nullish().describe('Shares, by weight, the visits that no rule took.'),
+  check_token: tokenSchema.optional().describe('From `POST /checks`.'),
+};
+
+export const newLinkSchema = z
+  .strictObject({
+    long_url: destinationSchema,
+    alias: z.string().optional().describe('Up to 64 letters, digits, emoji, `-` and `_`. Needs an account.'),
+    domain: z.string().max(260).optional(),
+    code_length: z.literal([6, 8, 16]).optional(),
+    ...editableFields,
+    email: emailSchema.optional().describe('Where to mail the management link of an anonymous link.'),
+    challenge: tokenSchema.optional().describe('A solved ALTCHA challenge from `GET /challenge`, in base64.'),
+  })
+  .meta({ id: 'NewLink' });
+export type NewLink = z.infer<typeof newLinkSchema>;
+
+const linkEditSchema = z
+  .strictObject({ long_url: destinationSchema.optional(), ...editableFields })
+  .meta({ id: 'LinkEdit', description: 'A field left out stays as it is; null clears it.' });
+export type LinkEdit = z.infer<typeof linkEditSchema>;
+
+const changedFieldsSchema = linkSchema
+  .pick({
+    long_url: true,
+    title: true,
+    tags: true,
+    expires_at: true,
+    has_password: true,
+    forward_query: true,
+    rules: true,
+    split: true,
+  })
+  .partial()
+  .meta({ id: 'ChangedFields' });
+export type ChangedFields = z.infer<typeof changedFieldsSchema>;
+
+export const changeSchema = z
+  .object({
+    version: z.int(),
+    at: timeSchema,
+    by: z.string().nullable().describe('An account id; null for a management token or Shorthop itself.'),
+    action: z.enum(['create', 'import', 'edit', 'delete', 'restore', 'renew', 'block', 'unblock']),
+    from: changedFieldsSchema.nullable(),
+    to: changedFieldsSchema.nullable(),
+  })
+  .meta({ id: 'Change' });
+export type Change = z.infer<typeof changeSchema>;
+
+const domainField = z.string().max(260).optional().describe('The host of a link on another short domain.');
+
+/** What names one link in a call. */
+export const oneLink = {
+  params: z.object({ code: z.string() }),
+  query: z.strictObject({ domain: domainField }),
+};
+
+const ifMatch = z.object({
+  'if-match': z.string().optional().describe('The `ETag` that this change builds on.'),
+});
+const onOwnLink = { service: 'shortening', access: 'link', ...oneLink } as const;
+
+export const linkOperations = {
+  createLink: {
+    method: 'post',
+    path: '/links',
+    service: 'shortening',
+    access: 'anyone',
+    summary: 'Shorten a URL',
+    description: '200 means that a link of the caller was reused. 202 means that caches catch up within 2 s.',
+    headers: z.object({
+      'idempotency-key': lineOfText(255)
+        .min(1)
+        .optional()
+        .describe('Makes a retry safe for a day. For accounts.'),
+    }),
+    body: newLinkSchema,
+    responses: { 200: createdLinkSchema, 201: createdLinkSchema, 202: createdLinkSchema },
+    problems: [
+      'invalid_url',
+      'invalid_alias',
+      'premium_required',
+      'alias_taken',
+      'idempotency_conflict',
+      'unsafe_url',
+      'challenge_required',
+      'mail_not_configured',
+    ],
+  },
+  createLinks: {
+    method: 'post',
+    path: '/links/bulk',
+    service: 'shortening',
+    access: 'account',
+    summary: 'Shorten many URLs',
+    body: z.strictObject({
+      links: z
+        .array(z.unknown().describe('The body of `POST /links`. A bad one fails alone.'))
+        .min(1)
+        .max(MAX_BULK_LINKS),
+    }),
+    maxBodyBytes: 5 * 1024 * 1024,
+    responses: { 200: bulkAnswer(), 202: bulkAnswer() },
+  },
+  listLinks: {
+    method: 'get',
+    path: '/links',
+    service: 'shortening',
+    access: 'account',
+    summary: 'List your links, newest first',
+    query: z.strictObject({
+      long_url: z.string().optional().describe('Only links to this destination.'),
+      q: lineOfText(200).optional().describe('Text in the code, destination, title or tags, in any case.'),
+      tag: lineOfText(64).optional(),
+      status: linkStatusSchema.optional().describe('Without it, all but deleted links.'),
+      ...pageQueryFields,
+    }),
+    responses: { 200: z.object({ links: z.array(linkSchema), next_cursor: z.string().nullable() }) },
+    problems: ['invalid_url'],
+  },
+  getLink: {
+    ...onOwnLink,
+    method: 'get',
+    path: '/links/{code}',
+    summary: 'Read a link, whatever its status',
+    query: oneLink.query.extend({ fields: z.string().optional().describe('Only these, comma-separated.') }),
+    responses: { 200: linkSchema.partial().meta({ id: 'LinkFields' }) },
+    problems: ['link_not_found'],
+  },
+  editLink: {
+    ...onOwnLink,
+    method: 'patch',
+    path: '/links/{code}',
+    summary: 'Edit or extend a link',
+    headers: ifMatch,
+    body: linkEditSchema,
+    responses: { 200: linkSchema, 202: linkSchema },
+    problems: [
+      'invalid_url',
+      'link_not_found',
+      'link_deleted',
+      'link_expired',
+      'version_mismatch',
+      'unsafe_url',
+    ],
+  },
+  deleteLink: {
+    ...onOwnLink,
+    method: 'delete',
+    path: '/links/{code}',
+    summary: 'Delete a link; it can be restored for 30 days',
+    headers: ifMatch,
+    responses: { 202: null, 204: null },
+    problems: ['link_not_found', 'version_mismatch'],
+  },
+  restoreLink: {
+    ...onOwnLink,
+    method: 'post',
+    path: '/links/{code}/restore',
+    summary: 'Restore a deleted link',
+    responses: { 200: linkSchema, 202: linkSchema },
+    problems: ['link_not_found', 'link_deleted', 'link_expired', 'unsafe_url'],
+  },
+  getLinkHistory: {
+    ...onOwnLink,
+    method: 'get',
+    path: '/links/{code}/history',
+    summary: 'List the changes to a link, newest first',
+    query: oneLink.query.extend({
+      before: z.coerce
+        .number()
+        .int()
+        .min(1)
+        .optional()
+        .describe('Only versions below this; 1,000 come at once.'),
+    }),
+    responses: { 200: z.object({ changes: z.array(changeSchema) }) },
+    problems: ['link_not_found'],
+  },
+  getLinkQr: {
+    ...onOwnLink,
+    method: 'get',
+    path: '/links/{code}/qr',
+    summary: 'Draw the QR code of a link',
+    query: oneLink.query.extend({
+      format: z.enum(['svg', 'png']).default('svg'),
+      size: z.coerce.number().int().min(64).max(4096).default(1024).describe('Width in pixels.'),
+    }),
+    responses: { 200: { media: ['image/svg+xml', 'image/png'] } },
+    problems: ['link_not_found'],
+  },
+} satisfies Operations;
+
+function bulkAnswer(): z.ZodType<{ results: BulkResult[] }> {
+  return z.object({
+    results: z.array(z.union([z.object({ link: linkSchema }), z.object({ error: problemSchema })])),
+  });
+}
+
+export type BulkResult = { link: LinkView } | { error: z.infer<typeof problemSchema> };

@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { statisticsRangeSchema, type LinkStatistics, type Statistics } from './statistics';
+import { visitSchema, type VisitOutcome } from './visits';
+
+export interface ServiceCall {
+  input: z.ZodType;
+  deadlineMs: number;
+  /** Whether a call with an unknown outcome may go to another instance. */
+  safeToRetry: boolean;
+}
+
+/** How the methods of a service travel when it runs in another process. Each takes one JSON argument. */
+export interface ServiceContract<Service> {
+  name: string;
+  calls: Record<keyof Service, ServiceCall>;
+}
+
+const leaseRequestSchema = z.object({ length: z.literal([6, 8, 16]), count: z.int().min(1).max(10_000) });
+export type CodeLength = z.infer<typeof leaseRequestSchema>['length'];
+
+export interface KeygenService {
+  /** Codes that nobody was given before, or ever will be. */
+  lease(request: z.infer<typeof leaseRequestSchema>): Promise<string[]>;
+}
+
+export const keygenContract: ServiceContract<KeygenService> = {
+  name: 'keygen',
+  calls: { lease: { input: leaseRequestSchema, deadlineMs: 3000, safeToRetry: true } },
+};
+
+const visitBatchSchema = z.object({ visits: z.array(visitSchema), deadlineAt: z.number() });
+
+export interface RedirectService {
+  /** One outcome a visit, in order. Past `deadlineAt` nothing is counted: the batch was retried elsewhere. */
+  resolve(batch: z.infer<typeof visitBatchSchema>): Promise<VisitOutcome[]>;
+}
+
+export const redirectContract: ServiceContract<RedirectService> = {
+  name: 'redirect',
+  calls: { resolve: { input: visitBatchSchema, deadlineMs: 1000, safeToRetry: true } },
+};
+
+const linkIdsSchema = z.object({ linkIds: z.array(z.string()).max(1000) });
+const linkRangeSchema = z.object({ linkId: z.string(), range: statisticsRangeSchema });
+const ownerRangeSchema = z.object({ ownerId: z.string(), range: statisticsRangeSchema });
+
+export interface OwnerStatistics extends Statistics {
+  topLinks: { linkId: string; clicks: number }[];
+}
+
+export interface AnalyticsService {
+  /** All-time clicks by people, in the order asked. */
+  totals(request: z.infer<typeof linkIdsSchema>): Promise<number[]>;
+  /** Throws a `Problem` for a bad zone, a backwards range or too many intervals. */
+  linkStatistics(request: z.infer<typeof linkRangeSchema>): Promise<LinkStatistics>;
+  ownerStatistics(request: z.infer<typeof ownerRangeSchema>): Promise<OwnerStatistics>;
+  /** Forgets these links' counts for good. */
+  erase(request: z.infer<typeof linkIdsSchema>): Promise<void>;
+}
+
+export const analyticsContract: ServiceContract<AnalyticsService> = {
+  name: 'analytics',
+  calls: {
+    totals: { input: linkIdsSchema, deadlineMs: 1000, safeToRetry: true },
+    linkStatistics: { input: linkRangeSchema, deadlineMs: 8000, safeToRetry: true },
+    ownerStatistics: { input: ownerRangeSchema, deadlineMs: 8000, safeToRetry: true },
+    erase: { input: linkIdsSchema, deadlineMs: 8000, safeToRetry: true },
+  },
+};
+
+const ownerUpdateSchema = z.object({
+  id: z.string(),
+  /** Rises with each change to the account, so that a late call cannot undo a newer one. */
+  revision: z.int(),
+  /** Null until the address is confirmed. */
+  confirmedEmail: z.string().nullable(),
+  standing: z.enum(['active', 'suspended', 'deleted']),
+  /** The administrator who last suspended the account or lifted that, and when. */
+  moderation: z.object({ by: z.string(), at: z.number() }).nullable(),
+});
+export type OwnerUpdate = z.infer<typeof ownerUpdateSchema>;
+
+export interface ShorteningService {
+  /** Brings an account's links in line with it, a few seconds' work a call. Call again until it is done. */
+  updateOwner(owner: OwnerUpdate): Promise<{ done: boolean }>;
+}
+
+export const shorteningContract: ServiceContract<ShorteningService> = {
+  name: 'shortening',
+  calls: { updateOwner: { input: ownerUpdateSchema, deadlineMs: 8000, safeToRetry: true } },
+};

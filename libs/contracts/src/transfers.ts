@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import type { Operations } from './operation';
+import type { ProblemDocument } from './problems';
+
+export const MAX_IMPORT_BYTES = 256 * 1024 * 1024;
+
+const importResultSchema = z
+  .object({
+    imported: z.int(),
+    unchanged: z.int().describe('Links that were there already.'),
+    rejected: z.array(z.object({ line: z.int(), reason: z.string() })),
+    rejected_count: z.int().describe('All rejections; `rejected` lists the first 10,000.'),
+    sample: z
+      .array(
+        z.object({
+          line: z.int(),
+          short_url: z.string().nullable(),
+          long_url: z.string(),
+          title: z.string().nullable(),
+        }),
+      )
+      .describe('The first links imported. In a dry run, one that is to get a new code has no `short_url`.'),
+  })
+  .meta({ id: 'ImportResult' });
+export type ImportResult = z.infer<typeof importResultSchema>;
+
+/** A line of the answer to an import that accepts `application/x-ndjson`. The last is a result or an error. */
+export type ImportEvent =
+  { progress: { done: number; total: number } } | { result: ImportResult } | { error: ProblemDocument };
+
+export const transferOperations = {
+  importLinks: {
+    method: 'post',
+    path: '/imports',
+    service: 'shortening',
+    access: 'account',
+    summary: 'Import links from a CSV file',
+    description:
+      'A file whose dates could be day-first or month-first is refused with `field` set to `date_order`. ' +
+      'With `Accept: application/x-ndjson`, `{progress}` lines come first, then `{result}` or `{error}`.',
+    query: z.strictObject({
+      dry_run: z.stringbool().default(false),
+      tz: z.string().max(64).default('UTC').describe('The IANA zone of dates that name none.'),
+      date_order: z.enum(['dmy', 'mdy']).optional().describe('How to read dates such as 01/02/2024.'),
+    }),
+    upload: { media: ['text/csv'] },
+    maxBodyBytes: MAX_IMPORT_BYTES,
+    responses: { 200: importResultSchema, 202: importResultSchema },
+    alsoAnswersIn: ['application/x-ndjson'],
+  },
+  exportLinks: {
+    method: 'get',
+    path: '/exports',
+    service: 'shortening',
+    access: 'account',
+    summary: 'Export your links as CSV, which `/imports` reads back',
+    responses: { 200: { media: ['text/csv'] } },
+  },
+} satisfies Operations;

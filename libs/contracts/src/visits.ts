@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import { oneLink } from './links';
+import type { Operations } from './operation';
+
+/** What the gateway tells redirect of one request. It never holds the visitor's address. */
+export const visitSchema = z.object({
+  /** `follow` counts as a click; `peek` is a lookup or preview, and does not. */
+  purpose: z.enum(['follow', 'peek']),
+  domain: z.string(),
+  code: z.string(),
+  /** Raw, without the `?`. */
+  query: z.string(),
+  userAgent: z.string(),
+  referrer: z.string(),
+  acceptLanguage: z.string(),
+  country: z.string(),
+  /** A HEAD request or a prefetch. */
+  automatic: z.boolean(),
+  password: z.string().optional(),
+});
+export type Visit = z.infer<typeof visitSchema>;
+
+export type VisitOutcome =
+  | { kind: 'found'; code: string; location: string }
+  | { kind: 'unknown' | 'expired' | 'deleted' | 'blocked' | 'locked' | 'pending' | 'unavailable' };
+
+export const visitOperations = {
+  lookUpLink: {
+    method: 'get',
+    path: '/lookup/{code}',
+    service: 'gateway',
+    access: 'anyone',
+    summary: 'See where a link goes, without counting a click',
+    ...oneLink,
+    responses: { 200: z.object({ short_url: z.string(), long_url: z.string() }) },
+    problems: ['password_required', 'link_not_found', 'link_expired', 'link_deleted', 'link_blocked'],
+  },
+} satisfies Operations;

@@ -1,0 +1,5 @@
+export * from './operation-routes';
+export * from './parse-input';
+export * from './problem-responses';
+export * from './request-log';
+export * from './signed-calls';

@@ -1,0 +1,102 @@
+import {
+  API_PREFIX,
+  DEFAULT_MAX_BODY_BYTES,
+  Problem,
+  type AccountCaller,
+  type Caller,
+  type Operation,
+} from '@shorthop/contracts';
+import { json, type Request, type RequestHandler, type Response, type Router } from 'express';
+import { z } from 'zod';
+import { parseInput } from './parse-input';
+
+type Parsed<Schema> = Schema extends z.ZodType ? z.output<Schema> : undefined;
+
+export interface Call<Op extends Operation> {
+  caller: Op['access'] extends 'account' | 'admin' ? AccountCaller : Caller;
+  params: Parsed<Op['params']>;
+  query: Parsed<Op['query']>;
+  headers: Parsed<Op['headers']>;
+  body: Parsed<Op['body']>;
+  request: Request;
+  response: Response;
+}
+
+type Responses<Op extends Operation> = Op['responses'];
+
+/** One of the operation's JSON or empty answers; undefined when the handler wrote the response itself. */
+export type Answer<Op extends Operation> =
+  | {
+      status: keyof Responses<Op>;
+      body?: Parsed<Responses<Op>[keyof Responses<Op>]>;
+      headers?: Record<string, string>;
+    }
+  | undefined;
+
+const noQuery = z.strictObject({});
+
+/** The operation's path as Express writes it. */
+export function routePathOf(operation: Operation): string {
+  return API_PREFIX + operation.path.replace(/\{(\w+)\}/g, ':$1');
+}
+
+/** Whoever serves the routes says who is calling, before any of them runs. */
+export function setCaller(response: Response, caller: Caller): void {
+  response.locals.caller = caller;
+}
+
+export function callerOf(response: Response): Caller {
+  return response.locals.caller as Caller;
+}
+
+export function checkAccess({ access }: Operation, caller: Caller): void {
+  if (access === 'anyone') return;
+  if (caller.kind === 'anonymous') {
+    throw new Problem('unauthorized', 'Sign in, or send a token or API key as "Authorization: Bearer …".');
+  }
+  if (caller.kind === 'token' && access !== 'link') {
+    throw new Problem(
+      'forbidden',
+      'A management token works on its own link only. This call needs an account.',
+    );
+  }
+  if (access === 'admin' && caller.kind === 'account' && caller.role !== 'admin') {
+    throw new Problem('forbidden', 'This call is for administrators.');
+  }
+}
+
+/** Reads a body as JSON whatever its type says, since `curl -d` labels everything as a form. */
+export function jsonBodyReader(operation: Operation): RequestHandler {
+  return json({ limit: operation.maxBodyBytes ?? DEFAULT_MAX_BODY_BYTES, type: () => true, strict: false });
+}
+
+/** Serves an operation: checks access, validates every input, and sends what `handle` answers. */
+export function route<Op extends Operation>(
+  router: Router,
+  operation: Op,
+  handle: (call: Call<Op>) => Promise<Answer<Op>>,
+): void {
+  const admit: RequestHandler = (_request, response, next) => {
+    checkAccess(operation, callerOf(response));
+    next();
+  };
+  const respond: RequestHandler = async (request, response) => {
+    const { params, query = noQuery, headers, body } = operation;
+    const answer = await handle({
+      caller: callerOf(response),
+      params: params && parseInput(params, request.params, 'path'),
+      query: parseInput(query, request.query, 'query'),
+      headers: headers && parseInput(headers, request.headers, 'headers'),
+      body: body && parseInput(body, request.body === undefined ? {} : request.body, 'body'),
+      request,
+      response,
+    } as Call<Op>);
+    if (!answer) return;
+    response.status(Number(answer.status)).set({ 'Cache-Control': 'no-store', ...answer.headers });
+    if (answer.body === undefined) response.end();
+    // Not `response.json`: it would answer 304 by the ETag, which a link keeps while its clicks and status move.
+    else response.type('json').end(JSON.stringify(answer.body));
+  };
+  const readBody = operation.body ? [jsonBodyReader(operation)] : [];
+  router[operation.method](routePathOf(operation), admit, ...readBody, respond);
+}

@@ -1,0 +1,6 @@
+export * from './domains';
+export * from './link';
+export * from './link-cache';
+export * from './link-id';
+export * from './link-store';
+export * from './route';

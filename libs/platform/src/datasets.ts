@@ -1,0 +1,21 @@
+/** One kind of stored record, as a backup sees it. Records are plain JSON, the same from every store. */
+export interface Dataset {
+  readonly name: string;
+  /**
+   * `whole`: every backup holds all of it, and a restore reads only the newest; for data that is small or gets
+   * deleted. `changes`: an incremental backup holds what changed, and a restore loads the chain in order.
+   */
+  readonly kind: 'whole' | 'changes';
+  /** Pages of records, in constant memory, while the service runs. `changedSince` is null for everything. */
+  dump(changedSince: number | null): AsyncIterable<unknown[]>;
+  /** Stores a page. A record replaces an earlier one of the same identity. */
+  load(records: unknown[]): Promise<void>;
+  isEmpty(): Promise<boolean>;
+}
+
+/** What a service's `sqlite` and `mongo` entry points open. */
+export interface Storage<Stores> {
+  stores: Stores;
+  datasets: Dataset[];
+  close(): void;
+}

@@ -1,0 +1,51 @@
+import {
+  circuitBreaker,
+  ConsecutiveBreaker,
+  handleWhen,
+  isBrokenCircuitError,
+  isBulkheadRejectedError,
+  isTaskCancelledError,
+  bulkhead,
+  timeout,
+  TimeoutStrategy,
+} from 'cockatiel';
+import { reportDependencyDown, reportDependencyUp } from './dependencies';
+import { UnavailableError } from './errors';
+
+export interface GuardOptions {
+  dependency: string;
+  deadlineMs: number;
+  /** Calls past this many at once are refused, so that nothing queues without bound. */
+  maxConcurrent?: number;
+  /** Tells an outage from an answer, such as a duplicate key, which reaches the caller unchanged. */
+  isOutage?: (error: Error) => boolean;
+}
+
+/** Runs a call under a deadline and a circuit breaker. Every outage surfaces as an `UnavailableError`. */
+export type Guard = <T>(call: (signal: AbortSignal) => Promise<T>, deadlineMs?: number) => Promise<T>;
+
+const FAILURES_TO_OPEN = 5;
+const PROBE_AFTER_MS = 500;
+
+export function createGuard(options: GuardOptions): Guard {
+  const { dependency, maxConcurrent = 2000, isOutage = () => true } = options;
+  const failed = (error: Error): boolean => isTaskCancelledError(error) || isOutage(error);
+  const limit = bulkhead(maxConcurrent);
+  const breaker = circuitBreaker(handleWhen(failed), {
+    halfOpenAfter: PROBE_AFTER_MS,
+    breaker: new ConsecutiveBreaker(FAILURES_TO_OPEN),
+  });
+  breaker.onBreak((reason) => reportDependencyDown(dependency, 'error' in reason ? reason.error : reason));
+  breaker.onReset(() => reportDependencyUp(dependency));
+  reportDependencyUp(dependency);
+
+  return async (call, deadlineMs = options.deadlineMs) => {
+    const deadline = timeout(deadlineMs, { strategy: TimeoutStrategy.Aggressive, abortOnReturn: false });
+    try {
+      return await limit.execute(() => breaker.execute(() => deadline.execute(({ signal }) => call(signal))));
+    } catch (error) {
+      const refused = isBrokenCircuitError(error) || isBulkheadRejectedError(error);
+      throw refused || failed(error as Error) ? new UnavailableError(dependency, { cause: error }) : error;
+    }
+  };
+}

@@ -1,0 +1,35 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { UnavailableError } from './errors';
+import { log } from './log';
+
+export interface Stoppable {
+  stop(): Promise<void>;
+}
+
+/** Runs `step` now, and again `everyMs` after each run ends. A failure is logged and the next run goes ahead. */
+export function repeat(
+  job: string,
+  everyMs: number,
+  step: (stopping: AbortSignal) => Promise<unknown>,
+): Stoppable {
+  const stopper = new AbortController();
+  const { signal } = stopper;
+
+  async function loop(): Promise<void> {
+    while (!signal.aborted) {
+      await step(signal).catch((error: unknown) => {
+        // An outage is logged once, where it is found.
+        log[error instanceof UnavailableError ? 'debug' : 'error']({ job, err: error }, 'job failed');
+      });
+      await sleep(everyMs, undefined, { signal }).catch(() => undefined);
+    }
+  }
+
+  const finished = loop();
+  return {
+    async stop() {
+      stopper.abort();
+      await finished;
+    },
+  };
+}
