@@ -1,0 +1,5 @@
+export type { Allowance } from './allowance';
+export * from './delivery';
+export type * from './mail';
+export * from './mailer';
+export type * from './outbox-store';
