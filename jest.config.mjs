@@ -1,4 +1,4 @@
-const esmOnlyPackages = ['@noble', 'p-limit', 'yocto-queue', 'altcha-lib'];
+const esmOnlyPackages = ['@exodus', '@noble', 'p-limit', 'yocto-queue', 'altcha-lib'];
 
 export const shared = {
   testEnvironment: 'node',
