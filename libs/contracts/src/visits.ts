@@ -20,9 +20,24 @@ export const visitSchema = z.object({
 });
 export type Visit = z.infer<typeof visitSchema>;
 
-export type VisitOutcome =
-  | { kind: 'found'; code: string; location: string }
-  | { kind: 'unknown' | 'expired' | 'deleted' | 'blocked' | 'locked' | 'pending' | 'unavailable' };
+export interface Found {
+  kind: 'found';
+  /** As its owner spelled it. */
+  code: string;
+  location: string;
+  /** Until when every visitor gets this answer, unless the link is edited; 0 if it depends on the visitor. */
+  sameUntil: number;
+  /** For a peek: where else the link's rules and split can lead. */
+  alternatives?: string[];
+}
+
+/** `locked` means that the link has a password and the visit did not bring the right one. */
+export type Refusal = 'unknown' | 'expired' | 'deleted' | 'blocked' | 'locked' | 'unavailable';
+
+export type FinalOutcome = Found | { kind: Refusal };
+
+/** `pending` would have held up its batch, and `late` missed the deadline. Neither was counted: ask again. */
+export type VisitOutcome = FinalOutcome | { kind: 'pending' } | { kind: 'late' };
 
 export const visitOperations = {
   lookUpLink: {

@@ -25,3 +25,15 @@ export interface RouteStore {
   /** Ids of up to `limit` links whose `writtenAt` is at or after `since`. */
   writtenSince(since: number, limit: number): Promise<LinkId[]>;
 }
+
+export interface RouteCache {
+  /** Never waits for the store: undefined where the cache cannot say. */
+  routes(ids: LinkId[]): Promise<(Route | null | undefined)[]>;
+  /** Remembers for as long as any link that these ids hold none, since each is one spelling of an alias. */
+  keepUnknown(ids: LinkId[]): void;
+}
+
+/** Where redirect finds links: the store itself, or the store behind a cache that its reads fill. */
+export interface RouteSource extends Pick<RouteStore, 'routes'> {
+  cache?: RouteCache;
+}

@@ -1,0 +1,2 @@
+export type { VisitLimits } from './visit-limiter';
+export * from './visits';

@@ -1,0 +1,82 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { Problem, type Found, type Visit } from '@shorthop/contracts';
+import { sendProblem } from '@shorthop/http';
+import type { Domains } from '@shorthop/links';
+import { SECOND_MS, type Clock } from '@shorthop/platform';
+import { passwordPage, previewPage, problemPage } from './pages/pages';
+import { sendPage } from './pages/send-page';
+import { problemOf } from './refusals';
+import type { Verdict } from './resolve-visit';
+
+export interface VisitAnswers {
+  answer(response: ServerResponse, visit: Visit, verdict: Verdict): void;
+  /** A page for a browser, a problem document for anything else. */
+  refuse(response: ServerResponse, problem: Problem): void;
+}
+
+function wantsPage({ headers }: IncomingMessage): boolean {
+  return headers.accept?.includes('text/html') ?? false;
+}
+
+export function createVisitAnswers(domains: Domains, edgeCacheSeconds: number, clock: Clock): VisitAnswers {
+  const homeUrl = domains.shortUrl({ domain: '', code: '' });
+
+  function cacheControlFor({ sameUntil }: Found): string {
+    if (edgeCacheSeconds === 0) return 'no-store';
+    // Caches count in whole seconds, and so can keep an answer one second longer than it says.
+    const seconds = Math.min(edgeCacheSeconds, Math.floor((sameUntil - clock()) / SECOND_MS) - 1);
+    return seconds > 0 ? `public, max-age=0, s-maxage=${seconds}` : 'no-store';
+  }
+
+  function redirect(response: ServerResponse, { password }: Visit, found: Found): void {
+    // After a post only 303 makes sure that the password is not posted on to the destination.
+    const status = password === undefined ? 302 : 303;
+    const cacheControl = status === 302 ? cacheControlFor(found) : 'no-store';
+    response.writeHead(status, [
+      'Location',
+      found.location,
+      'Cache-Control',
+      cacheControl,
+      'Content-Length',
+      '0',
+    ]);
+    response.end();
+  }
+
+  function preview(response: ServerResponse, visit: Visit, found: Found | null): void {
+    const code = found?.code ?? visit.code;
+    const shortUrl = domains.shortUrl({ domain: visit.domain, code });
+    const visitUrl = `/${encodeURIComponent(code)}${visit.query && `?${visit.query}`}`;
+    const reportUrl = `${homeUrl}app/report?short_url=${encodeURIComponent(shortUrl)}`;
+    sendPage(response, homeUrl, previewPage(found, { shortUrl, visitUrl, reportUrl }));
+  }
+
+  function refuse(response: ServerResponse, problem: Problem): void {
+    if (!wantsPage(response.req)) {
+      sendProblem(response, problem);
+      return;
+    }
+    const { retryAfterSeconds } = problem.extras;
+    if (retryAfterSeconds !== undefined) response.setHeader('Retry-After', retryAfterSeconds);
+    sendPage(response, homeUrl, problemPage(problem));
+  }
+
+  function askForPassword(response: ServerResponse, visit: Visit): void {
+    const wasWrong = visit.password !== undefined;
+    if (!wantsPage(response.req)) {
+      const wrong = new Problem('password_required', 'That password is wrong. Check it and post it again.');
+      sendProblem(response, wasWrong ? wrong : problemOf({ kind: 'locked' }));
+    } else if (visit.purpose === 'peek') preview(response, visit, null);
+    else sendPage(response, homeUrl, passwordPage({ referrer: visit.referrer, wasWrong }));
+  }
+
+  return {
+    refuse,
+    answer(response, visit, verdict) {
+      if (verdict.kind === 'locked') askForPassword(response, visit);
+      else if (verdict.kind !== 'found') refuse(response, problemOf(verdict));
+      else if (visit.purpose === 'peek') preview(response, visit, verdict);
+      else redirect(response, visit, verdict);
+    },
+  };
+}

@@ -1,0 +1,106 @@
+import {
+  redirectContract,
+  type FinalOutcome,
+  type RedirectService,
+  type Visit,
+  type VisitOutcome,
+} from '@shorthop/contracts';
+import { log, MINUTE_MS, UnavailableError, type Clock } from '@shorthop/platform';
+
+/** A callback rather than a promise, which would cost every visit two more allocations and a microtask. */
+export type OnOutcome = (outcome: FinalOutcome) => void;
+
+export interface VisitBatches {
+  /** Calls `done` once, whatever fails. */
+  ask(visit: Visit, done: OnOutcome): void;
+  /** Resolves once every visit has its outcome. */
+  drain(): Promise<void>;
+}
+
+interface Waiting {
+  visit: Visit;
+  done: OnOutcome;
+}
+
+const MAX_BATCH = 256;
+export const MAX_WAITING = 10_000;
+// Slow visits get only part of the room, so that a frozen store cannot crowd out cached links.
+export const MAX_ASKED_AGAIN = 5000;
+export const GIVE_UP_MS = 3000;
+// The answer needs time to travel: a click must not count after the gateway has stopped listening.
+const COUNT_WITHIN_MS = redirectContract.calls.resolve.deadlineMs - 150;
+const UNAVAILABLE: FinalOutcome = { kind: 'unavailable' };
+
+/** Sends the visits of each event-loop turn to the redirect service in one call. */
+export function createVisitBatches(redirect: RedirectService, clock: Clock): VisitBatches {
+  let gathering: Waiting[] = [];
+  let waiting = 0;
+  let askedAgain = 0;
+  let onDrained: (() => void) | undefined;
+
+  function finish({ done }: Waiting, outcome: FinalOutcome): void {
+    try {
+      done(outcome);
+    } catch (error) {
+      log.error({ err: error }, 'a visit could not be answered');
+    }
+    waiting -= 1;
+    if (waiting === 0) onDrained?.();
+  }
+
+  async function call(batch: Waiting[], countWithinMs: number): Promise<VisitOutcome[]> {
+    try {
+      const visits = batch.map(({ visit }) => visit);
+      return await redirect.resolve({ visits, deadlineAt: clock() + countWithinMs });
+    } catch (error) {
+      if (!(error instanceof UnavailableError)) log.error({ err: error }, 'a batch of visits failed');
+      return [];
+    }
+  }
+
+  /** Returns the visits that are still open. */
+  function settle(batch: Waiting[], outcomes: VisitOutcome[]): Waiting[] {
+    return batch.filter((one, index) => {
+      const outcome = outcomes[index] ?? UNAVAILABLE;
+      if (outcome.kind === 'pending' || outcome.kind === 'late') return true;
+      finish(one, outcome);
+      return false;
+    });
+  }
+
+  async function send(batch: Waiting[]): Promise<void> {
+    const giveUpAt = clock() + GIVE_UP_MS;
+    let outcomes = await call(batch, COUNT_WITHIN_MS);
+    let open = settle(batch, outcomes);
+    while (open.length > 0 && clock() < giveUpAt && askedAgain + open.length <= MAX_ASKED_AGAIN) {
+      askedAgain += open.length;
+      // Hearing "late" at all can mean that the clocks differ, which must not stop redirects.
+      outcomes = await call(open, outcomes[0]?.kind === 'late' ? MINUTE_MS : COUNT_WITHIN_MS);
+      askedAgain -= open.length;
+      open = settle(open, outcomes);
+    }
+    for (const one of open) finish(one, UNAVAILABLE);
+  }
+
+  function flush(): void {
+    const gathered = gathering;
+    gathering = [];
+    for (let start = 0; start < gathered.length; start += MAX_BATCH) {
+      void send(gathered.slice(start, start + MAX_BATCH));
+    }
+  }
+
+  return {
+    ask(visit, done) {
+      if (waiting >= MAX_WAITING) {
+        done(UNAVAILABLE);
+        return;
+      }
+      waiting += 1;
+      if (gathering.push({ visit, done }) === 1) setImmediate(flush);
+    },
+    async drain() {
+      if (waiting > 0) await new Promise<void>((resolve) => (onDrained = resolve));
+    },
+  };
+}

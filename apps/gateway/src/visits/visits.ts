@@ -1,0 +1,134 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { openCountryFinder } from '@shorthop/clicks';
+import {
+  fieldProblem,
+  Problem,
+  visitOperations,
+  type RedirectService,
+  type Visit,
+} from '@shorthop/contracts';
+import { route, toProblem } from '@shorthop/http';
+import type { Domains } from '@shorthop/links';
+import type { Clock, Stoppable, WindowCounter } from '@shorthop/platform';
+import type { Router } from 'express';
+import { addressKey, createClientAddresses } from './client-address';
+import { createDescribeVisit } from './describe-visit';
+import { createPasswordPosts } from './password-posts';
+import { problemOf } from './refusals';
+import { createResolveVisit, type Verdict } from './resolve-visit';
+import { createVisitAnswers } from './visit-answers';
+import { createVisitBatches } from './visit-batches';
+import { createVisitLimiter, noVisitLimiter, type AccountIdOf, type VisitLimits } from './visit-limiter';
+import { measureVisit } from './visit-metrics';
+import { parseVisitPath, type VisitPath } from './visit-path';
+
+export interface VisitOptions {
+  trustedProxies: string[];
+  geoipDb?: string;
+  countryHeader?: string;
+  edgeCacheSeconds: number;
+  /** Null when rate limits are off. */
+  limits: VisitLimits | null;
+}
+
+export interface VisitParts extends VisitOptions {
+  domains: Domains;
+  redirect: RedirectService;
+  counter: WindowCounter;
+  clock: Clock;
+  accountIdOf: AccountIdOf;
+}
+
+export interface Visits extends Stoppable {
+  /** False, with the response untouched, for a request that is not a visit. */
+  handle(request: IncomingMessage, response: ServerResponse): boolean;
+  serveLookup(router: Router): void;
+  /** What a limit per address counts this request under. */
+  addressKeyOf(request: IncomingMessage): string;
+}
+
+export async function createVisits(parts: VisitParts): Promise<Visits> {
+  const { domains, limits, clock, countryHeader } = parts;
+  const addresses = createClientAddresses(parts.trustedProxies);
+  const findCountry = await openCountryFinder(parts.geoipDb);
+  const describe = createDescribeVisit({ domains, addresses, findCountry, countryHeader });
+  const limiter = limits ? createVisitLimiter(limits, parts.accountIdOf, clock) : noVisitLimiter;
+  const batches = createVisitBatches(parts.redirect, clock);
+  const resolve = createResolveVisit(limiter, batches);
+  const passwordPosts = createPasswordPosts(resolve, parts.counter, limits?.passwordGuesses);
+  const answers = createVisitAnswers(domains, parts.edgeCacheSeconds, clock);
+
+  function finish(response: ServerResponse, visit: Visit, verdict: Verdict, startedAt: number): void {
+    answers.answer(response, visit, verdict);
+    measureVisit(verdict.kind, startedAt);
+  }
+
+  function refuse(response: ServerResponse, problem: Problem, startedAt: number): void {
+    answers.refuse(response, problem);
+    measureVisit(problem.toDocument().status < 500 ? 'invalid' : 'unavailable', startedAt);
+  }
+
+  function serveVisit(
+    request: IncomingMessage,
+    response: ServerResponse,
+    path: VisitPath,
+    startedAt: number,
+  ): void {
+    const address = addresses.addressOf(request);
+    const visit = describe(request, path, address);
+    if (request.method === 'GET' || request.method === 'HEAD') {
+      resolve(request, addressKey(address), visit, (verdict) => finish(response, visit, verdict, startedAt));
+    } else if (request.method === 'POST' && !path.isPreview) {
+      passwordPosts
+        .read(request, response, visit)
+        .then(async (posted) => {
+          finish(
+            response,
+            posted,
+            await passwordPosts.attempt(request, addressKey(address), posted),
+            startedAt,
+          );
+        })
+        .catch((error: unknown) => refuse(response, toProblem(error), startedAt));
+    } else {
+      response.setHeader('Allow', path.isPreview ? 'GET, HEAD' : 'GET, HEAD, POST');
+      const detail = 'Visit a short link with GET. The API is under /api/v1.';
+      refuse(response, new Problem('method_not_allowed', detail), startedAt);
+    }
+  }
+
+  return {
+    addressKeyOf: (request) => addressKey(addresses.addressOf(request)),
+    stop: () => batches.drain(),
+
+    handle(request, response) {
+      const path = parseVisitPath(request.url ?? '/');
+      if (path === null) return false;
+      if (path instanceof Problem) refuse(response, path, performance.now());
+      else serveVisit(request, response, path, performance.now());
+      return true;
+    },
+
+    serveLookup(router) {
+      route(router, visitOperations.lookUpLink, async ({ request, params: { code }, query }) => {
+        const startedAt = performance.now();
+        const domain = query.domain === undefined ? '' : domains.find(query.domain);
+        if (domain === undefined) {
+          throw fieldProblem('invalid_request', 'domain', `must be one of ${domains.hosts.join(', ')}`);
+        }
+        const address = addresses.addressOf(request);
+        const visit = { ...describe(request, { code, query: '', isPreview: true }, address), domain };
+        const verdict = await new Promise<Verdict>((done) =>
+          resolve(request, addressKey(address), visit, done),
+        );
+        measureVisit(verdict.kind, startedAt);
+        if (verdict.kind !== 'found') throw problemOf(verdict);
+        const body = {
+          short_url: domains.shortUrl({ domain, code: verdict.code }),
+          long_url: verdict.location,
+        };
+        return { status: 200, body };
+      });
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import type { ClickRecorder } from '@shorthop/clicks';
+import type { Found, Visit, VisitOutcome } from '@shorthop/contracts';
+import { destinationsOf, type Route } from '@shorthop/links';
+import { chooseDestination, withQuery } from './destination';
+import { idOfRoute, type Finding } from './find-routes';
+import type { PasswordChecks } from './password-checks';
+
+/** Decides one visit from what was found for it, and counts the click if it is sent on. */
+export type Judge = (visit: Visit, finding: Finding, now: number) => VisitOutcome;
+
+function peek({ code, options }: Route, longUrl: string): Found {
+  const alternatives = options ? destinationsOf({ ...options, longUrl }).slice(1) : [];
+  return { kind: 'found', code, location: longUrl, sameUntil: 0, alternatives };
+}
+
+export function createJudge(clicks: Pick<ClickRecorder, 'record'>, passwords: PasswordChecks): Judge {
+  function follow(visit: Visit, route: Route, longUrl: string, now: number): Found {
+    const { code, ownerId, options, expiresAt } = route;
+    const chosen = options ? chooseDestination(options, visit) : undefined;
+    const destination = chosen ?? longUrl;
+    clicks.record({
+      linkId: idOfRoute(visit.domain, route),
+      ownerId,
+      at: now,
+      userAgent: visit.userAgent,
+      referrer: visit.referrer,
+      country: visit.country,
+      automatic: visit.automatic,
+      destination: chosen ?? '',
+    });
+    return {
+      kind: 'found',
+      code,
+      location: options?.forwardQuery ? withQuery(destination, visit.query) : destination,
+      sameUntil: options ? 0 : (expiresAt ?? Number.MAX_SAFE_INTEGER),
+    };
+  }
+
+  return (visit, route, now) => {
+    if (route === undefined) return { kind: 'pending' };
+    if (route === null) return { kind: 'unknown' };
+    if (route.gone) return { kind: route.gone };
+    const { longUrl, expiresAt, options } = route;
+    if (longUrl === null || (expiresAt !== null && expiresAt <= now)) return { kind: 'expired' };
+
+    if (options?.passwordHash) {
+      if (visit.purpose === 'peek' || visit.password === undefined) return { kind: 'locked' };
+      const isRight = passwords.verdict(visit.password, options.passwordHash);
+      if (!isRight) return { kind: isRight === undefined ? 'pending' : 'locked' };
+    }
+    return visit.purpose === 'peek' ? peek(route, longUrl) : follow(visit, route, longUrl, now);
+  };
+}
