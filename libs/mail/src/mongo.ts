@@ -32,7 +32,7 @@ export const outboxMongoSchemas: MongoSchema[] = [
 export function openMongoOutbox({ db, guard }: Mongo, sender: Sender): Storage<OutboxStore> {
   const outbox = db.collection<OutboxDocument>('outbox');
   const quotas = db.collection<QuotaDocument>('mail_quotas');
-  const waiting = { $type: 'number' } as const;
+  const waiting = { $gte: 0 };
 
   /** One update, so that racing senders cannot both take the last place. A mail takes one place however often it asks. */
   async function takePlace({ id, queuedAt }: QueuedMail, { key, limit }: Quota): Promise<boolean> {
