@@ -1,0 +1,1 @@
+export { createKeygen, type KeygenStores } from './keygen';

@@ -1,0 +1,2 @@
+export { openSqliteLinks } from './sqlite/links';
+export { openSqliteRouteStore } from './sqlite/routes';
