@@ -1,3 +1,9 @@
+import { z } from 'zod';
+
+/** Clicks are counted by the quarter hour, because every time zone's days and hours start on one. */
+export const QUARTER_HOUR_MS = 15 * 60_000;
+export const MAX_BATCH_CLICKS = 5000;
+
 /** One redirect that was served. */
 export interface Click {
   linkId: string;
@@ -13,3 +19,42 @@ export interface Click {
   /** The URL that a rule or a split chose, or the empty string for the link's own. */
   destination: string;
 }
+
+const agentSchema = z.object({
+  bot: z.boolean(),
+  device: z.string().max(64),
+  browser: z.string().max(64),
+  system: z.string().max(64),
+});
+export type Agent = z.infer<typeof agentSchema>;
+
+const positions = z.array(z.int().min(0));
+
+/** One message of the click stream. Click `i` is position `i` of every column. */
+export const clickBatchSchema = z
+  .object({
+    format: z.literal(1),
+    /** New at each start of a process. */
+    producer: z.string().regex(/^[\w-]{1,64}$/),
+    /** Rises with each batch of a producer. A batch may arrive again, but never before an earlier one. */
+    sequence: z.int().min(1),
+    /** When the first click was served. The others fall in the same quarter hour. */
+    at: z.int().min(0).max(Date.UTC(9999, 0)),
+    names: z.array(z.string().max(8192)).max(4 * MAX_BATCH_CLICKS),
+    agents: z.array(agentSchema).max(MAX_BATCH_CLICKS),
+    /** `link` holds ids, `agent` positions in `agents`, and the others positions in `names`. */
+    columns: z.object({
+      link: z.array(z.string().regex(/^[^@/\s]{0,300}\/.{1,1000}$/)).max(MAX_BATCH_CLICKS),
+      agent: positions,
+      owner: positions,
+      country: positions,
+      referrer: positions,
+      destination: positions,
+    }),
+  })
+  .refine(({ names, agents, columns: { link, agent, ...named } }) => {
+    const fits = (column: number[], table: unknown[]): boolean =>
+      column.length === link.length && column.every((position) => position < table.length);
+    return fits(agent, agents) && Object.values(named).every((column) => fits(column, names));
+  }, 'every column must be as long as `link`, and point inside its table');
+export type ClickBatch = z.infer<typeof clickBatchSchema>;

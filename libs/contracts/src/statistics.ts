@@ -8,8 +8,14 @@ const boundSchema = z.union([timeSchema, z.iso.date()], {
 });
 
 export const statisticsRangeSchema = z.object({
-  from: boundSchema.optional().describe('A time, or a date in `tz`. By default, 29 days before today.'),
-  to: boundSchema.optional().describe('Not included. By default, the end of today.'),
+  from: boundSchema
+    .optional()
+    .describe(
+      'A time, rounded down to a quarter hour, or a date in `tz`. By default, the range has 30 days.',
+    ),
+  to: boundSchema
+    .optional()
+    .describe('Not included; rounded up to a quarter hour. By default, the end of today.'),
   interval: z.enum(['hour', 'day']).default('day'),
   tz: z.string().max(64).default('UTC').describe('An IANA time zone name.'),
 });

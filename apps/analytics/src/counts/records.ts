@@ -1,0 +1,66 @@
+import { QUARTER_HOUR_MS } from '@shorthop/contracts';
+import { QUARTER, type TallyKey } from './roll-ups';
+import { DIMENSIONS, unpack, type Dimension, type PackedTally, type Tally } from './tally';
+
+export const DATASET_NAME = 'clicks';
+export const RECORDS_PER_PAGE = 1000;
+
+type Breakdown = Exclude<Dimension, 'quarters'>;
+const BREAKDOWNS = DIMENSIONS.slice(1) as Breakdown[];
+
+/** A link's quarter hour. Roll-ups are not backed up: a restore adds them up again, so they always agree. */
+export interface CountRecord extends Record<Breakdown, [name: string, clicks: number][]> {
+  kind: 'count';
+  linkId: string;
+  ownerId: string | null;
+  startsAt: number;
+  clicks: number;
+  bots: number;
+}
+
+export interface ErasedRecord {
+  kind: 'erased';
+  linkId: string;
+}
+
+/** No count in the backup holds a later batch of this producer, so a replay may go on from here. */
+export interface ProducerRecord {
+  kind: 'producer';
+  producer: string;
+  sequence: number;
+}
+
+export type ClickRecord = CountRecord | ErasedRecord | ProducerRecord;
+
+export function toCountRecord(key: TallyKey, { clicks, bots, lists }: PackedTally): CountRecord {
+  const breakdowns = Object.fromEntries(BREAKDOWNS.map((name, index) => [name, lists[index + 1] ?? []]));
+  return {
+    kind: 'count',
+    linkId: key.subject,
+    ownerId: key.owner,
+    startsAt: key.start * QUARTER_HOUR_MS,
+    clicks,
+    bots,
+    ...(breakdowns as Pick<CountRecord, Breakdown>),
+  };
+}
+
+export function fromCountRecord(record: CountRecord): { key: TallyKey; tally: Tally } {
+  const { linkId: subject, ownerId: owner, clicks, bots } = record;
+  const start = Math.floor(record.startsAt / QUARTER_HOUR_MS);
+  const quarters: [string, number][] = clicks > 0 ? [[String(start), clicks]] : [];
+  return {
+    key: { subject, owner, span: QUARTER, start },
+    tally: unpack({ clicks, bots, lists: [quarters, ...BREAKDOWNS.map((name) => record[name])] }),
+  };
+}
+
+export async function* inPages<Item>(items: Iterable<Item> | AsyncIterable<Item>): AsyncIterable<Item[]> {
+  let page: Item[] = [];
+  for await (const item of items) {
+    if (page.push(item) < RECORDS_PER_PAGE) continue;
+    yield page;
+    page = [];
+  }
+  if (page.length > 0) yield page;
+}

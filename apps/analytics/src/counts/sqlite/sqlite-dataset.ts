@@ -1,0 +1,81 @@
+import type { Dataset } from '@shorthop/platform';
+import { openDatabase, type Database } from '@shorthop/platform/sqlite';
+import {
+  DATASET_NAME,
+  fromCountRecord,
+  inPages,
+  toCountRecord,
+  type ClickRecord,
+  type ErasedRecord,
+  type ProducerRecord,
+} from '../records';
+import { QUARTER, type TallyKey } from '../roll-ups';
+import { addTally, pack, subtractTally } from '../tally';
+import { openJournal } from './journal';
+import { openTallyTable, packedOf, type TallyRow, type TallyTable } from './tally-table';
+
+/** The journal's clicks, each quarter hour together with what the table holds of it. */
+function* unfoldedRecords(snapshot: Database): Iterable<ClickRecord> {
+  const table = openTallyTable(snapshot);
+  const indexes = openJournal(snapshot, table).unfolded();
+  for (const subject of new Set(indexes.flatMap((index) => index.linkIds()))) {
+    if (table.isErased(subject)) continue;
+    const owner = indexes.map((index) => index.ownerOf(subject)).find((id) => id !== null) ?? null;
+    const added = indexes.flatMap((index) => [...index.tallies(subject)]);
+    for (const start of new Set(added.map(([quarter]) => quarter))) {
+      const key = { subject, owner, span: QUARTER, start };
+      const sum = table.read(key);
+      for (const [quarter, tally] of added) if (quarter === start) addTally(sum, tally);
+      yield toCountRecord(key, pack(sum));
+    }
+  }
+}
+
+function* recordsOf(file: string, changedSince: number): Iterable<ClickRecord> {
+  // A connection of its own sees one moment throughout, while the server goes on folding.
+  const snapshot = openDatabase(file);
+  try {
+    snapshot.exec('BEGIN');
+    const counts = snapshot.prepare<[number], TallyRow & TallyKey>(
+      `SELECT * FROM tallies WHERE span = ${QUARTER} AND written_at >= ? AND subject NOT LIKE '@%'`,
+    );
+    for (const row of counts.iterate(changedSince)) yield toCountRecord(row, packedOf(row));
+    yield* unfoldedRecords(snapshot);
+    yield* snapshot
+      .prepare<[number], ErasedRecord>(
+        `SELECT 'erased' AS kind, link AS linkId FROM erased_links WHERE written_at >= ?`,
+      )
+      .iterate(changedSince);
+    yield* snapshot.prepare<[], ProducerRecord>(`SELECT 'producer' AS kind, * FROM producers`).iterate();
+  } finally {
+    snapshot.close();
+  }
+}
+
+export function createSqliteDataset(database: Database, table: TallyTable): Dataset {
+  const replaceProducer = database.prepare('REPLACE INTO producers VALUES (?, ?)');
+  const selectAny = database.prepare(
+    'SELECT 1 FROM tallies UNION ALL SELECT 1 FROM erased_links UNION ALL SELECT 1 FROM producers LIMIT 1',
+  );
+
+  return {
+    name: DATASET_NAME,
+    kind: 'changes',
+    dump: (changedSince) => inPages(recordsOf(database.name, changedSince ?? 0)),
+    async load(records) {
+      table.write((writer) => {
+        for (const record of records as ClickRecord[]) {
+          if (record.kind === 'producer') replaceProducer.run(record.producer, record.sequence);
+          else if (record.kind === 'erased') writer.erase(record.linkId);
+          else if (!table.isErased(record.linkId)) {
+            // Counts only grow, so replacing one is adding what it has gained.
+            const { key, tally } = fromCountRecord(record);
+            subtractTally(tally, table.read(key));
+            writer.add(key, tally);
+          }
+        }
+      });
+    },
+    isEmpty: async () => selectAny.get() === undefined,
+  };
+}

@@ -1,0 +1,146 @@
+import type { Database } from '@shorthop/platform/sqlite';
+import type { LinkClicks } from '../count-store';
+import {
+  accountKeyOf,
+  ALL_TIME,
+  cover,
+  emptyTallyFor,
+  idOf,
+  isAccount,
+  rollUpsOf,
+  type QuarterRange,
+  type TallyKey,
+} from '../roll-ups';
+import {
+  addTally,
+  asKeptIn,
+  emptyTally,
+  isEmptyTally,
+  pack,
+  subtractTally,
+  unpack,
+  type PackedTally,
+  type Tally,
+} from '../tally';
+
+export interface TallyRow {
+  clicks: number;
+  bots: number;
+  lists: string;
+}
+
+export interface TallyWriter {
+  /** Adds to a link's quarter hour and to every roll-up of it. */
+  add(key: TallyKey, added: Tally): void;
+  erase(linkId: string): void;
+}
+
+export interface TallyTable {
+  read(key: TallyKey): Tally;
+  total(linkId: string): number;
+  sum(subject: string, range: QuarterRange): Tally;
+  /** `unfolded` are clicks that the table does not hold yet. */
+  topLinks(ownerId: string, range: QuarterRange, count: number, unfolded: [string, number][]): LinkClicks[];
+  isErased(linkId: string): boolean;
+  /** Runs `work` in one transaction. */
+  write<Result>(work: (writer: TallyWriter) => Result): Result;
+}
+
+export function packedOf({ clicks, bots, lists }: TallyRow): PackedTally {
+  return { clicks, bots, lists: JSON.parse(lists) as PackedTally['lists'] };
+}
+
+export function openTallyTable(database: Database): TallyTable {
+  const ONE = 'subject = ? AND span = ? AND start = ?';
+  const select = database.prepare<unknown[], TallyRow>(
+    `SELECT clicks, bots, lists FROM tallies WHERE ${ONE}`,
+  );
+  const selectRange = database.prepare<unknown[], TallyRow>(
+    'SELECT clicks, bots, lists FROM tallies WHERE subject = ? AND span = ? AND start >= ? AND start < ?',
+  );
+  const selectLink = database.prepare<[string], TallyRow & TallyKey>(
+    'SELECT * FROM tallies WHERE subject = ?',
+  );
+  const selectTop = database.prepare<[object], LinkClicks>(`
+    SELECT subject AS linkId, sum(clicks) AS clicks FROM (
+      SELECT subject, clicks FROM json_each(:parts) AS part CROSS JOIN tallies INDEXED BY tallies_by_owner
+      WHERE owner = :ownerId AND span = part.value ->> 'span'
+        AND start >= part.value ->> 'from' AND start < part.value ->> 'to'
+      UNION ALL SELECT value ->> 0, value ->> 1 FROM json_each(:unfolded)
+    ) WHERE clicks > 0 GROUP BY subject ORDER BY 2 DESC, subject LIMIT :count`);
+  const replace = database.prepare('REPLACE INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?, ?)');
+  const remove = database.prepare(`DELETE FROM tallies WHERE ${ONE}`);
+  const removeLink = database.prepare('DELETE FROM tallies WHERE subject = ?');
+  const selectErased = database.prepare('SELECT 1 FROM erased_links WHERE link = ?').pluck();
+  const insertErased = database.prepare('INSERT OR IGNORE INTO erased_links VALUES (?, ?)');
+
+  function read(key: TallyKey): Tally {
+    const row = select.get(key.subject, key.span, key.start);
+    return row ? unpack(packedOf(row)) : emptyTallyFor(key);
+  }
+
+  function save({ subject, span, start, owner }: TallyKey, tally: Tally): void {
+    const { clicks, bots, lists } = pack(tally);
+    if (isEmptyTally(tally)) remove.run(subject, span, start);
+    else replace.run(subject, span, start, owner, clicks, bots, Date.now(), JSON.stringify(lists));
+  }
+
+  function withWriter<Result>(work: (writer: TallyWriter) => Result): Result {
+    // Many links feed one account's tally, so that is read and saved once a transaction.
+    const accounts = new Map<string, [TallyKey, Tally]>();
+
+    function accountTally(key: TallyKey): Tally {
+      const id = idOf(key);
+      const entry = accounts.get(id) ?? [key, read(key)];
+      accounts.set(id, entry);
+      return entry[1];
+    }
+
+    function add(key: TallyKey, added: Tally): void {
+      if (isAccount(key.subject)) {
+        addTally(accountTally(key), added);
+        return;
+      }
+      const tally = read(key);
+      addTally(tally, added);
+      save(key, tally);
+      const kept = asKeptIn(tally, added);
+      for (const rollUp of rollUpsOf(key)) add(rollUp, kept);
+    }
+
+    function erase(linkId: string): void {
+      insertErased.run(linkId, Date.now());
+      for (const row of selectLink.iterate(linkId)) {
+        const account = accountKeyOf(row);
+        if (account) subtractTally(accountTally(account), unpack(packedOf(row)));
+      }
+      removeLink.run(linkId);
+    }
+
+    const result = work({ add, erase });
+    for (const [key, tally] of accounts.values()) save(key, tally);
+    return result;
+  }
+
+  return {
+    read,
+    total: (linkId) => select.get(linkId, ALL_TIME, 0)?.clicks ?? 0,
+    sum(subject, range) {
+      const sum = emptyTally();
+      for (const { span, from, to } of cover(range)) {
+        for (const row of selectRange.iterate(subject, span, from, to))
+          addTally(sum, packedOf(row), Infinity);
+      }
+      return sum;
+    },
+    topLinks: (ownerId, range, count, unfolded) =>
+      selectTop.all({
+        ownerId,
+        count,
+        parts: JSON.stringify(cover(range)),
+        unfolded: JSON.stringify(unfolded),
+      }),
+    isErased: (linkId) => selectErased.get(linkId) !== undefined,
+    write: (work) => database.transaction(() => withWriter(work)).immediate(),
+  };
+}

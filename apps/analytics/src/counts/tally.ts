@@ -1,0 +1,95 @@
+/** `quarters` is named by quarter hours since the epoch, so that a day's tally can give any zone's series. */
+export const DIMENSIONS = [
+  'quarters',
+  'countries',
+  'referrers',
+  'devices',
+  'browsers',
+  'systems',
+  'destinations',
+] as const;
+export type Dimension = (typeof DIMENSIONS)[number];
+
+/** Visitors choose their referrers, so a stored list stops taking new names. Every country fits. */
+export const MAX_NAMES = 256;
+export const OTHER = 'other';
+
+export type Counts = Map<string, number>;
+
+/** Clicks by people, each of them once in every list, and a bare number of bots. */
+export interface Tally {
+  clicks: number;
+  bots: number;
+  /** In the order of `DIMENSIONS`. A tally leaves off the last lists if it has no use for them. */
+  lists: Counts[];
+}
+
+/** A tally as stores keep it. */
+export interface PackedTally {
+  clicks: number;
+  bots: number;
+  lists: [name: string, clicks: number][][];
+}
+
+export function emptyTally(listCount: number = DIMENSIONS.length): Tally {
+  const lists: Counts[] = [];
+  while (lists.length < listCount) lists.push(new Map());
+  return { clicks: 0, bots: 0, lists };
+}
+
+export function listOf(tally: Tally, dimension: Dimension): Counts {
+  return tally.lists[DIMENSIONS.indexOf(dimension)] ?? new Map<string, number>();
+}
+
+export function pack({ clicks, bots, lists }: Tally): PackedTally {
+  return { clicks, bots, lists: lists.map((list) => [...list]) };
+}
+
+export function unpack({ clicks, bots, lists }: PackedTally): Tally {
+  return { clicks, bots, lists: lists.map((list) => new Map(list)) };
+}
+
+export function increase(counts: Counts, name: string, clicks: number): void {
+  counts.set(name, (counts.get(name) ?? 0) + clicks);
+}
+
+/** Adds to the lists that `sum` has, and gives new names past `maxNames` to `other`. */
+export function addTally(sum: Tally, added: Tally | PackedTally, maxNames = MAX_NAMES): void {
+  sum.clicks += added.clicks;
+  sum.bots += added.bots;
+  sum.lists.forEach((list, index) => {
+    for (const [name, clicks] of added.lists[index] ?? []) {
+      increase(list, list.size < maxNames || list.has(name) ? name : OTHER, clicks);
+    }
+  });
+}
+
+/** What was added, under the names that `sum` gave it. Roll-ups take this, so that it can be taken back. */
+export function asKeptIn(sum: Tally, added: Tally): Tally {
+  if (sum.lists.every((list) => list.size < MAX_NAMES)) return added;
+  const lists = added.lists.map((list, index) => {
+    const kept: Counts = new Map();
+    for (const [name, clicks] of list) increase(kept, sum.lists[index]?.has(name) ? name : OTHER, clicks);
+    return kept;
+  });
+  return { ...added, lists };
+}
+
+/** Takes back what was added. Clicks that are not under their own name went to `other`. */
+export function subtractTally(sum: Tally, taken: Tally): void {
+  sum.clicks -= taken.clicks;
+  sum.bots -= taken.bots;
+  sum.lists.forEach((list, index) => {
+    const take = (name: string, clicks: number): number => {
+      const left = (list.get(name) ?? 0) - clicks;
+      if (left > 0) list.set(name, left);
+      else list.delete(name);
+      return Math.max(-left, 0);
+    };
+    for (const [name, clicks] of taken.lists[index] ?? []) take(OTHER, take(name, clicks));
+  });
+}
+
+export function isEmptyTally({ clicks, bots }: Tally): boolean {
+  return clicks <= 0 && bots <= 0;
+}

@@ -1,0 +1,2 @@
+export { createAnalytics, type Analytics } from './analytics';
+export type { AnalyticsStores } from './counts/count-store';

@@ -1,0 +1,4 @@
+export type { ClickSink } from './stream/click-sink';
+export { createClickRecorder, type ClickRecorder } from './stream/recorder';
+export { describeAgent } from './visitor/agent';
+export { openCountryFinder, type CountryFinder } from './visitor/country';

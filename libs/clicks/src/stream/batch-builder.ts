@@ -1,0 +1,75 @@
+import {
+  MAX_BATCH_CLICKS,
+  QUARTER_HOUR_MS,
+  type Agent,
+  type Click,
+  type ClickBatch,
+} from '@shorthop/contracts';
+import { BOT, describeAgent } from '../visitor/agent';
+import { referrerHost } from '../visitor/referrer';
+
+/** At three bytes a character, with the columns of positions, a batch stays under Kafka's 1 MiB. */
+const MAX_TEXT_LENGTH = 220_000;
+const AGENT_TEXT_LENGTH = 100;
+
+export interface BatchBuilder {
+  readonly batch: ClickBatch;
+  hasRoomFor(click: Click): boolean;
+  add(click: Click): void;
+}
+
+/** Columns of small numbers make no garbage for each click, and cross to another thread cheaply. */
+export function startBatch(producer: string, sequence: number, at: number): BatchBuilder {
+  const columns: ClickBatch['columns'] = {
+    link: [],
+    agent: [],
+    owner: [],
+    country: [],
+    referrer: [],
+    destination: [],
+  };
+  const names = [''];
+  const agents: Agent[] = [];
+  const namePositions = new Map<string, number>();
+  const agentPositions = new Map<Agent, number>();
+  const quarter = Math.floor(at / QUARTER_HOUR_MS);
+  let textLength = 0;
+
+  function positionOfName(name: string): number {
+    if (name === '') return 0;
+    let position = namePositions.get(name);
+    if (position === undefined) {
+      position = names.push(name) - 1;
+      namePositions.set(name, position);
+      textLength += name.length;
+    }
+    return position;
+  }
+
+  function positionOfAgent(agent: Agent): number {
+    let position = agentPositions.get(agent);
+    if (position === undefined) {
+      position = agents.push(agent) - 1;
+      agentPositions.set(agent, position);
+      textLength += AGENT_TEXT_LENGTH;
+    }
+    return position;
+  }
+
+  return {
+    batch: { format: 1, producer, sequence, at, names, agents, columns },
+    hasRoomFor: (click) =>
+      columns.link.length < MAX_BATCH_CLICKS &&
+      textLength < MAX_TEXT_LENGTH &&
+      Math.floor(click.at / QUARTER_HOUR_MS) === quarter,
+    add(click) {
+      columns.link.push(click.linkId);
+      columns.agent.push(positionOfAgent(click.automatic ? BOT : describeAgent(click.userAgent)));
+      columns.owner.push(positionOfName(click.ownerId ?? ''));
+      columns.country.push(positionOfName(click.country));
+      columns.referrer.push(positionOfName(referrerHost(click.referrer)));
+      columns.destination.push(positionOfName(click.destination));
+      textLength += click.linkId.length;
+    },
+  };
+}
