@@ -3,3 +3,4 @@ export * from './parse-input';
 export * from './problem-responses';
 export * from './request-log';
 export * from './signed-calls';
+export * from './upstream';

@@ -1,5 +1,6 @@
 import {
   circuitBreaker,
+  CircuitState,
   ConsecutiveBreaker,
   handleWhen,
   isBrokenCircuitError,
@@ -40,6 +41,8 @@ export function createGuard(options: GuardOptions): Guard {
   reportDependencyUp(dependency);
 
   return async (call, deadlineMs = options.deadlineMs) => {
+    // Left to the breaker, every call would wait out the deadline of the one that is testing a frozen server.
+    if (breaker.state === CircuitState.HalfOpen) throw new UnavailableError(dependency);
     const deadline = timeout(deadlineMs, { strategy: TimeoutStrategy.Aggressive, abortOnReturn: false });
     try {
       return await limit.execute(() => breaker.execute(() => deadline.execute(({ signal }) => call(signal))));

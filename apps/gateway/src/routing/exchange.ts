@@ -1,0 +1,85 @@
+import type { ClientRequest } from 'node:http';
+import type { Operation } from '@shorthop/contracts';
+import { NoAnswer } from '@shorthop/http';
+import { MINUTE_MS, SECOND_MS } from '@shorthop/platform';
+import type { Request, Response } from 'express';
+
+export interface Exchange {
+  operation: Operation;
+  request: Request;
+  response: Response;
+  outgoing: ClientRequest;
+  hasAlternative: () => boolean;
+}
+
+const WAKE_CHECK_MS = SECOND_MS;
+/** How many checks the only instance left may sleep through. */
+const MAX_WAKE_CHECKS = 5;
+const SILENCE_MS = 15 * SECOND_MS;
+/** An import or export takes as long as it takes, but never this long without a byte. */
+const STREAM_SILENCE_MS = 5 * MINUTE_MS;
+/** Every write has a body, because its arrival is what tells the service to act. */
+const EMPTY_BODY = Buffer.from('{}');
+
+function bodyOf({ operation, request }: Exchange): Buffer | undefined {
+  if (operation.method === 'get' || operation.upload) return undefined;
+  const body: unknown = request.body;
+  return Buffer.isBuffer(body) && body.length > 0 ? body : EMPTY_BODY;
+}
+
+/**
+ * Carries one try at a call until its answer starts. The headers go first, with `Expect: 100-continue`, and the body
+ * only when the instance replies. So a write that meets a dead or frozen instance, or a connection that was just
+ * closed, has certainly not been acted on, and can go to another.
+ */
+export function exchange(parts: Exchange): Promise<void> {
+  const { operation, request, response, outgoing, hasAlternative } = parts;
+  const body = bodyOf(parts);
+  const giveUp = (): void => void outgoing.destroy(new Error('no answer in time'));
+  const abandon = (): void => void outgoing.destroy();
+  let isBodySent = false;
+  let wakeChecks = 0;
+
+  const wakeCheck = setInterval(() => {
+    if (hasAlternative() || ++wakeChecks >= MAX_WAKE_CHECKS) giveUp();
+  }, WAKE_CHECK_MS);
+
+  return new Promise((resolve, reject) => {
+    outgoing.once('continue', () => {
+      clearInterval(wakeCheck);
+      isBodySent = true;
+      outgoing.setTimeout(operation.upload ? STREAM_SILENCE_MS : SILENCE_MS, giveUp);
+      if (operation.upload) request.pipe(outgoing);
+      else outgoing.end(body);
+    });
+
+    outgoing.once('response', (answer) => {
+      clearInterval(wakeCheck);
+      outgoing.setTimeout(STREAM_SILENCE_MS);
+      // Cutting the connection is the only way left to tell the client that a download is incomplete.
+      answer.once('error', () => response.destroy());
+      resolve();
+    });
+
+    outgoing.on('error', (error) => {
+      if (response.destroyed) resolve();
+      else reject(new NoAnswer(isBodySent, error));
+    });
+
+    outgoing.once('close', () => {
+      clearInterval(wakeCheck);
+      response.off('close', abandon);
+      // The rest of a refused upload is discarded, so that its sender gets as far as reading the refusal.
+      if (isBodySent) request.unpipe(outgoing).resume();
+    });
+
+    if (response.destroyed) return abandon();
+    response.once('close', abandon);
+    if (body) outgoing.setHeader('content-length', body.length);
+    else if (operation.upload && !outgoing.hasHeader('content-length')) {
+      outgoing.setHeader('transfer-encoding', 'chunked');
+    }
+    outgoing.setHeader('expect', '100-continue');
+    outgoing.flushHeaders();
+  });
+}

@@ -1,0 +1,128 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { reportDependencyDown, reportDependencyUp, UnavailableError } from '@shorthop/platform';
+import { Counter } from 'prom-client';
+import { createAddressBook, systemResolver, type Resolver } from './upstream/addresses';
+import { createInstance, type Condition, type Instance } from './upstream/instance';
+
+export { awaitingGoAhead } from './upstream/go-ahead';
+
+/** An instance gave no answer. `mayHaveActed` is false only when it cannot have received the whole call. */
+export class NoAnswer extends Error {
+  override readonly name = 'NoAnswer';
+
+  constructor(
+    readonly mayHaveActed: boolean,
+    cause: unknown,
+  ) {
+    super('an instance gave no answer', { cause });
+  }
+}
+
+/** One try at one instance. It rejects with `NoAnswer` to blame the instance; any other error is the answer. */
+export type Attempt<T> = (origin: string, hasAlternative: () => boolean) => Promise<T>;
+
+/** The instances of one service. */
+export interface Upstream {
+  /** Tries the least busy instance, then others while that is safe. Throws `UnavailableError` when none answers. */
+  call<T>(attempt: Attempt<T>, options: { safeToRetry: boolean }): Promise<T>;
+  stop(): void;
+}
+
+const MAX_ATTEMPTS = 4;
+const MAX_CALLS_IN_FLIGHT = 2000;
+const LOOKUP_DEADLINE_MS = 1000;
+const URGENT_LOOKUP_AGE_MS = 100;
+const PREFERENCE: Record<Condition, number> = { up: 0, suspect: 1, dead: 2, frozen: Infinity };
+
+const unanswered = new Counter({
+  name: 'shorthop_unanswered_calls_total',
+  help: 'Tries at another service that an instance did not answer, whether or not another instance then did.',
+  labelNames: ['dependency'],
+});
+
+/** A stale keep-alive socket says nothing of the instance, or of the others behind a balancer's one address. */
+function wasConnectionCut({ cause }: NoAnswer): boolean {
+  return ['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET'].includes(String((cause as { code?: string }).code));
+}
+
+/** `urls` are `http://host:port`, and a host may stand for several instances that come and go. */
+export function createUpstream(name: string, urls: string[], resolve: Resolver = systemResolver): Upstream {
+  let instances: Instance[] = [];
+  let turn = 0;
+  let callsInFlight = 0;
+
+  const addresses = createAddressBook(urls, resolve, (origins) => {
+    for (const instance of instances) if (!origins.includes(instance.origin)) instance.retire();
+    instances = origins.map(
+      (origin) => instances.find((known) => known.origin === origin) ?? createInstance(origin, onProbed),
+    );
+    report();
+  });
+
+  function report(): void {
+    if (instances.some(({ condition }) => condition === 'up')) reportDependencyUp(name);
+    else reportDependencyDown(name, 'no instance answers');
+  }
+
+  function onProbed(): void {
+    report();
+    void addresses.refresh();
+  }
+
+  function choose(ruledOut: Set<Instance>): Instance | undefined {
+    const first = turn++ % instances.length;
+    return [...instances.slice(first), ...instances.slice(0, first)]
+      .filter((instance) => instance.condition !== 'frozen' && !ruledOut.has(instance))
+      .sort(
+        (a, b) => PREFERENCE[a.condition] - PREFERENCE[b.condition] || a.callsInFlight - b.callsInFlight,
+      )[0];
+  }
+
+  async function chooseAfterLookup(ruledOut: Set<Instance>): Promise<Instance | undefined> {
+    const giveUp = sleep(LOOKUP_DEADLINE_MS, undefined, { ref: false });
+    await Promise.race([addresses.refresh(URGENT_LOOKUP_AGE_MS), giveUp]);
+    return choose(ruledOut);
+  }
+
+  async function tryInTurn<T>(attempt: Attempt<T>, safeToRetry: boolean): Promise<T> {
+    const ruledOut = new Set<Instance>();
+    let cause: unknown;
+    for (let attempts = 0; attempts < MAX_ATTEMPTS; attempts++) {
+      const instance = choose(ruledOut) ?? (await chooseAfterLookup(ruledOut));
+      if (!instance) break;
+      const hasAlternative = (): boolean =>
+        instances.some((other) => other !== instance && other.condition === 'up' && !ruledOut.has(other));
+      instance.callsInFlight++;
+      try {
+        return await attempt(instance.origin, hasAlternative);
+      } catch (error) {
+        if (!(error instanceof NoAnswer)) throw error;
+        cause = error.cause;
+        unanswered.inc({ dependency: name });
+        instance.suspect();
+        if (error.mayHaveActed && !safeToRetry) break;
+        if (!wasConnectionCut(error)) ruledOut.add(instance);
+      } finally {
+        instance.callsInFlight--;
+      }
+    }
+    throw new UnavailableError(name, { cause });
+  }
+
+  void addresses.refresh();
+  return {
+    async call(attempt, { safeToRetry }) {
+      if (callsInFlight >= MAX_CALLS_IN_FLIGHT) throw new UnavailableError(name);
+      void addresses.refresh();
+      callsInFlight++;
+      try {
+        return await tryInTurn(attempt, safeToRetry);
+      } finally {
+        callsInFlight--;
+      }
+    },
+    stop() {
+      for (const instance of instances) instance.retire();
+    },
+  };
+}

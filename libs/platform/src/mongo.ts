@@ -1,0 +1,3 @@
+export * from './mongo/connection';
+export { migrateMongo, type MongoCollection, type MongoSchema } from './mongo/migrations';
+export { isDuplicateKey } from './mongo/errors';

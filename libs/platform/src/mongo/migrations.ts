@@ -1,0 +1,77 @@
+import type { Db, IndexDescription } from 'mongodb';
+import { OperatorError } from '../errors';
+
+export interface MongoCollection {
+  name: string;
+  indexes?: IndexDescription[];
+  /** Only for a collection that grows big, such as `{ _id: 'hashed' }`. Ignored on a plain replica set. */
+  shardKey?: Record<string, 1 | 'hashed'>;
+}
+
+export interface MongoSchema {
+  /** Each schema keeps its own format version under this name. */
+  name: string;
+  version: number;
+  /** The oldest format whose code can still use this one's data. Keep it a release behind, for rollbacks. */
+  oldestUser: number;
+  collections: MongoCollection[];
+}
+
+interface Format {
+  _id: string;
+  version: number;
+  oldestUser: number;
+}
+
+const FORMATS = 'formats';
+
+async function storedFormats(db: Db): Promise<Map<string, Format>> {
+  const formats = await db.collection<Format>(FORMATS).find().toArray();
+  return new Map(formats.map((format) => [format._id, format]));
+}
+
+function refuseNewer(db: Db, { name, version }: MongoSchema, stored: Format | undefined): void {
+  if (!stored || stored.oldestUser <= version) return;
+  throw new OperatorError(
+    `MongoDB database ${db.databaseName} holds ${name} in format ${stored.version}, from a newer Shorthop. ` +
+      'Upgrade to use it.',
+  );
+}
+
+/** Throws unless this release may use the database as it stands. */
+export async function checkFormats(db: Db, schemas: MongoSchema[]): Promise<void> {
+  const formats = await storedFormats(db);
+  for (const schema of schemas) {
+    const stored = formats.get(schema.name);
+    refuseNewer(db, schema, stored);
+    if ((stored?.version ?? 0) >= schema.version) continue;
+    throw new OperatorError(
+      `MongoDB database ${db.databaseName} is not prepared for this release's ${schema.name}. Run "shorthop migrate".`,
+    );
+  }
+}
+
+async function prepare(db: Db, collection: MongoCollection, isSharded: boolean): Promise<void> {
+  const { name, indexes = [], shardKey } = collection;
+  // Sharding a collection while it is empty spreads it over every shard from its first document.
+  if (isSharded && shardKey) {
+    await db.admin().command({ shardCollection: `${db.databaseName}.${name}`, key: shardKey });
+  }
+  if (indexes.length > 0) await db.collection(name).createIndexes(indexes);
+}
+
+/** Safe to repeat, and to interrupt: a format is recorded only once all of it is in place. */
+export async function migrateMongo({ db }: { db: Db }, schemas: MongoSchema[]): Promise<void> {
+  const formats = await storedFormats(db);
+  for (const schema of schemas) refuseNewer(db, schema, formats.get(schema.name));
+  const isSharded = (await db.admin().command({ hello: 1 })).msg === 'isdbgrid';
+
+  for (const { name, version, oldestUser, collections } of schemas) {
+    // After a rollback the newer format stays as it is.
+    if ((formats.get(name)?.version ?? 0) > version) continue;
+    for (const collection of collections) await prepare(db, collection, isSharded);
+    await db
+      .collection<Format>(FORMATS)
+      .updateOne({ _id: name }, { $max: { version, oldestUser } }, { upsert: true });
+  }
+}

@@ -1,0 +1,27 @@
+import { UnavailableError } from '../errors';
+import type { Clock } from '../time';
+import { createMemoryWindowCounter, type WindowCounter } from '../window-counter';
+import type { Redis } from './connection';
+
+const ADD = `
+local total = redis.call('INCRBY', KEYS[1], ARGV[1])
+redis.call('PEXPIRE', KEYS[1], ARGV[2], 'NX')
+return { total, redis.call('PTTL', KEYS[1]) }`;
+
+/** Counts across all gateways. While Redis is away, each goes on from what it has counted itself. */
+export function createRedisWindowCounter(redis: Redis, clock: Clock = Date.now): WindowCounter {
+  const local = createMemoryWindowCounter(clock);
+  return {
+    async add(key, amount, windowMs) {
+      const ownCount = await local.add(key, amount, windowMs);
+      try {
+        const reply = await redis.guard(() => redis.client.eval(ADD, 1, `limit:${key}`, amount, windowMs));
+        const [total, resetsInMs] = reply as [number, number];
+        return { total, resetsInMs };
+      } catch (error) {
+        if (error instanceof UnavailableError) return ownCount;
+        throw error;
+      }
+    },
+  };
+}
