@@ -132,7 +132,7 @@ export const changeSchema = z
     version: z.int(),
     at: timeSchema,
     by: z.string().nullable().describe('An account id; null for a management token or Shorthop itself.'),
-    action: z.enum(['create', 'import', 'edit', 'delete', 'restore', 'renew', 'block', 'unblock']),
+    action: z.enum(['create', 'edit', 'delete', 'restore', 'block', 'unblock']),
     from: changedFieldsSchema.nullable(),
     to: changedFieldsSchema.nullable(),
   })
@@ -150,6 +150,12 @@ export const oneLink = {
 const ifMatch = z.object({
   'if-match': z.string().optional().describe('The `ETag` that this change builds on.'),
 });
+const idempotencyKey = z.object({
+  'idempotency-key': lineOfText(255)
+    .min(1)
+    .optional()
+    .describe('Makes a retry safe for a day. For accounts.'),
+});
 const onOwnLink = { service: 'shortening', access: 'link', ...oneLink } as const;
 
 export const linkOperations = {
@@ -160,12 +166,7 @@ export const linkOperations = {
     access: 'anyone',
     summary: 'Shorten a URL',
     description: '200 means that a link of the caller was reused. 202 means that caches catch up within 2 s.',
-    headers: z.object({
-      'idempotency-key': lineOfText(255)
-        .min(1)
-        .optional()
-        .describe('Makes a retry safe for a day. For accounts.'),
-    }),
+    headers: idempotencyKey,
     body: newLinkSchema,
     responses: { 200: createdLinkSchema, 201: createdLinkSchema, 202: createdLinkSchema },
     problems: [
@@ -191,6 +192,7 @@ export const linkOperations = {
         .min(1)
         .max(MAX_BULK_LINKS),
     }),
+    headers: idempotencyKey,
     maxBodyBytes: 5 * 1024 * 1024,
     responses: { 200: bulkAnswer(), 202: bulkAnswer() },
   },

@@ -21,8 +21,12 @@ export function createDomains(publicUrl: string, furtherHosts: string[]): Domain
   const further = furtherHosts.flatMap((host) => canonicalHost(host, protocol) ?? []);
   const stored = new Map([...further.map((host): [string, string] => [host, host]), [defaultHost, '']]);
   const hostOf = (domain: string): string => domain || defaultHost;
-  const find = (host: string): string | undefined =>
-    stored.get(host) ?? stored.get(canonicalHost(host, protocol) ?? '');
+  function find(host: string): string | undefined {
+    if (stored.has(host)) return stored.get(host);
+    const canonical = canonicalHost(host, protocol) ?? '';
+    // A domain that is listed without a port is ours on every port.
+    return stored.get(canonical) ?? stored.get(canonical.replace(/:\d+$/, ''));
+  }
 
   return {
     hosts: [...new Set([defaultHost, ...further])],

@@ -1,0 +1,51 @@
+import { createHmac } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Problem, type Caller, type NewLink } from '@shorthop/contracts';
+import { DAY_MS, deriveKey, MINUTE_MS, repeat, type Clock, type Stoppable } from '@shorthop/platform';
+import { withoutProofs } from '../links/link-draft';
+import type { IdempotencyRecord, IdempotencyStore } from './idempotency-store';
+
+/** With the request itself, this is enough to make the same link and the same answer again. */
+export type Promised = Omit<IdempotencyRecord, 'fingerprint'>;
+
+/** Where one request's choice of code is kept, before the link is stored. */
+export interface Ledger {
+  /** Throws a problem if the key was used for another request. */
+  read(): Promise<Promised | undefined>;
+  /** False if another try of the request wrote first. */
+  write(promised: Promised): Promise<boolean>;
+}
+
+export interface Idempotency extends Stoppable {
+  ledgerFor(caller: Caller, key: string, attempt: number, input: NewLink): Ledger;
+}
+
+export function createIdempotency(store: IdempotencyStore, secret: string, clock: Clock): Idempotency {
+  // Keyed, because a request may hold a password.
+  const hashKey = deriveKey(secret, 'idempotency');
+  const hash = (value: unknown): string =>
+    createHmac('sha256', hashKey).update(JSON.stringify(value)).digest('base64url');
+
+  const sweeper = repeat('forget idempotency keys', MINUTE_MS, async (stopping) => {
+    while (!stopping.aborted && (await store.removeBefore(clock() - DAY_MS))) await nextTurn();
+  });
+
+  return {
+    ledgerFor(caller, key, attempt, input) {
+      const storeKey = hash([caller.kind === 'account' && caller.id, key, attempt]);
+      const fingerprint = hash(withoutProofs(input));
+      return {
+        async read() {
+          const record = await store.get(storeKey);
+          if (!record || record.fingerprint === fingerprint) return record ?? undefined;
+          throw new Problem(
+            'idempotency_conflict',
+            'This Idempotency-Key was used for another request. Send a new key.',
+          );
+        },
+        write: (promised) => store.insert(storeKey, { ...promised, fingerprint }),
+      };
+    },
+    stop: () => sweeper.stop(),
+  };
+}

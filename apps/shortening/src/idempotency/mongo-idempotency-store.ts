@@ -1,0 +1,34 @@
+import { isDuplicateKey, type Mongo, type MongoSchema } from '@shorthop/platform/mongo';
+import type { IdempotencyRecord, IdempotencyStore } from './idempotency-store';
+
+const SWEEP_SIZE = 1000;
+
+export const idempotencyMongoSchema: MongoSchema = {
+  name: 'idempotency',
+  version: 1,
+  oldestUser: 1,
+  collections: [{ name: 'idempotency', indexes: [{ key: { at: 1 } }] }],
+};
+
+export function mongoIdempotencyStore({ db, guard }: Mongo): IdempotencyStore {
+  const records = db.collection<IdempotencyRecord & { _id: string }>('idempotency');
+  return {
+    get: (key) => guard(() => records.findOne({ _id: key }, { projection: { _id: 0 } })),
+    insert: (key, record) =>
+      guard(async () => {
+        try {
+          await records.insertOne({ _id: key, ...record });
+          return true;
+        } catch (error) {
+          if (isDuplicateKey(error)) return false;
+          throw error;
+        }
+      }),
+    removeBefore: (time) =>
+      guard(async () => {
+        const old = await records.find({ at: { $lt: time } }, { limit: SWEEP_SIZE }).toArray();
+        if (old.length > 0) await records.deleteMany({ _id: { $in: old.map(({ _id }) => _id) } });
+        return old.length === SWEEP_SIZE;
+      }),
+  };
+}

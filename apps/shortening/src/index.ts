@@ -1,0 +1,2 @@
+export * from './shortening';
+export type * from './stores';

@@ -1,0 +1,41 @@
+import { newLinkSchema, operations, type BulkResult, type LinkView } from '@shorthop/contracts';
+import { parseInput, route, toProblem } from '@shorthop/http';
+import type { Router } from 'express';
+import pLimit from 'p-limit';
+import type { Created, LinkCreator } from './link-creator';
+import { etagOf } from './link-editor';
+import type { LinkViews } from './link-view';
+
+const BULK_CONCURRENCY = 50;
+
+export function serveCreates(router: Router, createLink: LinkCreator, views: LinkViews): void {
+  const viewOf = async ({ link, reused }: Created): Promise<LinkView> =>
+    reused ? views.oneWithClicks(link) : views.viewOf(link, 0);
+
+  route(router, operations.createLink, async ({ body, caller, headers }) => {
+    const created = await createLink(body, caller, headers['idempotency-key']);
+    return {
+      status: !created.visible ? 202 : created.reused ? 200 : 201,
+      body: { ...(await viewOf(created)), manage_token: created.manageToken },
+      headers: { ETag: etagOf(created.link) },
+    };
+  });
+
+  route(router, operations.createLinks, async ({ body, caller, headers }) => {
+    const key = headers['idempotency-key'];
+    const outcomes = await pLimit(BULK_CONCURRENCY).map(body.links, async (input, index) => {
+      try {
+        const created = await createLink(
+          parseInput(newLinkSchema, input, 'link'),
+          caller,
+          key && `${key}\n${index}`,
+        );
+        return { result: { link: await viewOf(created) }, visible: created.visible };
+      } catch (error) {
+        return { result: { error: toProblem(error).toDocument() }, visible: true };
+      }
+    });
+    const results = outcomes.map(({ result }): BulkResult => result);
+    return { status: outcomes.every(({ visible }) => visible) ? 200 : 202, body: { results } };
+  });
+}

@@ -1,0 +1,78 @@
+import type { RequestListener } from 'node:http';
+import type { AnalyticsService, KeygenService, ShorteningService } from '@shorthop/contracts';
+import type { Domains, LinkCache } from '@shorthop/links';
+import type { Mailer } from '@shorthop/mail';
+import type { Clock, Stoppable, WindowCounter } from '@shorthop/platform';
+import { Router } from 'express';
+import { createCodePool } from './codes/code-pool';
+import { createIdempotency } from './idempotency/idempotency';
+import { serveCreates } from './links/create-routes';
+import { serveEdits } from './links/edit-routes';
+import { createLinkCreator } from './links/link-creator';
+import { createLinkEditor } from './links/link-editor';
+import { createLinkFinder } from './links/link-finder';
+import { createLinkViews } from './links/link-view';
+import { createLinkWriter } from './links/link-writer';
+import { serveReads } from './links/read-routes';
+import { serveQrCodes } from './qr/routes';
+import type { Safety } from './safety/safety';
+import { createSignedApi } from './signed-api';
+import { serveStatistics } from './statistics/routes';
+import type { ShorteningStores } from './stores';
+
+export interface ShorteningOptions {
+  secret: string;
+  publicUrl: string;
+  domains: Domains;
+  defaultTtlSeconds: number | null;
+  clock: Clock;
+  stores: ShorteningStores;
+  cache: LinkCache;
+  counter: WindowCounter;
+  mailer: Mailer | null;
+  keygen: KeygenService;
+  analytics: AnalyticsService;
+}
+
+export interface Shortening extends Stoppable {
+  /** Shortening's part of the public API, for calls that a gateway signed. */
+  listener: RequestListener;
+  service: ShorteningService;
+}
+
+export async function createShortening(options: ShorteningOptions): Promise<Shortening> {
+  const { secret, domains, defaultTtlSeconds, clock, stores, cache, keygen, analytics } = options;
+  const store = stores.links;
+  const policy = { domains, defaultTtlSeconds };
+  const safety: Safety = { screen: async () => ({ recheckAt: null }) };
+  const codes = createCodePool(keygen);
+  const idempotency = createIdempotency(stores.idempotency, secret, clock);
+  const writer = createLinkWriter(store, cache, clock);
+  const finder = createLinkFinder(store, writer, domains);
+  const views = createLinkViews(domains, analytics, clock);
+  const creator = createLinkCreator({
+    store,
+    writer,
+    codes,
+    idempotency,
+    safety,
+    linkMail: null,
+    policy,
+    clock,
+  });
+
+  const routes = Router();
+  serveCreates(routes, creator, views);
+  serveReads(routes, { store, finder, views, domains, clock });
+  serveEdits(routes, finder, createLinkEditor(writer, safety, policy, clock), views);
+  serveQrCodes(routes, finder, domains);
+  serveStatistics(routes, { analytics, store, finder, domains });
+
+  return {
+    listener: createSignedApi(routes, secret),
+    service: { updateOwner: () => Promise.reject(new Error('Owners are not handled yet')) },
+    async stop() {
+      await Promise.all([codes.stop(), idempotency.stop()]);
+    },
+  };
+}

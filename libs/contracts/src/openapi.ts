@@ -1,0 +1,98 @@
+import { STATUS_CODES } from 'node:http';
+import { z } from 'zod';
+import {
+  createDocument,
+  type ZodOpenApiContentObject,
+  type ZodOpenApiOperationObject,
+  type ZodOpenApiPathsObject,
+  type ZodOpenApiResponsesObject,
+} from 'zod-openapi';
+import { API_PREFIX, type Media, type Operation } from './operation';
+import { operationsByTopic } from './operations';
+import { problemCatalogue, problemSchema, type ProblemCode } from './problems';
+
+const ANY_CALL: ProblemCode[] = [
+  'invalid_request',
+  'unauthorized',
+  'forbidden',
+  'rate_limited',
+  'unavailable',
+];
+
+function contentOf(body: z.ZodType | Media): ZodOpenApiContentObject {
+  if (body instanceof z.ZodType) return { 'application/json': { schema: body } };
+  return Object.fromEntries(body.media.map((type) => [type, { schema: { type: 'string' } }]));
+}
+
+function answersOf({ responses, alsoAnswersIn = [] }: Operation): ZodOpenApiResponsesObject {
+  return Object.fromEntries(
+    Object.entries(responses).map(([status, body]) => {
+      const content = body && {
+        ...contentOf(body),
+        ...(status === '200' && contentOf({ media: alsoAnswersIn })),
+      };
+      return [status, { description: STATUS_CODES[status], ...(content && { content }) }];
+    }),
+  );
+}
+
+function refusalsOf({ problems = [], body, upload }: Operation): ZodOpenApiResponsesObject {
+  const codes = [
+    ...new Set([...ANY_CALL, ...problems, ...((body ?? upload) ? ['body_too_large' as const] : [])]),
+  ];
+  return Object.fromEntries(
+    codes.map((code) => {
+      const { status } = problemCatalogue[code];
+      const sharing = codes.filter((other) => problemCatalogue[other].status === status);
+      const description = sharing.map((other) => `\`${other}\``).join(', ');
+      return [status, { description, content: { 'application/problem+json': { schema: problemSchema } } }];
+    }),
+  );
+}
+
+function describe(operationId: string, topic: string, operation: Operation): ZodOpenApiOperationObject {
+  const { summary, description, access, params, query, headers } = operation;
+  const body = operation.body ?? operation.upload;
+  return {
+    operationId,
+    tags: [topic],
+    summary,
+    description,
+    security: access === 'anyone' ? [{}, { bearer: [] }] : [{ bearer: [] }],
+    requestParams: { path: params, query, header: headers },
+    requestBody: body && { required: !operation.body?.safeParse({}).success, content: contentOf(body) },
+    responses: { ...answersOf(operation), ...refusalsOf(operation) },
+  };
+}
+
+export function buildOpenApi(publicUrl: string): object {
+  const paths: ZodOpenApiPathsObject = {};
+  for (const [topic, operations] of Object.entries(operationsByTopic)) {
+    for (const [name, operation] of Object.entries<Operation>(operations)) {
+      paths[operation.path] = {
+        ...paths[operation.path],
+        [operation.method]: describe(name, topic, operation),
+      };
+    }
+  }
+  return createDocument({
+    openapi: '3.1.0',
+    info: {
+      title: 'Shorthop',
+      version: '1',
+      description: 'Shorten URLs, manage the links, and read their statistics.',
+    },
+    servers: [{ url: publicUrl + API_PREFIX }],
+    tags: Object.keys(operationsByTopic).map((name) => ({ name })),
+    paths,
+    components: {
+      securitySchemes: {
+        bearer: {
+          type: 'http',
+          scheme: 'bearer',
+          description: "A JWT, an API key, or a link's management token.",
+        },
+      },
+    },
+  });
+}
