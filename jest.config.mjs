@@ -1,4 +1,4 @@
-const esmOnlyPackages = ['@exodus', '@noble', 'p-limit', 'yocto-queue', 'altcha-lib'];
+const esmOnlyPackages = ['@exodus', '@noble', 'iconv-lite', 'p-limit', 'yocto-queue', 'altcha-lib'];
 
 export const shared = {
   testEnvironment: 'node',
