@@ -1,0 +1,5 @@
+import type { Command } from 'commander';
+
+export function addUsersCommand(program: Command): void {
+  program.command('users');
+}

@@ -1,0 +1,37 @@
+#!/usr/bin/env node
+import { OperatorError } from '@shorthop/platform';
+import { program } from 'commander';
+import { version } from '../../../package.json';
+import { addBackupCommand } from './commands/backup';
+import { addExportCommand } from './commands/export';
+import { addImportCommand } from './commands/import';
+import { addMigrateCommand } from './commands/migrate';
+import { addRestoreCommand } from './commands/restore';
+import { addServeCommand } from './commands/serve';
+import { addShortenCommand } from './commands/shorten';
+import { addUsersCommand } from './commands/users';
+
+program
+  .name('shorthop')
+  .description('A URL shortener, set up through SHORTHOP_… variables.')
+  .version(version);
+
+for (const addCommand of [
+  addServeCommand,
+  addMigrateCommand,
+  addUsersCommand,
+  addBackupCommand,
+  addRestoreCommand,
+  addShortenCommand,
+  addImportCommand,
+  addExportCommand,
+]) {
+  addCommand(program);
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof OperatorError)) throw error;
+  program.error(`shorthop: ${error.message}`);
+}

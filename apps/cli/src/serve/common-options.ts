@@ -1,0 +1,22 @@
+import { createDomains, type Domains } from '@shorthop/links';
+import type { Clock } from '@shorthop/platform';
+import type { Settings } from '../settings/settings';
+
+export interface CommonOptions {
+  secret: string;
+  publicUrl: string;
+  domains: Domains;
+  defaultTtlSeconds: number | null;
+  clock: Clock;
+}
+
+/** What the gateway and shortening both need, in either mode. */
+export function commonOptions(settings: Settings, secret: string): CommonOptions {
+  return {
+    secret,
+    publicUrl: settings.publicUrl,
+    domains: createDomains(settings.publicUrl, settings.DOMAINS),
+    defaultTtlSeconds: settings.DEFAULT_TTL,
+    clock: Date.now,
+  };
+}

@@ -1,0 +1,72 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http';
+import { isIPv6, type AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, MINUTE_MS, OperatorError, type Stoppable } from '@shorthop/platform';
+
+export interface HttpServer extends Stoppable {
+  port: number;
+  url: string;
+  /** Requests that came earlier have been waiting for this. */
+  answerWith(listener: RequestListener): void;
+}
+
+/** Longer than load balancers keep an idle connection, or they would reuse one just as we close it. */
+const KEEP_ALIVE_MS = 11 * MINUTE_MS;
+const UPLOAD_DEADLINE_MS = 30 * MINUTE_MS;
+const MAX_EARLY_REQUESTS = 1000;
+const FAREWELL_MS = 200;
+const DRAIN_DEADLINE_MS = 12_000;
+
+export async function listen(host: string, port: number, setting: string): Promise<HttpServer> {
+  const early: [IncomingMessage, ServerResponse][] = [];
+  let answer: RequestListener = (request, response) => {
+    if (early.length < MAX_EARLY_REQUESTS) early.push([request, response]);
+    else response.writeHead(503, { 'Retry-After': 1, 'Cache-Control': 'no-store' }).end();
+  };
+  const server = createServer(
+    { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: UPLOAD_DEADLINE_MS },
+    (request, response) => answer(request, response),
+  );
+
+  try {
+    await once(server.listen({ host, port, backlog: 4096 }), 'listening');
+  } catch (error) {
+    const isBusy = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
+    throw new OperatorError(
+      isBusy
+        ? `port ${port} on ${host} is in use; stop what is using it, or set ${setting}`
+        : `cannot listen on port ${port} of ${host} (${messageOf(error)}); check SHORTHOP_HOST and ${setting}`,
+    );
+  }
+
+  const bound = server.address() as AddressInfo;
+  return {
+    port: bound.port,
+    url: `http://${isIPv6(bound.address) ? `[${bound.address}]` : bound.address}:${bound.port}`,
+    answerWith(listener) {
+      answer = listener;
+      for (const [request, response] of early.splice(0)) listener(request, response);
+    },
+    async stop() {
+      // Busy clients are told to hang up, since closing under one that is about to send would fail its request.
+      const listener = answer;
+      answer = (request, response) => listener(request, response.setHeader('Connection', 'close'));
+      await sleep(FAREWELL_MS);
+
+      const closed = once(server.close(), 'close');
+      const sweep = setInterval(() => server.closeIdleConnections(), FAREWELL_MS);
+      const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_DEADLINE_MS);
+      await closed;
+      clearInterval(sweep);
+      clearTimeout(cutOff);
+    },
+  };
+}
+
+/** For calls from this process alone. They are signed all the same, as any local program can reach the port. */
+export async function listenPrivately(listener: RequestListener): Promise<HttpServer> {
+  const server = await listen('127.0.0.1', 0, 'the loopback interface');
+  server.answerWith(listener);
+  return server;
+}

@@ -1,0 +1,19 @@
+import type { RequestListener } from 'node:http';
+import { OperatorError, type Stoppable } from '@shorthop/platform';
+
+export const ROLES = ['gateway', 'shortening', 'redirect', 'keygen', 'analytics'] as const;
+export type Role = (typeof ROLES)[number];
+
+/** The roles of this process, started. `stop` runs after the last request has been answered. */
+export interface RunningRoles extends Stoppable {
+  listener: RequestListener;
+  /** The metrics of any worker threads, as `getMetricsAsJSON` gives them. */
+  threadMetrics?(): Promise<object[][]>;
+}
+
+export function parseRoles(list: string): Role[] {
+  const names = list.split(',').map((name) => name.trim() as Role);
+  const stranger = names.find((name) => !ROLES.includes(name));
+  if (stranger === undefined) return ROLES.filter((role) => names.includes(role));
+  throw new OperatorError(`--role: "${stranger}" is not one of ${ROLES.join(', ')}`);
+}

@@ -1,0 +1,51 @@
+import { log, OperatorError } from '@shorthop/platform';
+import { readSettings, type Settings } from '../settings/settings';
+import { withHealth } from './health';
+import { listen } from './http-server';
+import { serveMetrics } from './metrics';
+import { ROLES, type Role, type RunningRoles } from './roles';
+
+/** Under the 30 s that Kubernetes waits by default before it kills. */
+const STOP_DEADLINE_MS = 25_000;
+
+async function startRoles(settings: Settings, roles: Role[]): Promise<RunningRoles> {
+  if (settings.isCluster) return (await import('./cluster')).startCluster(settings, roles);
+  if (roles.length < ROLES.length) {
+    throw new OperatorError(
+      '--role needs a cluster: set SHORTHOP_MONGO_URL, SHORTHOP_REDIS_URL and SHORTHOP_KAFKA_BROKERS',
+    );
+  }
+  return (await import('./embedded')).startEmbedded(settings);
+}
+
+function nextStopSignal(): Promise<string> {
+  // `on`, not `once`: npm passes a terminal's Ctrl-C on, so one keystroke arrives twice.
+  return new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+}
+
+export async function serve(roles: Role[]): Promise<void> {
+  const asked = readSettings(process.env);
+  log.level = asked.LOG_LEVEL;
+  const stopSignal = nextStopSignal();
+
+  // The port comes first, so that a busy one stops the start before anything is written.
+  const server = await listen(asked.HOST, asked.PORT, 'SHORTHOP_PORT');
+  const settings = readSettings({ ...process.env, SHORTHOP_PORT: String(server.port) });
+  const running = await startRoles(settings, roles);
+  const metrics = await serveMetrics(settings, roles, running);
+  server.answerWith(withHealth(running.listener, roles));
+
+  const address = roles.includes('gateway') ? settings.publicUrl : server.url;
+  log.child({}, { level: 'info' }).info({ roles, listening: server.url }, `Shorthop is ready at ${address}`);
+
+  log.info({ signal: await stopSignal }, 'stopping');
+  setTimeout(() => {
+    log.error('the stop took too long');
+    process.exit(1);
+  }, STOP_DEADLINE_MS);
+  await server.stop();
+  await running.stop();
+  await metrics?.stop();
+  log.info('stopped');
+  process.exit(0);
+}

@@ -1,0 +1,101 @@
+import { randomUUID } from 'node:crypto';
+import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { simpleParser, type ParsedMail } from 'mailparser';
+import supertest, { type Test } from 'supertest';
+import { apiClient, type ApiClient } from './api-client';
+import { deploy, type Deployment } from './deployment';
+import { freePort, runShorthop, type Finished, type Launch, type TestSettings } from './program';
+import { userAgents } from './user-agents';
+
+export interface TestAccount extends ApiClient {
+  id: string;
+  email: string;
+  password: string;
+  jwt: string;
+  refreshToken: string;
+}
+
+export interface Shorthop extends Deployment {
+  /** Both where it listens and its `PUBLIC_URL`, unless a setting says otherwise. */
+  url: string;
+  dataDir: string;
+  settings: TestSettings;
+  anonymous: ApiClient;
+  as(bearer: string): ApiClient;
+  /** A new account, signed up and signed in. */
+  account(options?: { email?: string; plan?: 'premium'; role?: 'admin' }): Promise<TestAccount>;
+  /** A desktop browser's GET of a path such as `/menu`, which does not follow redirects. */
+  visit(path: string): Test;
+  /** Runs the command with this instance's settings. */
+  command(args: string[], options?: { stdin?: string; settings?: TestSettings }): Promise<Finished>;
+  /** The mail written to the data folder for this address, oldest first. */
+  mailsTo(address: string): Promise<ParsedMail[]>;
+}
+
+export interface ShorthopOptions extends Launch {
+  /** By default, what `SHORTHOP_TEST_MODE` says. */
+  mode?: 'embedded' | 'cluster';
+}
+
+async function readMails(folder: string, address: string): Promise<ParsedMail[]> {
+  const names = (await readdir(folder).catch(() => [])).filter((name) => name.endsWith('.eml')).sort();
+  const mails = await Promise.all(
+    names.map(async (name) => simpleParser(await readFile(join(folder, name)))),
+  );
+  return mails.filter(({ to }) => [to].flat()[0]?.text === address);
+}
+
+/** The built product on empty stores of its own. Rate limits are off unless a setting turns them on. */
+export async function startShorthop(options: ShorthopOptions = {}): Promise<Shorthop> {
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}`;
+  const scratch = await mkdtemp(join(tmpdir(), 'shorthop-'));
+  const asked = {
+    PORT: String(port),
+    PUBLIC_URL: url,
+    DATA_DIR: scratch,
+    RATE_LIMITS: 'off',
+    ...options.settings,
+  };
+  const isCluster = (options.mode ?? process.env.SHORTHOP_TEST_MODE) === 'cluster';
+  const deployment = await deploy(isCluster, { ...options, settings: asked });
+  const { settings } = deployment;
+  const anonymous = apiClient(url);
+
+  const command: Shorthop['command'] = (args, { stdin, settings: more } = {}) =>
+    runShorthop(args, { stdin, settings: { ...settings, ...more } });
+
+  const account: Shorthop['account'] = async ({
+    email = `${randomUUID()}@example.com`,
+    ...standing
+  } = {}) => {
+    const password = 'correct horse battery';
+    await anonymous
+      .post('/auth/sign-up', { firstname: 'Test', lastname: 'Account', email, password })
+      .expect(201);
+    const flags = Object.entries(standing).flatMap(([name, value]) => [`--${name}`, value]);
+    const set = flags.length > 0 ? await command(['users', 'set', email, ...flags]) : null;
+    if (set?.code) throw new Error(set.stderr);
+    const signedIn = await anonymous.post('/auth/sign-in', { email, password }).expect(200);
+    const { id, jwt, refresh_token } = signedIn.body as { id: string; jwt: string; refresh_token: string };
+    return { ...apiClient(url, jwt), id, email, password, jwt, refreshToken: refresh_token };
+  };
+
+  return {
+    ...deployment,
+    url,
+    dataDir: asked.DATA_DIR,
+    anonymous,
+    as: (bearer) => apiClient(url, bearer),
+    account,
+    visit: (path) => supertest(url).get(path).set('User-Agent', userAgents.desktop),
+    command,
+    mailsTo: (address) => readMails(join(asked.DATA_DIR, 'mail'), address),
+    async stop() {
+      await deployment.stop();
+      await rm(scratch, { recursive: true });
+    },
+  };
+}
