@@ -23,6 +23,10 @@ function within<T>(waitMs: number, work: Promise<T>): Promise<T | undefined> {
   });
 }
 
+function isPending({ kind }: VisitOutcome): boolean {
+  return kind === 'pending';
+}
+
 export function createRedirect({ routes, clicks, clock }: RedirectParts): RedirectService {
   const passwords = createPasswordChecks();
   const judge = createJudge(clicks, passwords);
@@ -33,36 +37,45 @@ export function createRedirect({ routes, clicks, clock }: RedirectParts): Redire
     return visits.map((visit, index) => judge(visit, findings[index], now));
   }
 
-  /** Reads the store and checks passwords, where the first look left something open. */
-  async function investigate(visits: Visit[], firstLook: Finding[]): Promise<Finding[]> {
-    let findings = firstLook;
-    if (firstLook.includes(undefined)) {
-      findings = await findRoutes(visits, routes);
-      routes.cache?.keepUnknown(spellingsOfAliases(visits, findings));
-    }
+  async function checkPasswords(visits: Visit[], findings: Finding[]): Promise<void> {
     await Promise.all(
       visits.map(async ({ password }, index) => {
         const hash = findings[index]?.options?.passwordHash;
         if (hash && password !== undefined) await passwords.check(password, hash);
       }),
     );
+  }
+
+  /** Does the slow work that a first look left open: hashing passwords and reading the store. */
+  async function investigate(visits: Visit[], firstLook: Finding[]): Promise<Finding[]> {
+    await checkPasswords(visits, firstLook);
+    if (!firstLook.includes(undefined)) return firstLook;
+    const findings = await findRoutes(visits, routes);
+    routes.cache?.keepUnknown(spellingsOfAliases(visits, findings));
+    await checkPasswords(visits, findings);
     return findings;
   }
 
   return {
     async resolve({ visits, deadlineAt }) {
       const startedAt = clock();
+      let findings: Finding[] = [];
       try {
-        const firstLook = await findRoutes(visits, routes.cache ?? routes);
-        const outcomes = judgeAll(visits, firstLook, deadlineAt);
+        findings = await findRoutes(visits, routes.cache ?? routes);
+        const outcomes = judgeAll(visits, findings, deadlineAt);
         // Slow work waits until it holds up nobody: the gateway asks again for the pending visits alone.
-        if (outcomes.some(({ kind }) => kind !== 'pending')) return outcomes;
+        if (!outcomes.every(isPending)) return outcomes;
 
-        const findings = await within(startedAt + MAX_WAIT_MS - clock(), investigate(visits, firstLook));
-        return findings ? judgeAll(visits, findings, deadlineAt) : outcomes;
+        const waitMs = startedAt + MAX_WAIT_MS - clock();
+        return judgeAll(
+          visits,
+          (await within(waitMs, investigate(visits, findings))) ?? findings,
+          deadlineAt,
+        );
       } catch (error) {
-        if (error instanceof UnavailableError) return visits.map(() => ({ kind: 'unavailable' }));
-        throw error;
+        if (!(error instanceof UnavailableError)) throw error;
+        const outcomes = judgeAll(visits, findings, deadlineAt);
+        return outcomes.map((outcome) => (isPending(outcome) ? { kind: 'unavailable' } : outcome));
       }
     },
   };

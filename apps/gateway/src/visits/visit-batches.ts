@@ -27,8 +27,7 @@ export const MAX_WAITING = 10_000;
 // Slow visits get only part of the room, so that a frozen store cannot crowd out cached links.
 export const MAX_ASKED_AGAIN = 5000;
 export const GIVE_UP_MS = 3000;
-// The answer needs time to travel: a click must not count after the gateway has stopped listening.
-const COUNT_WITHIN_MS = redirectContract.calls.resolve.deadlineMs - 150;
+const COUNT_WITHIN_MS = redirectContract.calls.resolve.deadlineMs;
 const UNAVAILABLE: FinalOutcome = { kind: 'unavailable' };
 
 /** Sends the visits of each event-loop turn to the redirect service in one call. */

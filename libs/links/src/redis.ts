@@ -1,0 +1,2 @@
+export * from './redis/cached-routes';
+export * from './redis/link-cache';

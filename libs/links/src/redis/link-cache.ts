@@ -1,0 +1,16 @@
+import type { Redis } from '@shorthop/platform/redis';
+import type { LinkCache } from '../link-cache';
+import { entryKey } from './layout';
+import { partition } from './reach';
+
+export function createRedisLinkCache(redis: Redis): LinkCache {
+  return {
+    async forget(ids) {
+      if (ids.length === 0) return true;
+      const deletions = partition(redis, ids).map(([, members]) =>
+        redis.guard(() => redis.client.del(members.map((id) => entryKey(id)))),
+      );
+      return (await Promise.allSettled(deletions)).every(({ status }) => status === 'fulfilled');
+    },
+  };
+}
