@@ -1,0 +1,14 @@
+import type { Account } from './account';
+
+export interface AccountStore {
+  add(account: Account): Promise<'stored' | 'email_taken'>;
+  findById(id: string): Promise<Account | null>;
+  findByEmail(email: string): Promise<Account | null>;
+  /** `stale` if the account is gone, or no longer at `fromRevision`. */
+  replace(account: Account, fromRevision: number): Promise<'stored' | 'stale' | 'email_taken'>;
+  /** Accounts whose links are behind, in order of id. */
+  listBehind(afterId: string, limit: number): Promise<Account[]>;
+  /** Does nothing if the account has changed since `revision`. */
+  markCaughtUp(id: string, revision: number): Promise<void>;
+  remove(id: string): Promise<void>;
+}

@@ -1,0 +1,81 @@
+import { randomUUID } from 'node:crypto';
+import { fieldProblem, Problem } from '@shorthop/contracts';
+import { hashPassword, type Clock } from '@shorthop/platform';
+import { confirmedEmailOf, type Account } from './account';
+import type { AccountStore } from './account-store';
+
+export interface NewAccount extends Partial<Pick<Account, 'plan' | 'role'>> {
+  firstname: string;
+  lastname: string;
+  email: string;
+  password: string;
+}
+
+export type AccountChange = Partial<Omit<Account, 'id' | 'createdAt' | 'revision' | 'linksBehind'>>;
+
+export interface Accounts {
+  create(account: NewAccount): Promise<Account>;
+  /** Neither finds an account that is being deleted. */
+  findById(id: string): Promise<Account | null>;
+  findByEmail(email: string): Promise<Account | null>;
+  /** Calls `decide` again if another change came between. A field it leaves undefined stays. */
+  change(id: string, decide: (current: Account) => AccountChange): Promise<Account>;
+}
+
+export const noSuchAccount = (): Problem => new Problem('not_found', 'There is no account with this id.');
+
+const emailTaken = (): Problem =>
+  fieldProblem('email_taken', 'email', 'has an account already; sign in, or reset its password');
+
+const unlessDeleted = (account: Account | null): Account | null =>
+  account?.standing === 'deleted' ? null : account;
+
+function withChange(current: Account, change: AccountChange, now: number): Account {
+  const given = Object.entries<unknown>(change).filter(([, value]) => value !== undefined);
+  const next: Account = { ...current, ...Object.fromEntries(given) };
+  const touchesLinks =
+    next.standing !== current.standing || confirmedEmailOf(next) !== confirmedEmailOf(current);
+  // Following the clock keeps revisions rising even after a backup has set the account back.
+  const revision = Math.max(current.revision + 1, now);
+  return { ...next, revision, linksBehind: current.linksBehind || touchesLinks };
+}
+
+export function createAccounts(store: AccountStore, clock: Clock): Accounts {
+  const findById = async (id: string): Promise<Account | null> => unlessDeleted(await store.findById(id));
+
+  return {
+    findById,
+    findByEmail: async (email) => unlessDeleted(await store.findByEmail(email)),
+
+    async create({ firstname, lastname, email, password, plan = 'free', role = 'user' }) {
+      const account: Account = {
+        id: randomUUID(),
+        firstname,
+        lastname,
+        email,
+        emailVerified: false,
+        passwordHash: await hashPassword(password),
+        plan,
+        role,
+        standing: 'active',
+        moderation: null,
+        createdAt: clock(),
+        revision: 1,
+        linksBehind: false,
+      };
+      if ((await store.add(account)) === 'email_taken') throw emailTaken();
+      return account;
+    },
+
+    async change(id, decide) {
+      for (;;) {
+        const current = await findById(id);
+        if (!current) throw noSuchAccount();
+        const next = withChange(current, decide(current), clock());
+        const outcome = await store.replace(next, current.revision);
+        if (outcome === 'email_taken') throw emailTaken();
+        if (outcome === 'stored') return next;
+      }
+    },
+  };
+}

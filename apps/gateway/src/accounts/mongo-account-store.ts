@@ -1,0 +1,45 @@
+import type { Mongo, MongoCollection } from '@shorthop/platform/mongo';
+import { IN_TIME, recordFinder, unlessDuplicate, type Keyed } from '../storage/mongo-records';
+import type { Account } from './account';
+import type { AccountStore } from './account-store';
+
+/** Not sharded, so that an email can be unique. */
+export const accountsCollection: MongoCollection = {
+  name: 'accounts',
+  indexes: [
+    { key: { email: 1 }, unique: true },
+    { key: { linksBehind: 1, _id: 1 }, partialFilterExpression: { linksBehind: true } },
+  ],
+};
+
+export function createMongoAccountStore(mongo: Mongo): AccountStore {
+  const { db, guard } = mongo;
+  const accounts = db.collection<Keyed<Account>>(accountsCollection.name);
+  const find = recordFinder<Account>(mongo, accountsCollection.name);
+
+  return {
+    async add(account) {
+      const inserted = await unlessDuplicate(
+        guard(() => accounts.insertOne({ _id: account.id, ...account }, IN_TIME)),
+      );
+      return inserted ? 'stored' : 'email_taken';
+    },
+    findById: async (_id) => (await find({ _id }))[0] ?? null,
+    findByEmail: async (email) => (await find({ email }))[0] ?? null,
+    async replace(account, revision) {
+      const replaced = await unlessDuplicate(
+        guard(() => accounts.replaceOne({ _id: account.id, revision }, account, IN_TIME)),
+      );
+      if (!replaced) return 'email_taken';
+      return replaced.matchedCount > 0 ? 'stored' : 'stale';
+    },
+    listBehind: (afterId, limit) =>
+      find({ linksBehind: true, _id: { $gt: afterId } }, { sort: { _id: 1 }, limit }),
+    async markCaughtUp(_id, revision) {
+      await guard(() => accounts.updateOne({ _id, revision }, { $set: { linksBehind: false } }, IN_TIME));
+    },
+    async remove(_id) {
+      await guard(() => accounts.deleteOne({ _id }, IN_TIME));
+    },
+  };
+}

@@ -1,0 +1,102 @@
+import { fieldProblem, operations, Problem, type Access, type AccountCaller } from '@shorthop/contracts';
+import { route } from '@shorthop/http';
+import { hashPassword, passwordMatches } from '@shorthop/platform';
+import type { Router } from 'express';
+import { sessionIdOf } from '../callers/identify';
+import type { AccountMail } from '../mailed-tokens/account-mail';
+import type { Limiter } from '../rate-limits/limiter';
+import type { Sessions } from '../sessions/sessions';
+import { userViewOf, type Account } from './account';
+import { noSuchAccount, type AccountChange, type Accounts } from './accounts';
+
+interface UserParts {
+  access: Access;
+  accounts: Accounts;
+  accountMail: AccountMail;
+  sessions: Sessions;
+  limiter: Limiter;
+}
+
+function requireOwn(id: string, caller: AccountCaller): void {
+  if (id !== 'me' && id !== caller.id) throw new Problem('forbidden', 'This is not your account.');
+}
+
+/** What is left of an account while its links are being erased. Its address is free again at once. */
+function erased({ id }: Account): AccountChange {
+  return {
+    standing: 'deleted',
+    firstname: '',
+    lastname: '',
+    email: id,
+    emailVerified: false,
+    passwordHash: '',
+  };
+}
+
+export function serveUsers(
+  router: Router,
+  { access, accounts, accountMail, sessions, limiter }: UserParts,
+): void {
+  async function existing(id: string): Promise<Account> {
+    const account = await accounts.findById(id);
+    if (!account) throw noSuchAccount();
+    return account;
+  }
+
+  /** Changes an account if `password` is its password, and still is when the change is written. */
+  async function changeWithPassword(
+    id: string,
+    { field, password }: { field: string; password: string | undefined },
+    prepare: () => Promise<(current: Account) => AccountChange>,
+  ): Promise<Account> {
+    if (password === undefined)
+      throw fieldProblem('invalid_request', field, 'is required to change email or password');
+    await limiter.take('passwordChecks', id);
+    const { passwordHash } = await existing(id);
+    const wrong = fieldProblem('invalid_credentials', field, 'is not the password of this account');
+    if (!(await passwordMatches(password, passwordHash))) throw wrong;
+    const decide = await prepare();
+    return accounts.change(id, (current) => {
+      if (current.passwordHash !== passwordHash) throw wrong;
+      return decide(current);
+    });
+  }
+
+  route(router, operations.signUp, async ({ body, request }) => {
+    if (access === 'private')
+      throw new Problem('forbidden', 'Sign-up is closed. Ask the operator for an account.');
+    await limiter.take('signUps', limiter.addressOf(request));
+    const account = await accounts.create(body);
+    await accountMail.offerConfirmation(account);
+    return { status: 201, body: userViewOf(account) };
+  });
+
+  route(router, operations.getUser, async ({ caller, params }) => {
+    if (caller.role !== 'admin') requireOwn(params.id, caller);
+    return { status: 200, body: userViewOf(await existing(params.id === 'me' ? caller.id : params.id)) };
+  });
+
+  route(router, operations.editUser, async ({ caller, params, body, response }) => {
+    requireOwn(params.id, caller);
+    const { current_password, password, email = caller.email, ...names } = body;
+    const moves = email !== caller.email;
+    if (!moves && password === undefined) {
+      return { status: 200, body: userViewOf(await accounts.change(caller.id, () => names)) };
+    }
+    const proof = { field: 'current_password', password: current_password };
+    const account = await changeWithPassword(caller.id, proof, async () => {
+      const passwordHash = password === undefined ? undefined : await hashPassword(password);
+      return () => ({ ...names, passwordHash, ...(moves && { email, emailVerified: false }) });
+    });
+    const sessionId = sessionIdOf(response);
+    if (password !== undefined && sessionId) await sessions.carryOver(sessionId, account);
+    if (moves) await accountMail.offerConfirmation(account);
+    return { status: 200, body: userViewOf(account) };
+  });
+
+  route(router, operations.deleteUser, async ({ caller, params, body }) => {
+    requireOwn(params.id, caller);
+    await changeWithPassword(caller.id, { field: 'password', password: body.password }, async () => erased);
+    return { status: 202 };
+  });
+}

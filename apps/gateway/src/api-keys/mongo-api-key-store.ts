@@ -1,0 +1,29 @@
+import type { Mongo, MongoCollection } from '@shorthop/platform/mongo';
+import { IN_TIME, recordFinder, type Keyed } from '../storage/mongo-records';
+import type { ApiKey, ApiKeyStore } from './api-key-store';
+
+export const apiKeysCollection: MongoCollection = {
+  name: 'api_keys',
+  indexes: [{ key: { keyHash: 1 }, unique: true }, { key: { accountId: 1 } }],
+};
+
+export function createMongoApiKeyStore(mongo: Mongo): ApiKeyStore {
+  const { db, guard } = mongo;
+  const keys = db.collection<Keyed<ApiKey>>(apiKeysCollection.name);
+  const find = recordFinder<ApiKey>(mongo, apiKeysCollection.name);
+
+  return {
+    async add(key) {
+      await guard(() => keys.insertOne({ _id: key.id, ...key }, IN_TIME));
+    },
+    findByHash: async (keyHash) => (await find({ keyHash }))[0] ?? null,
+    listOf: (accountId) => find({ accountId }, { sort: { createdAt: -1, _id: 1 } }),
+    async remove(accountId, _id) {
+      const { deletedCount } = await guard(() => keys.deleteOne({ _id, accountId }, IN_TIME));
+      return deletedCount > 0;
+    },
+    async removeAllOf(accountId) {
+      await guard(() => keys.deleteMany({ accountId }, IN_TIME));
+    },
+  };
+}

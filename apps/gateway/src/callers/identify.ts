@@ -1,0 +1,82 @@
+import type { IncomingMessage } from 'node:http';
+import { Problem, type AccountCaller } from '@shorthop/contracts';
+import { setCaller } from '@shorthop/http';
+import { hashToken } from '@shorthop/platform';
+import type { RequestHandler, Response } from 'express';
+import type { Account } from '../accounts/account';
+import type { Accounts } from '../accounts/accounts';
+import type { ApiKeyStore } from '../api-keys/api-key-store';
+import type { SessionCookie } from '../sessions/session-cookie';
+import { refuseIfSuspended, type Sessions } from '../sessions/sessions';
+import { credentialOf, type Credential } from './credential';
+
+export interface Callers {
+  /** Says who is calling, from the stores and never from a cache, or refuses credentials that are not good. */
+  identify: RequestHandler;
+  /** The account in good standing behind a request, where anything else simply counts as nobody. */
+  accountIdOf: (request: IncomingMessage) => Promise<string | null>;
+}
+
+interface CallerParts {
+  accounts: Accounts;
+  sessions: Sessions;
+  apiKeys: ApiKeyStore;
+  cookie: SessionCookie;
+}
+
+const refusals = {
+  api: 'This token is wrong or has expired, or its session has ended. Refresh it, or sign in again.',
+  cookie: 'Your session has ended. Sign in again.',
+  key: 'This API key is wrong, or was revoked.',
+};
+
+/** Undefined unless the caller came with a JWT or the cookie. */
+export function sessionIdOf(response: Response): string | undefined {
+  return response.locals.sessionId as string | undefined;
+}
+
+function callerFor({ id, role, plan, email, emailVerified }: Account): AccountCaller {
+  return { kind: 'account', id, role, plan, email, emailVerified };
+}
+
+export function createCallers({ accounts, sessions, apiKeys, cookie }: CallerParts): Callers {
+  async function holderOf({
+    kind,
+    token,
+  }: Credential): Promise<{ account: Account; sessionId?: string } | null> {
+    if (kind === 'manage') return null;
+    if (kind !== 'key') return sessions.find(kind, token);
+    const key = await apiKeys.findByHash(hashToken(token));
+    const account = key && (await accounts.findById(key.accountId));
+    return account && { account };
+  }
+
+  return {
+    async identify(request, response, next) {
+      const credential = credentialOf(request, cookie);
+      if (!credential) setCaller(response, { kind: 'anonymous' });
+      else if (credential.kind === 'manage')
+        setCaller(response, { kind: 'token', tokenHash: hashToken(credential.token) });
+      else {
+        const holder = await holderOf(credential);
+        if (credential.kind === 'cookie' && holder?.account.standing !== 'active') cookie.clear(response);
+        if (!holder) throw new Problem('unauthorized', refusals[credential.kind]);
+        refuseIfSuspended(holder.account);
+        setCaller(response, callerFor(holder.account));
+        response.locals.sessionId = holder.sessionId;
+      }
+      next();
+    },
+
+    async accountIdOf(request) {
+      try {
+        const credential = credentialOf(request, cookie);
+        const holder = credential && (await holderOf(credential));
+        return holder?.account.standing === 'active' ? holder.account.id : null;
+      } catch (error) {
+        if (error instanceof Problem) return null;
+        throw error;
+      }
+    },
+  };
+}

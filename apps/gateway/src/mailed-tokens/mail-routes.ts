@@ -1,0 +1,31 @@
+import { operations } from '@shorthop/contracts';
+import { route } from '@shorthop/http';
+import type { Router } from 'express';
+import type { Limiter } from '../rate-limits/limiter';
+import type { AccountMail } from './account-mail';
+
+export function serveAccountMail(router: Router, accountMail: AccountMail, limiter: Limiter): void {
+  route(router, operations.resendVerification, async ({ caller, request }) => {
+    await limiter.take('mailRequests', limiter.addressOf(request));
+    await accountMail.resendConfirmation(caller.id);
+    return { status: 202 };
+  });
+
+  route(router, operations.verifyEmail, async ({ body }) => {
+    await accountMail.confirm(body.token);
+    return { status: 204 };
+  });
+
+  route(router, operations.forgotPassword, async ({ body, request }) => {
+    await limiter.take('mailRequests', limiter.addressOf(request));
+    await accountMail.sendReset(body.email);
+    return { status: 202 };
+  });
+
+  route(router, operations.resetPassword, async ({ body, request }) => {
+    // A reset costs a password hash, as a sign-in does.
+    await limiter.take('signIns', limiter.addressOf(request));
+    await accountMail.reset(body.token, body.password);
+    return { status: 204 };
+  });
+}

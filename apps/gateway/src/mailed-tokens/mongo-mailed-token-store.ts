@@ -1,0 +1,26 @@
+import type { Mongo, MongoCollection } from '@shorthop/platform/mongo';
+import { IN_TIME, recordFinder, removeExpiredFrom, type Keyed } from '../storage/mongo-records';
+import type { MailedToken, MailedTokenStore } from './mailed-token-store';
+
+export const mailedTokensCollection: MongoCollection = {
+  name: 'mailed_tokens',
+  indexes: [{ key: { expiresAt: 1 } }],
+};
+
+export function createMongoMailedTokenStore(mongo: Mongo): MailedTokenStore {
+  const { db, guard } = mongo;
+  const tokens = db.collection<Keyed<MailedToken>>(mailedTokensCollection.name);
+  const find = recordFinder<MailedToken>(mongo, mailedTokensCollection.name);
+
+  return {
+    async add(token) {
+      await guard(() => tokens.insertOne({ _id: token.hash, ...token }, IN_TIME));
+    },
+    find: async (_id) => (await find({ _id }))[0] ?? null,
+    async remove(_id) {
+      const { deletedCount } = await guard(() => tokens.deleteOne({ _id }, IN_TIME));
+      return deletedCount > 0;
+    },
+    removeExpired: (now) => removeExpiredFrom(mongo, mailedTokensCollection.name, now),
+  };
+}

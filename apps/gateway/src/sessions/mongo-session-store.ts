@@ -1,0 +1,31 @@
+import type { Mongo, MongoCollection } from '@shorthop/platform/mongo';
+import { IN_TIME, recordFinder, removeExpiredFrom, type Keyed } from '../storage/mongo-records';
+import type { Session, SessionStore } from './session-store';
+
+export const sessionsCollection: MongoCollection = { name: 'sessions', indexes: [{ key: { expiresAt: 1 } }] };
+
+export function createMongoSessionStore(mongo: Mongo): SessionStore {
+  const { db, guard } = mongo;
+  const sessions = db.collection<Keyed<Session>>(sessionsCollection.name);
+  const find = recordFinder<Session>(mongo, sessionsCollection.name);
+
+  return {
+    async add(session) {
+      await guard(() => sessions.insertOne({ _id: session.id, ...session }, IN_TIME));
+    },
+    find: async (_id) => (await find({ _id }))[0] ?? null,
+    async rotate(_id, refreshHash, renewal) {
+      const { matchedCount } = await guard(() =>
+        sessions.updateOne({ _id, refreshHash }, { $set: renewal }, IN_TIME),
+      );
+      return matchedCount > 0;
+    },
+    async restamp(_id, passwordStamp) {
+      await guard(() => sessions.updateOne({ _id }, { $set: { passwordStamp } }, IN_TIME));
+    },
+    async remove(_id) {
+      await guard(() => sessions.deleteOne({ _id }, IN_TIME));
+    },
+    removeExpired: (now) => removeExpiredFrom(mongo, sessionsCollection.name, now),
+  };
+}

@@ -1,0 +1,47 @@
+import type { IncomingMessage } from 'node:http';
+import { Problem } from '@shorthop/contracts';
+import { parse } from 'cookie';
+import type { CookieOptions, Response } from 'express';
+import { SESSION_LIFE_MS } from './session-tokens';
+
+export const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
+
+export interface SessionCookie {
+  /** Throws for a write that carries the cookie but comes from somewhere else. */
+  read(request: IncomingMessage): string | undefined;
+  /** Does nothing for a request from somewhere else, which could otherwise sign a browser in as a stranger. */
+  set(response: Response, token: string): void;
+  clear(response: Response): void;
+}
+
+function originsOf({ protocol, hostname, port }: URL, hosts: string[]): Set<string> {
+  const spellings = LOOPBACK_NAMES.includes(hostname) ? LOOPBACK_NAMES.map((name) => `${name}:${port}`) : [];
+  return new Set([...hosts, ...spellings].map((host) => new URL(`${protocol}//${host}`).origin));
+}
+
+export function createSessionCookie(publicUrl: string, hosts: string[]): SessionCookie {
+  const url = new URL(publicUrl);
+  const origins = originsOf(url, hosts);
+  const isOurs = ({ headers }: IncomingMessage): boolean => origins.has(headers.origin ?? '');
+  const secure = url.protocol === 'https:';
+  // The prefix keeps a sibling subdomain from planting a session. Browsers take it over HTTPS only.
+  const name = secure ? '__Host-shorthop_session' : 'shorthop_session';
+  const options: CookieOptions = { httpOnly: true, sameSite: 'strict', secure, path: '/' };
+
+  return {
+    read(request) {
+      const token = parse(request.headers.cookie ?? '')[name];
+      if (token && request.method !== 'GET' && request.method !== 'HEAD' && !isOurs(request)) {
+        throw new Problem(
+          'forbidden',
+          `A write made with the session cookie must come from ${url.origin}. From elsewhere, send a Bearer token.`,
+        );
+      }
+      return token;
+    },
+    set(response, token) {
+      if (isOurs(response.req)) response.cookie(name, token, { ...options, maxAge: SESSION_LIFE_MS });
+    },
+    clear: (response) => void response.clearCookie(name, options),
+  };
+}

@@ -1,0 +1,73 @@
+import { accountPasswordSchema, operations, Problem, type UserView } from '@shorthop/contracts';
+import { route } from '@shorthop/http';
+import { hashPassword, passwordMatches } from '@shorthop/platform';
+import type { Router } from 'express';
+import { userViewOf, type Account } from '../accounts/account';
+import type { Accounts } from '../accounts/accounts';
+import { credentialOf } from '../callers/credential';
+import type { Limiter } from '../rate-limits/limiter';
+import type { SessionCookie } from './session-cookie';
+import type { Grant, Sessions } from './sessions';
+
+interface SessionRouteParts {
+  accounts: Accounts;
+  sessions: Sessions;
+  cookie: SessionCookie;
+  limiter: Limiter;
+}
+
+function sessionViewOf({ account, tokens }: Grant): UserView & { jwt: string; refresh_token: string } {
+  return { ...userViewOf(account), jwt: tokens.api, refresh_token: tokens.refresh };
+}
+
+async function isPasswordOf(account: Account | null, password: string): Promise<boolean> {
+  if (!accountPasswordSchema.safeParse(password).success) return false;
+  if (account) return passwordMatches(password, account.passwordHash);
+  // The same work as a comparison, so that the time taken does not tell which emails have an account.
+  await hashPassword(password);
+  return false;
+}
+
+export function serveSessions(
+  router: Router,
+  { accounts, sessions, cookie, limiter }: SessionRouteParts,
+): void {
+  route(router, operations.signIn, async ({ body: { email, password }, request, response }) => {
+    const address = limiter.addressOf(request);
+    await limiter.take('signIns', address);
+    const { giveBack } = await limiter.take('signInFailures', `${address} ${email}`);
+    const account = await accounts.findByEmail(email);
+    if (!(await isPasswordOf(account, password)) || !account) {
+      throw new Problem(
+        'invalid_credentials',
+        'No account has this email and password. Check both, or reset the password.',
+      );
+    }
+    await giveBack();
+    const grant = await sessions.start(account);
+    cookie.set(response, grant.tokens.cookie);
+    return { status: 200, body: sessionViewOf(grant) };
+  });
+
+  route(router, operations.refreshSession, async ({ body }) => ({
+    status: 200,
+    body: sessionViewOf(await sessions.refresh(body.refresh_token)),
+  }));
+
+  route(router, operations.signOut, async ({ body, request, response }) => {
+    if (body.refresh_token !== undefined) {
+      await sessions.end('refresh', body.refresh_token);
+      return { status: 204 };
+    }
+    const credential = credentialOf(request, cookie);
+    if (credential?.kind !== 'api' && credential?.kind !== 'cookie') {
+      throw new Problem(
+        'unauthorized',
+        'Name the session to end: send its refresh_token, its JWT or its cookie.',
+      );
+    }
+    await sessions.end(credential.kind, credential.token);
+    if (credential.kind === 'cookie') cookie.clear(response);
+    return { status: 204 };
+  });
+}

@@ -1,0 +1,44 @@
+import { operations, type InstanceView } from '@shorthop/contracts';
+import { route } from '@shorthop/http';
+import type { Router } from 'express';
+import type { Callers } from '../callers/identify';
+import type { Challenges } from '../challenge/challenges';
+import type { Limiter } from '../rate-limits/limiter';
+import type { SessionCookie } from '../sessions/session-cookie';
+
+interface InstanceParts {
+  instance: Omit<InstanceView, 'signed_in'>;
+  callers: Callers;
+  cookie: SessionCookie;
+  challenges: Challenges;
+  limiter: Limiter;
+}
+
+export function serveInstance(
+  router: Router,
+  { instance, callers, cookie, challenges, limiter }: InstanceParts,
+): void {
+  route(router, operations.getInstance, async ({ request, response }) => {
+    const signedIn = (await callers.accountIdOf(request)) !== null;
+    // The web app asks this first, and a dead cookie would fail its next call.
+    if (!signedIn && !request.headers.authorization && cookie.read(request)) cookie.clear(response);
+    return { status: 200, body: { ...instance, signed_in: signedIn } };
+  });
+
+  route(router, operations.getChallenge, async ({ request }) => {
+    await limiter.take('challenges', limiter.addressOf(request));
+    return { status: 200, body: { ...(await challenges.issue()) } };
+  });
+
+  let openApi: Promise<Buffer> | undefined;
+  route(router, operations.getOpenApi, async ({ response }) => {
+    openApi ??= import('@shorthop/contracts/openapi').then(({ buildOpenApi }) =>
+      Buffer.from(JSON.stringify(buildOpenApi(instance.public_url))),
+    );
+    response
+      .set('Cache-Control', 'no-cache')
+      .type('json')
+      .end(await openApi);
+    return undefined;
+  });
+}

@@ -1,0 +1,47 @@
+import { join } from 'node:path';
+import { Problem } from '@shorthop/contracts';
+import type { RequestHandler, Router } from 'express';
+import precompressed from 'express-static-gzip';
+
+const ASSETS = '/app/assets';
+
+// Short links stay open to crawlers, which need to follow one to show its preview.
+const ROBOTS = 'User-agent: *\nDisallow: /api/\nDisallow: /app/\n';
+
+export const PAGE_PATHS = ['/', '/app{/*page}', '/robots.txt', '/favicon.ico'];
+
+export function serveWebApp(router: Router, webRoot: string): void {
+  const sendFile =
+    (name: string, cacheControl: string): RequestHandler =>
+    (_request, response, next) => {
+      response.sendFile(
+        name,
+        { root: webRoot, headers: { 'Cache-Control': cacheControl } },
+        (error?: NodeJS.ErrnoException) => {
+          if (error)
+            next(
+              error.code === 'ENOENT'
+                ? new Problem('not_found', 'The web app is not part of this build.')
+                : error,
+            );
+        },
+      );
+    };
+
+  router.use(
+    ASSETS,
+    precompressed(join(webRoot, ASSETS), {
+      enableBrotli: true,
+      orderPreference: ['br'],
+      index: false,
+      serveStatic: { immutable: true, maxAge: '1y', redirect: false },
+    }),
+  );
+  // A script from an older release must fail as missing, and not arrive as a page.
+  router.get(`${ASSETS}{/*file}`, () => {
+    throw new Problem('not_found', 'There is no such file. Reload the page.');
+  });
+  router.get(['/', '/app{/*page}'], sendFile('index.html', 'no-cache'));
+  router.get('/favicon.ico', sendFile('favicon.ico', 'public, max-age=86400'));
+  router.get('/robots.txt', (_request, response) => void response.type('text').send(ROBOTS));
+}

@@ -1,0 +1,46 @@
+import { join } from 'node:path';
+import { openSqliteOutbox } from '@shorthop/mail/sqlite';
+import type { Storage } from '@shorthop/platform';
+import { migrate, openDatabase, reportingOutages } from '@shorthop/platform/sqlite';
+import { accountsTableSql, createSqliteAccountStore } from './accounts/sqlite-account-store';
+import { apiKeysTableSql, createSqliteApiKeyStore } from './api-keys/sqlite-api-key-store';
+import { createSqliteSolutionStore, solutionsTableSql } from './challenge/sqlite-solution-store';
+import {
+  createSqliteMailedTokenStore,
+  mailedTokensTableSql,
+} from './mailed-tokens/sqlite-mailed-token-store';
+import { createSqliteSessionStore, sessionsTableSql } from './sessions/sqlite-session-store';
+import { sqliteDataset } from './storage/sqlite-records';
+import type { GatewayStores } from './storage/stores';
+
+const tablesSql = [
+  accountsTableSql,
+  sessionsTableSql,
+  apiKeysTableSql,
+  mailedTokensTableSql,
+  solutionsTableSql,
+];
+
+export function openSqliteStorage(dataDir: string): Storage<GatewayStores> {
+  const database = openDatabase(join(dataDir, 'accounts.db'));
+  // Otherwise a deleted account's name and address would stay in the file's free pages.
+  database.pragma('secure_delete = ON');
+  migrate(database, { name: 'gateway', migrations: [tablesSql.join('')], oldestUser: 1 });
+  const outbox = openSqliteOutbox(dataDir, 'gateway');
+
+  return {
+    stores: {
+      accounts: reportingOutages(createSqliteAccountStore(database)),
+      sessions: reportingOutages(createSqliteSessionStore(database)),
+      apiKeys: reportingOutages(createSqliteApiKeyStore(database)),
+      mailedTokens: reportingOutages(createSqliteMailedTokenStore(database)),
+      solutions: reportingOutages(createSqliteSolutionStore(database)),
+      outbox: outbox.stores,
+    },
+    datasets: [sqliteDataset(database, 'accounts'), sqliteDataset(database, 'api_keys')],
+    close() {
+      outbox.close();
+      database.close();
+    },
+  };
+}

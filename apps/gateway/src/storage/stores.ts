@@ -1,0 +1,22 @@
+import type { OutboxStore } from '@shorthop/mail';
+import type { AccountStore } from '../accounts/account-store';
+import type { ApiKeyStore } from '../api-keys/api-key-store';
+import type { SolutionStore } from '../challenge/solution-store';
+import type { MailedTokenStore } from '../mailed-tokens/mailed-token-store';
+import type { SessionStore } from '../sessions/session-store';
+
+export interface GatewayStores {
+  accounts: AccountStore;
+  sessions: SessionStore;
+  apiKeys: ApiKeyStore;
+  mailedTokens: MailedTokenStore;
+  solutions: SolutionStore;
+  outbox: OutboxStore;
+}
+
+export async function removeExpired(
+  { sessions, mailedTokens, solutions }: GatewayStores,
+  now: number,
+): Promise<void> {
+  for (const store of [sessions, mailedTokens, solutions]) await store.removeExpired(now);
+}
