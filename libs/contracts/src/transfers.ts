@@ -3,6 +3,8 @@ import type { Operations } from './operation';
 import type { ProblemDocument } from './problems';
 
 export const MAX_IMPORT_BYTES = 256 * 1024 * 1024;
+export const MAX_IMPORT_ROWS = 2_000_000;
+export const MAX_LISTED_REJECTIONS = 10_000;
 
 const importResultSchema = z
   .object({

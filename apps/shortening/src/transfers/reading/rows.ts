@@ -1,0 +1,60 @@
+import { pipeline } from 'node:stream';
+import { CsvError, parse, type Options } from 'csv-parse';
+import { parse as parseAtOnce } from 'csv-parse/sync';
+import { badFile } from './refusals';
+
+const MAX_ROW_BYTES = 512 * 1024;
+const MAX_CELLS = 500;
+const LINE_BREAK = /\r\n|\r|\n/g;
+
+export interface Row {
+  /** Where the row starts, as an editor counts. */
+  line: number;
+  lastLine: number;
+  cells: string[];
+}
+
+const csvOptions: Options = {
+  record_delimiter: ['\r\n', '\n', '\r'],
+  ltrim: true,
+  relax_quotes: true,
+  relax_column_count: true,
+  skip_empty_lines: true,
+  max_record_size: MAX_ROW_BYTES,
+  ignore_last_delimiters: MAX_CELLS,
+};
+
+/** The cells of a line that stands alone; none if it leaves a quote open. */
+export function splitLine(line: string, delimiter: string): string[] {
+  return parseAtOnce(line, { ...csvOptions, delimiter, skip_records_with_error: true })[0] ?? [];
+}
+
+/** Splits text that starts on line `firstLine` of its file. */
+export async function* splitRows(
+  text: AsyncIterable<string>,
+  delimiter: string,
+  firstLine: number,
+): AsyncGenerator<Row> {
+  // csv-parse's own count of lines takes a CRLF inside quotes for two.
+  let linesInRows = 0;
+  const nextLine = (): number => firstLine + linesInRows + parser.info.empty_lines;
+  const toRow = (cells: string[]): Row => {
+    const line = nextLine();
+    const breaks = cells.reduce((sum, cell) => sum + (cell.match(LINE_BREAK)?.length ?? 0), 0);
+    linesInRows += 1 + breaks;
+    return { line, lastLine: line + breaks, cells };
+  };
+  const parser = parse({ ...csvOptions, delimiter, on_record: toRow as unknown as Options['on_record'] });
+
+  try {
+    // An error in either stream comes out of the parser's iterator.
+    yield* pipeline(text, parser, () => undefined) as AsyncIterable<Row>;
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    throw badFile(
+      error.code === 'CSV_MAX_RECORD_SIZE'
+        ? `line ${nextLine()} starts a row of over ${MAX_ROW_BYTES / 1024} KB. Is a quote (") never closed?`
+        : `line ${nextLine()} opens a quote (") that is never closed. Close or remove it.`,
+    );
+  }
+}

@@ -1,0 +1,141 @@
+import { Readable } from 'node:stream';
+import { gzipSync } from 'node:zlib';
+import iconv from 'iconv-lite';
+import { checkZone, createDateReader } from './dates';
+import { isEmptyRow, readEntry } from './entries';
+import { openSpool } from './spool';
+import { receiveTable } from './table';
+
+async function read(file) {
+  const spool = await openSpool();
+  try {
+    const table = await receiveTable(
+      file instanceof Readable ? file : Readable.from([Buffer.from(file)]),
+      spool,
+    );
+    const readDate = createDateReader(checkZone('UTC'), undefined);
+    const entries = [];
+    for await (const row of table.rows()) {
+      if (!isEmptyRow(row))
+        entries.push({ line: row.line, ...readEntry(row, table.layout, readDate, Date.now()) });
+    }
+    return entries;
+  } finally {
+    await spool.close();
+  }
+}
+
+const clean = 'keyword,url,title\nmenu,https://example.com/a,"Crème; 5 €"\n';
+const menu = {
+  longUrl: 'https://example.com/a',
+  title: 'Crème; 5 €',
+  addresses: [{ host: '', code: 'menu' }],
+};
+
+test.each([
+  ['a byte-order mark', `\uFEFF${clean}`, 2],
+  ['UTF-16 with tabs', iconv.encode(clean.replaceAll(',', '\t'), 'utf16le', { addBOM: true }), 2],
+  ['big-endian UTF-16', iconv.encode(clean, 'utf16be', { addBOM: true }), 2],
+  ['Windows-1252 with semicolons', iconv.encode(clean.replaceAll(',', ';'), 'windows-1252'), 2],
+  ['old Mac line ends', clean.replaceAll('\n', '\r'), 2],
+  [
+    'other header case and order',
+    'TITLE , Long URL,Short-Code,\n"Crème; 5 €", https://example.com/a ,menu,',
+    2,
+  ],
+  ['a title and details above the header', `sep=,\nMénu "links\nURL,https://old.example\n\n${clean}`, 6],
+  ['empty rows', `${clean.replace('\n', '\r\n\r\n  \n,,\n')},,\n\n`, 5],
+])('reads a file with %s', async (_, file, line) => {
+  expect(await read(file)).toMatchObject([{ ...menu, line }]);
+});
+
+test.each(['utf8', 'windows-1252'])(
+  'finds %s from one accent far down among English titles',
+  async (encoding) => {
+    const rows = 'https://example.com/,The best of the things that are in the news for the nation\n'.repeat(
+      1000,
+    );
+    const entries = await read(
+      iconv.encode(`URL,Title\n${rows}https://example.com/,Crème\n${rows}`, encoding),
+    );
+    expect(entries[1000].title).toBe('Crème');
+  },
+);
+
+test('numbers lines as an editor does, past line breaks inside cells', async () => {
+  const entries = await read(
+    'URL,Title\r\na.example,"one\r\ntwo\r\nthree"\r\n\r\nb.example,"x\ny"\r\nc.example,z',
+  );
+  expect(entries.map(({ line, title }) => [line, title])).toEqual([
+    [2, 'one two three'],
+    [6, 'x y'],
+    [8, 'z'],
+  ]);
+});
+
+test.each([
+  ['Bitly', 'Bitlink,Long URL,Clicks\nbit.ly/007,example.com,7', 'bit.ly', '007'],
+  ['Rebrandly', 'slashtag,destination,shortUrl,clicks\n7,example.com,rebrand.ly/007,7', 'rebrand.ly', '007'],
+  ['Short.io', 'Path,Original URL,Domain,Clicks\ncr%C3%A8me,example.com,s.example,7', 's.example', 'crème'],
+  ['Dub', 'link,url,clicks\nhttps://d.example/cr%C3%A8me,example.com,7', 'd.example', 'crème'],
+  ['Kutt', 'address,link,target,visit_count\nteam,https://k.example/team,example.com,7', 'k.example', 'team'],
+])("knows %s's headings", async (_, file, host, code) => {
+  expect(await read(file)).toMatchObject([
+    { longUrl: 'example.com', clicks: 7, addresses: [{ host, code }] },
+  ]);
+});
+
+test.each(['', 'URL\n', 'Links\n'])('a list headed %j keeps the commas in its URLs', async (header) => {
+  const entries = await read(`${header}https://example.com/@1.5,2.5\nexample.com/b\n`);
+  expect(entries.map(({ longUrl }) => longUrl)).toEqual(['https://example.com/@1.5,2.5', 'example.com/b']);
+});
+
+test("a list's Source and Address columns are not codes", async () => {
+  expect(await read('URL,Source,Address\na.example,mail,Harbour')).toMatchObject([
+    { addresses: [{ code: null }] },
+  ]);
+});
+
+test.each([
+  ['a separator outside quotes', 'URL,Title\nhttps://example.com/a,b,Title', 'more cells than the header'],
+  [
+    'a quote that swallows rows',
+    'URL,Title\na.example,"One\nb.example,"Two"',
+    'lines 2 to 3 were read as one',
+  ],
+  ['a row cut off before its guards', 'address,target,banned\nspam,a.example', 'banned: the row ends before'],
+  [
+    'a password in the clear',
+    'Path,Original URL,Password\nteam,a.example,none',
+    'Password: the link is protected',
+  ],
+  ['a costly hash', `url,password_hash\na.example,$2b$31$${'a'.repeat(53)}`, 'is not a bcrypt hash that'],
+  ['an unknown status', 'url,status\na.example,Paused', 'status: the link is "paused"'],
+  ['an expired link without its date', 'url,status\na.example,expired', 'the link is "expired"'],
+  ['a date of creation yet to come', 'url,created\na.example,2999-01-01', 'is in the future'],
+  ['too long a title', `url,title\na.example,${'x'.repeat(301)}`, 'title: must be at most 300'],
+  ['broken rules', 'url,rules\na.example,[{', 'rules: "[{" is not JSON'],
+])('rejects %s', async (_, file, reason) => {
+  expect(await read(file)).toEqual([{ line: 2, reason: expect.stringContaining(reason) }]);
+});
+
+test.each([
+  ['an Excel workbook (xlsx)', Buffer.from('504b0304140006000800', 'hex')],
+  ['a gzip archive', gzipSync(clean)],
+  ['a PNG image', Buffer.from('89504e470d0a1a0a0000', 'hex')],
+  ['is JSON', '[\n  {"url": "https://example.com"}\n]'],
+  ['is HTML', '<!DOCTYPE html>\n<title>Sign in</title>'],
+  ['is empty', '\n\n'],
+  ['no heading names the destinations', 'name,age\nkiosk,3'],
+  ['no heading names the destinations', 'https://example.com/a,North\nhttps://example.com/b,South'],
+  ['line 3 opens a quote', 'URL,Title\na.example,One\nb.example,"Two\nc.example,Three'],
+  ['line 2 starts a row of over', `URL,Title\n${','.repeat(600_000)}`],
+])('refuses a whole file: %s', async (cause, file) => {
+  await expect(read(file)).rejects.toThrow(cause);
+});
+
+test('refuses what is not CSV without waiting for its end', async () => {
+  const neverEnds = new Readable({ read: () => undefined });
+  neverEnds.push(Buffer.concat([Buffer.from('%PDF-1.7'), Buffer.alloc(64 * 1024)]));
+  await expect(read(neverEnds)).rejects.toThrow('a PDF document');
+});

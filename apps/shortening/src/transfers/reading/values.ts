@@ -1,0 +1,56 @@
+import type { z } from 'zod';
+import { quoted, Rejection } from './refusals';
+
+const NOTHING = /^(?:|-|–|—|null|none|never|n\/a|\\n)$/i;
+const GROUPED_DIGITS = /^\d{1,3}([,.'’ ])(?:\d{2,3}\1)*\d{3}(?=$|(?!\1)[.,]0+$)/;
+const DECIMAL = /^\d+(?:[.,]\d+)?(?:e\+?\d\d?)?$/i;
+const MAX_COUNT = 1e12;
+
+/** Whether a cell that should hold a date, a number or a flag is one of the ways to leave it out. */
+export function isBlank(cell: string): boolean {
+  return NOTHING.test(cell);
+}
+
+/** A keyword, however it was typed. */
+export function readWord(cell: string): string {
+  return cell.normalize('NFKC').toLowerCase().replace(/\.$/, '');
+}
+
+/** A count is whole, so `1,530` and `1.530` both group thousands. */
+export function readCount(cell: string): number | Rejection {
+  const text = cell.normalize('NFKC').replace(GROUPED_DIGITS, (digits) => digits.replace(/\D/g, ''));
+  const count = DECIMAL.test(text) ? Number(text.replace(',', '.')) : NaN;
+  return Number.isInteger(count) && count <= MAX_COUNT
+    ? count
+    : new Rejection(`${quoted(cell)} is not a whole number of clicks`);
+}
+
+export function readFlag(cell: string): boolean | Rejection {
+  const word = readWord(cell);
+  if (/^(?:true|t|yes|y|1|on)$/.test(word)) return true;
+  if (/^(?:false|f|no|n|0|off)$/.test(word)) return false;
+  return new Rejection(`${quoted(cell)} is neither true nor false`);
+}
+
+/** Text from a web page or a spreadsheet cell, as one plain line. */
+export function tidyText(cell: string): string {
+  return cell
+    .replace(/[\p{Cc}\s]+/gu, ' ')
+    .trim()
+    .normalize();
+}
+
+export function readBySchema<T>(schema: z.ZodType<T>, value: unknown): T | Rejection {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  return new Rejection(tidyText(`${issue?.path.join('.') ?? ''} ${issue?.message.slice(0, 200) ?? ''}`));
+}
+
+export function readJson<T>(schema: z.ZodType<T>, cell: string): T | Rejection {
+  try {
+    return readBySchema(schema, JSON.parse(cell));
+  } catch {
+    return new Rejection(`${quoted(cell)} is not JSON`);
+  }
+}
