@@ -44,7 +44,14 @@ export const clickBatchSchema = z
     agents: z.array(agentSchema).max(MAX_BATCH_CLICKS),
     /** `link` holds ids, `agent` positions in `agents`, and the others positions in `names`. */
     columns: z.object({
-      link: z.array(z.string().regex(/^[^@/\s]{0,300}\/.{1,1000}$/)).max(MAX_BATCH_CLICKS),
+      link: z
+        .array(
+          z
+            .string()
+            .max(1000)
+            .regex(/^[^@]*\//),
+        )
+        .max(MAX_BATCH_CLICKS),
       agent: positions,
       owner: positions,
       country: positions,

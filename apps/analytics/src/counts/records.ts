@@ -3,7 +3,7 @@ import { QUARTER, type TallyKey } from './roll-ups';
 import { DIMENSIONS, unpack, type Dimension, type PackedTally, type Tally } from './tally';
 
 export const DATASET_NAME = 'clicks';
-export const RECORDS_PER_PAGE = 1000;
+const RECORDS_PER_PAGE = 1000;
 
 type Breakdown = Exclude<Dimension, 'quarters'>;
 const BREAKDOWNS = DIMENSIONS.slice(1) as Breakdown[];

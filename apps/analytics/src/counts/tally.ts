@@ -24,11 +24,18 @@ export interface Tally {
   lists: Counts[];
 }
 
-/** A tally as stores keep it. */
+/** A tally in plain values. */
 export interface PackedTally {
   clicks: number;
   bots: number;
   lists: [name: string, clicks: number][][];
+}
+
+/** No query looks inside the lists, so both stores keep them as JSON text. */
+export interface StoredTally {
+  clicks: number;
+  bots: number;
+  lists: string;
 }
 
 export function emptyTally(listCount: number = DIMENSIONS.length): Tally {
@@ -47,6 +54,15 @@ export function pack({ clicks, bots, lists }: Tally): PackedTally {
 
 export function unpack({ clicks, bots, lists }: PackedTally): Tally {
   return { clicks, bots, lists: lists.map((list) => new Map(list)) };
+}
+
+export function serializeTally(tally: Tally): StoredTally {
+  const { clicks, bots, lists } = pack(tally);
+  return { clicks, bots, lists: JSON.stringify(lists) };
+}
+
+export function parseTally({ clicks, bots, lists }: StoredTally): PackedTally {
+  return { clicks, bots, lists: JSON.parse(lists) as PackedTally['lists'] };
 }
 
 export function increase(counts: Counts, name: string, clicks: number): void {

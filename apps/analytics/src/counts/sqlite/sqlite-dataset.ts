@@ -10,9 +10,9 @@ import {
   type ProducerRecord,
 } from '../records';
 import { QUARTER, type TallyKey } from '../roll-ups';
-import { addTally, pack, subtractTally } from '../tally';
+import { addTally, pack, parseTally, subtractTally, type StoredTally } from '../tally';
 import { openJournal } from './journal';
-import { openTallyTable, packedOf, type TallyRow, type TallyTable } from './tally-table';
+import { openTallyTable, type TallyTable } from './tally-table';
 
 /** The journal's clicks, each quarter hour together with what the table holds of it. */
 function* unfoldedRecords(snapshot: Database): Iterable<ClickRecord> {
@@ -36,10 +36,10 @@ function* recordsOf(file: string, changedSince: number): Iterable<ClickRecord> {
   const snapshot = openDatabase(file);
   try {
     snapshot.exec('BEGIN');
-    const counts = snapshot.prepare<[number], TallyRow & TallyKey>(
+    const counts = snapshot.prepare<[number], StoredTally & TallyKey>(
       `SELECT * FROM tallies WHERE span = ${QUARTER} AND written_at >= ? AND subject NOT LIKE '@%'`,
     );
-    for (const row of counts.iterate(changedSince)) yield toCountRecord(row, packedOf(row));
+    for (const row of counts.iterate(changedSince)) yield toCountRecord(row, parseTally(row));
     yield* unfoldedRecords(snapshot);
     yield* snapshot
       .prepare<[number], ErasedRecord>(

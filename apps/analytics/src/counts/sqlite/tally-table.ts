@@ -16,18 +16,13 @@ import {
   asKeptIn,
   emptyTally,
   isEmptyTally,
-  pack,
+  parseTally,
+  serializeTally,
   subtractTally,
   unpack,
-  type PackedTally,
+  type StoredTally,
   type Tally,
 } from '../tally';
-
-export interface TallyRow {
-  clicks: number;
-  bots: number;
-  lists: string;
-}
 
 export interface TallyWriter {
   /** Adds to a link's quarter hour and to every roll-up of it. */
@@ -46,19 +41,15 @@ export interface TallyTable {
   write<Result>(work: (writer: TallyWriter) => Result): Result;
 }
 
-export function packedOf({ clicks, bots, lists }: TallyRow): PackedTally {
-  return { clicks, bots, lists: JSON.parse(lists) as PackedTally['lists'] };
-}
-
 export function openTallyTable(database: Database): TallyTable {
   const ONE = 'subject = ? AND span = ? AND start = ?';
-  const select = database.prepare<unknown[], TallyRow>(
+  const select = database.prepare<unknown[], StoredTally>(
     `SELECT clicks, bots, lists FROM tallies WHERE ${ONE}`,
   );
-  const selectRange = database.prepare<unknown[], TallyRow>(
+  const selectRange = database.prepare<unknown[], StoredTally>(
     'SELECT clicks, bots, lists FROM tallies WHERE subject = ? AND span = ? AND start >= ? AND start < ?',
   );
-  const selectLink = database.prepare<[string], TallyRow & TallyKey>(
+  const selectLink = database.prepare<[string], StoredTally & TallyKey>(
     'SELECT * FROM tallies WHERE subject = ?',
   );
   const selectTop = database.prepare<[object], LinkClicks>(`
@@ -76,13 +67,13 @@ export function openTallyTable(database: Database): TallyTable {
 
   function read(key: TallyKey): Tally {
     const row = select.get(key.subject, key.span, key.start);
-    return row ? unpack(packedOf(row)) : emptyTallyFor(key);
+    return row ? unpack(parseTally(row)) : emptyTallyFor(key);
   }
 
   function save({ subject, span, start, owner }: TallyKey, tally: Tally): void {
-    const { clicks, bots, lists } = pack(tally);
+    const { clicks, bots, lists } = serializeTally(tally);
     if (isEmptyTally(tally)) remove.run(subject, span, start);
-    else replace.run(subject, span, start, owner, clicks, bots, Date.now(), JSON.stringify(lists));
+    else replace.run(subject, span, start, owner, clicks, bots, Date.now(), lists);
   }
 
   function withWriter<Result>(work: (writer: TallyWriter) => Result): Result {
@@ -112,7 +103,7 @@ export function openTallyTable(database: Database): TallyTable {
       insertErased.run(linkId, Date.now());
       for (const row of selectLink.iterate(linkId)) {
         const account = accountKeyOf(row);
-        if (account) subtractTally(accountTally(account), unpack(packedOf(row)));
+        if (account) subtractTally(accountTally(account), unpack(parseTally(row)));
       }
       removeLink.run(linkId);
     }
@@ -129,7 +120,7 @@ export function openTallyTable(database: Database): TallyTable {
       const sum = emptyTally();
       for (const { span, from, to } of cover(range)) {
         for (const row of selectRange.iterate(subject, span, from, to))
-          addTally(sum, packedOf(row), Infinity);
+          addTally(sum, parseTally(row), Infinity);
       }
       return sum;
     },

@@ -1,0 +1,84 @@
+import type { Mongo, MongoSchema } from '@shorthop/platform/mongo';
+import type { Collection, Filter, ObjectId } from 'mongodb';
+import { idOf, type TallyKey } from '../roll-ups';
+import type { StoredTally } from '../tally';
+
+/** The newest batch of a producer that a document holds. */
+export type Mark = [producer: string, sequence: number];
+
+export interface TallyDocument extends StoredTally, Omit<TallyKey, 'owner'> {
+  _id: string;
+  owner?: string;
+  /** Only those that were still under way at the last write. */
+  marks: Mark[];
+  /** New at each write, which succeeds only on the revision that it read. */
+  revision: ObjectId;
+  writtenAt: number;
+}
+
+export interface ClickCollections {
+  mongo: Mongo;
+  tallies: Collection<TallyDocument>;
+  /** Each producer's settled sequence: every document holds its batches up to there. */
+  producers: Collection<{ _id: string; sequence: number }>;
+  erased: Collection<{ _id: string; writtenAt: number }>;
+}
+
+export const BY_OWNER = 'by_owner';
+/** Keeps each call well inside its deadline. */
+export const DOCUMENTS_PER_CALL = 500;
+
+export const clicksSchema: MongoSchema = {
+  name: 'clicks',
+  version: 1,
+  oldestUser: 1,
+  collections: [
+    {
+      name: 'click_tallies',
+      shardKey: { subject: 'hashed' },
+      indexes: [
+        {
+          name: BY_OWNER,
+          key: { owner: 1, span: 1, start: 1, subject: 1, clicks: 1 },
+          partialFilterExpression: { owner: { $exists: true } },
+        },
+      ],
+    },
+    { name: 'click_erased_links', shardKey: { _id: 'hashed' } },
+    { name: 'click_producers' },
+  ],
+};
+
+export function openCollections(mongo: Mongo): ClickCollections {
+  return {
+    mongo,
+    tallies: mongo.db.collection('click_tallies'),
+    producers: mongo.db.collection('click_producers'),
+    erased: mongo.db.collection('click_erased_links'),
+  };
+}
+
+export function keyOf({ subject, owner, span, start }: TallyDocument): TallyKey {
+  return { subject, owner: owner ?? null, span, start };
+}
+
+/** The subjects let `mongos` ask only the shards that have them. */
+export function withKeys(keys: Omit<TallyKey, 'owner'>[]): Filter<TallyDocument> {
+  return { _id: { $in: keys.map(idOf) }, subject: { $in: keys.map(({ subject }) => subject) } };
+}
+
+export function inChunks<Item>(items: Item[]): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / DOCUMENTS_PER_CALL) }, (_, chunk) =>
+    items.slice(chunk * DOCUMENTS_PER_CALL, (chunk + 1) * DOCUMENTS_PER_CALL),
+  );
+}
+
+export async function readTallies(
+  { mongo, tallies }: ClickCollections,
+  keys: Omit<TallyKey, 'owner'>[],
+): Promise<Map<string, TallyDocument>> {
+  const found = await mongo.guard(() =>
+    tallies.find(withKeys(keys), { hint: '_id_', batchSize: keys.length + 1 }).toArray(),
+  );
+  return new Map(found.map((document) => [document._id, document]));
+}

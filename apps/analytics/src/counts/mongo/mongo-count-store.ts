@@ -1,0 +1,99 @@
+import type { ClickBatch } from '@shorthop/contracts';
+import { createClickIndex } from '../click-index';
+import type { CountStore, LinkClicks } from '../count-store';
+import { accountSubject, ALL_TIME, cover, idOf, QUARTER, type QuarterRange } from '../roll-ups';
+import { addTally, emptyTally, parseTally, type Tally } from '../tally';
+import { addChanges, type Change } from './add-changes';
+import { BY_OWNER, readTallies, type ClickCollections, type Mark } from './collections';
+import { eraseLinks, sweepErased } from './erasure';
+import { readSettled } from './settled';
+
+/** Just inside the deadline of the call that asks. */
+const TOP_LINKS_DEADLINE_MS = 7000;
+
+const markOf = ({ producer, sequence }: ClickBatch): Mark => [producer, sequence];
+
+function changesOf(batch: ClickBatch): Change[] {
+  const mark = markOf(batch);
+  const index = createClickIndex();
+  index.add(batch);
+  return index.linkIds().flatMap((subject) =>
+    [...index.tallies(subject)].map(([start, added]) => ({
+      key: { subject, owner: index.ownerOf(subject), span: QUARTER, start },
+      mark,
+      added,
+    })),
+  );
+}
+
+function withoutResends(batches: ClickBatch[]): ClickBatch[] {
+  const newest = new Map<string, number>();
+  return batches.filter(({ producer, sequence }) => {
+    const isNew = sequence > (newest.get(producer) ?? 0);
+    if (isNew) newest.set(producer, sequence);
+    return isNew;
+  });
+}
+
+export function createMongoCountStore(collections: ClickCollections): CountStore {
+  const { mongo, tallies } = collections;
+
+  async function sum(subject: string, range: QuarterRange): Promise<Tally> {
+    const $or = cover(range).map(({ span, from, to }) => ({
+      _id: { $gte: idOf({ subject, span, start: from }), $lt: idOf({ subject, span, start: to }) },
+    }));
+    const documents = await mongo.guard(() => tallies.find({ subject, $or }, { hint: '_id_' }).toArray());
+    const tally = emptyTally();
+    for (const document of documents) addTally(tally, parseTally(document), Infinity);
+    return tally;
+  }
+
+  function topLinks(owner: string, range: QuarterRange, count: number): Promise<LinkClicks[]> {
+    const $or = cover(range).map(({ span, from, to }) => ({
+      owner,
+      span,
+      start: { $gte: from, $lt: to },
+      clicks: { $gt: 0 },
+    }));
+    const pipeline = [
+      { $match: { $or } },
+      { $group: { _id: '$subject', clicks: { $sum: '$clicks' } } },
+      { $sort: { clicks: -1, _id: 1 } },
+      { $limit: count },
+      { $project: { _id: 0, linkId: '$_id', clicks: 1 } },
+    ];
+    const options = { hint: BY_OWNER, maxTimeMS: TOP_LINKS_DEADLINE_MS };
+    return mongo.guard(
+      () => tallies.aggregate<LinkClicks>(pipeline, options).toArray(),
+      TOP_LINKS_DEADLINE_MS,
+    );
+  }
+
+  return {
+    async count(batches) {
+      const isSettled = await readSettled(collections, batches.map(markOf));
+      const open = withoutResends(batches).filter((batch) => !isSettled(markOf(batch)));
+      await addChanges(collections, open.flatMap(changesOf));
+      // For settled batches too: the consumer that settled them may have died just here.
+      await sweepErased(
+        collections,
+        batches.flatMap(({ columns }) => columns.link),
+      );
+    },
+    async totals(linkIds) {
+      const keys = linkIds.map((subject) => ({ subject, span: ALL_TIME, start: 0 }));
+      const stored = await readTallies(collections, keys);
+      return keys.map((key) => stored.get(idOf(key))?.clicks ?? 0);
+    },
+    linkTally: sum,
+    async accountTally(ownerId, range, topCount) {
+      const [tally, top] = await Promise.all([
+        sum(accountSubject(ownerId), range),
+        topLinks(ownerId, range, topCount),
+      ]);
+      return { tally, topLinks: top };
+    },
+    erase: (linkIds) => eraseLinks(collections, linkIds),
+    tidy: async () => false,
+  };
+}

@@ -1,0 +1,96 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  log,
+  repeat,
+  reportDependencyDown,
+  reportDependencyUp,
+  UnavailableError,
+  type Stoppable,
+} from '@shorthop/platform';
+import type { KafkaConnection } from '@shorthop/platform/kafka';
+import type { EachBatchPayload } from 'kafkajs';
+import { Counter } from 'prom-client';
+import type { ClickSink } from '../stream/click-sink';
+import { disconnect } from './disconnect';
+import { forgetLag, noteCounted, noteCounting } from './lag';
+import { readBatches } from './messages';
+
+/** How long a dead consumer keeps its partitions. Brokers accept no less than six seconds. */
+const SESSION_TIMEOUT_MS = 10_000;
+const HEARTBEAT_EVERY_MS = 1000;
+const RETRY_AFTER_MS = 500;
+
+const consumedCounter = new Counter({
+  name: 'shorthop_clicks_consumed_total',
+  help: 'Clicks read from the topic and handed to the counts, resent and replayed ones included.',
+});
+
+/** Hands a partition's messages to the sink, for as long as that takes and the partition is ours. */
+async function handOver(sink: ClickSink, payload: EachBatchPayload): Promise<void> {
+  const batches = readBatches(payload.batch);
+  noteCounting(payload.batch);
+  // Nothing else heartbeats during a handler. A failure shows again at the heartbeat that is awaited.
+  const heartbeats = setInterval(() => void payload.heartbeat().catch(() => undefined), HEARTBEAT_EVERY_MS);
+  try {
+    while (payload.isRunning()) {
+      try {
+        await sink.send(batches);
+      } catch (error) {
+        log[error instanceof UnavailableError ? 'debug' : 'error'](
+          { err: error },
+          'clicks could not be counted',
+        );
+        await sleep(RETRY_AFTER_MS);
+        await payload.heartbeat();
+        continue;
+      }
+      payload.resolveOffset(payload.batch.lastOffset());
+      consumedCounter.inc(batches.reduce((sum, { columns }) => sum + columns.link.length, 0));
+      noteCounted(payload.batch);
+      return;
+    }
+  } finally {
+    clearInterval(heartbeats);
+  }
+}
+
+/** Joins the topic's consumer group in the background, and joins it afresh after any failure. */
+export function consumeClicks({ kafka, topic }: KafkaConnection, sink: ClickSink): Stoppable {
+  return repeat('consume clicks', RETRY_AFTER_MS, async (stopping) => {
+    const consumer = kafka.consumer({
+      groupId: `${topic}-analytics`,
+      allowAutoTopicCreation: false,
+      sessionTimeout: SESSION_TIMEOUT_MS,
+      rebalanceTimeout: 3 * SESSION_TIMEOUT_MS,
+      heartbeatInterval: HEARTBEAT_EVERY_MS,
+      maxWaitTimeInMs: HEARTBEAT_EVERY_MS / 2,
+      retry: { restartOnFailure: async () => false },
+    });
+    consumer.on(consumer.events.GROUP_JOIN, () => {
+      forgetLag();
+      reportDependencyUp('kafka');
+    });
+
+    async function join(): Promise<void> {
+      await consumer.connect();
+      await consumer.subscribe({ topic, fromBeginning: true });
+      stopping.throwIfAborted();
+      await consumer.run({ eachBatchAutoResolve: false, eachBatch: (payload) => handOver(sink, payload) });
+      stopping.throwIfAborted();
+    }
+
+    const ended = new AbortController();
+    const failure = await new Promise<unknown>((resolve) => {
+      stopping.addEventListener('abort', resolve, { signal: ended.signal });
+      consumer.on(consumer.events.CRASH, ({ payload }) => resolve(payload.error));
+      // A stop may overtake the joining, which would then leave the consumer running.
+      join().catch((error: unknown) => {
+        resolve(error);
+        void disconnect(consumer);
+      });
+    });
+    ended.abort();
+    if (!stopping.aborted) reportDependencyDown('kafka', failure);
+    await disconnect(consumer);
+  });
+}
