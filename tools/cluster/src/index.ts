@@ -1,0 +1,10 @@
+export * from './cluster';
+export * from './kafka';
+export { localClusterSettings } from './local-cluster';
+export * from './mongo';
+export * from './ports';
+export * from './redis';
+export * from './security';
+export * from './server-process';
+export * from './site';
+export * from './until';

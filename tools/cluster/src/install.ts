@@ -1,0 +1,78 @@
+import { execFile, spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { ROOT, TOOLS_DIR } from './paths';
+
+/** A program and the arguments that always come first. */
+export type Command = [string, ...string[]];
+
+export const run = promisify(execFile);
+
+const isOnPath = (program: string): boolean => spawnSync('sh', ['-c', `command -v ${program}`]).status === 0;
+
+function fromDebian(program: string, debianPackage: string): string {
+  if (isOnPath(program)) return program;
+  if (process.getuid?.() === 0 && isOnPath('apt-get')) {
+    console.error(`Installing ${debianPackage}…`);
+    spawnSync('apt-get', ['update', '-qq']);
+    spawnSync('apt-get', ['install', '-y', '-qq', '--no-install-recommends', debianPackage]);
+  }
+  if (!isOnPath(program))
+    throw new Error(`${program} is missing. On Debian: apt-get install ${debianPackage}`);
+  return program;
+}
+
+const installations = new Map<string, Promise<string>>();
+
+/** Fills a folder under .tools once. The marker comes last, so an interrupted download is done again. */
+function intoTools(name: string, fill: (folder: string) => Promise<unknown>): Promise<string> {
+  async function install(): Promise<string> {
+    const folder = join(TOOLS_DIR, name);
+    const marker = join(folder, 'installed');
+    if (existsSync(marker)) return folder;
+    console.error(`Installing ${name} into ${folder}…`);
+    await rm(folder, { recursive: true, force: true });
+    await fill(folder);
+    await writeFile(marker, '');
+    return folder;
+  }
+  const installation = installations.get(name) ?? install();
+  installations.set(name, installation);
+  return installation;
+}
+
+export function redisCommand(): Command {
+  return [fromDebian('redis-server', 'redis-server')];
+}
+
+export async function mongoCommand(program: 'mongod' | 'mongos'): Promise<Command> {
+  if (isOnPath('mongod') && isOnPath('mongos')) return [program];
+  // conda-forge has no MongoDB for Linux on Arm, so there the x86-64 build runs under emulation.
+  const isEmulated = process.platform === 'linux' && process.arch === 'arm64';
+  const folder = await intoTools('mongodb', async (prefix) => {
+    if (!isOnPath('micromamba')) throw new Error('Put mongod and mongos 8.0, or micromamba, on your PATH.');
+    const foreign = isEmulated ? ['--platform', 'linux-64', 'sysroot_linux-64=2.28'] : [];
+    const source = ['--override-channels', '-c', 'conda-forge'];
+    await run('micromamba', ['create', '-q', '-y', '-p', prefix, ...source, ...foreign, 'mongodb=8.0'], {
+      env: isEmulated ? { ...process.env, CONDA_OVERRIDE_GLIBC: '2.36' } : process.env,
+    });
+  });
+  const binary = join(folder, 'bin', program);
+  if (!isEmulated) return [binary];
+  const sysroot = join(folder, 'x86_64-conda-linux-gnu', 'sysroot');
+  return [fromDebian('qemu-x86_64-static', 'qemu-user-static'), '-cpu', 'max', '-L', sysroot, binary];
+}
+
+/** A JVM with Kafka on its class path, sized for a small machine that runs much else. */
+export async function kafkaCommand(): Promise<Command> {
+  const java = fromDebian('java', 'openjdk-17-jre-headless');
+  const jars = await intoTools('kafka', (folder) => {
+    const pom = join(ROOT, 'tools', 'cluster', 'kafka', 'pom.xml');
+    const goal = ['dependency:copy-dependencies', `-DoutputDirectory=${folder}`];
+    return run(fromDebian('mvn', 'maven'), ['-q', '-B', '-f', pom, ...goal]);
+  });
+  const frugal = ['-Xmx384m', '-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1', '-XX:-UsePerfData'];
+  return [java, ...frugal, '-Dorg.slf4j.simpleLogger.defaultLogLevel=warn', '-cp', join(jars, '*')];
+}
