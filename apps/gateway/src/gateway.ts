@@ -36,7 +36,7 @@ import { serveWebApp } from './site/web-app';
 import { removeExpired, type GatewayStores } from './storage/stores';
 import { createVisits, type VisitOptions } from './visits';
 
-export interface GatewayOptions {
+export interface GatewayPolicy {
   access: Access;
   /** Null turns every limit off. */
   rateLimits: RateLimits | null;
@@ -44,7 +44,7 @@ export interface GatewayOptions {
   alwaysChallenge: boolean;
 }
 
-export interface GatewayParts extends GatewayOptions {
+export interface GatewayOptions extends GatewayPolicy {
   visits: VisitOptions;
   secret: string;
   publicUrl: string;
@@ -64,7 +64,7 @@ export interface Gateway extends Stoppable {
   listener: RequestListener;
 }
 
-export async function createGateway(parts: GatewayParts): Promise<Gateway> {
+export async function createGateway(parts: GatewayOptions): Promise<Gateway> {
   const { access, rateLimits, secret, publicUrl, domains, clock, stores, counter, mailer, redirect } = parts;
 
   const accounts = createAccounts(stores.accounts, clock);

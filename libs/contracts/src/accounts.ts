@@ -4,7 +4,7 @@ import { emailSchema, lineOfText, passwordOfAtLeast, timeSchema, tokenSchema } f
 import type { Operations } from './operation';
 
 export const accountPasswordSchema = passwordOfAtLeast(8);
-const nameSchema = lineOfText(100).trim().min(1, 'must not be blank');
+export const nameSchema = lineOfText(100).trim().min(1, 'must not be blank');
 const currentPasswordSchema = z.string().max(1024);
 
 export const userSchema = z
@@ -30,8 +30,10 @@ const apiKeySchema = z
   .meta({ id: 'ApiKey' });
 export type ApiKeyView = z.infer<typeof apiKeySchema>;
 
-const auth = { method: 'post', service: 'gateway', access: 'anyone' } as const;
-const signedIn = { service: 'gateway', access: 'account' } as const;
+// These bodies are parsed on the thread that answers visits.
+const atGateway = { service: 'gateway', maxBodyBytes: 32 * 1024 } as const;
+const auth = { ...atGateway, method: 'post', access: 'anyone' } as const;
+const signedIn = { ...atGateway, access: 'account' } as const;
 const oneUser = {
   ...signedIn,
   path: '/users/{id}',
