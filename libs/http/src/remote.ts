@@ -1,0 +1,2 @@
+export { connectService } from './remote/connect-service';
+export { serveService, type CallHandler } from './remote/serve-service';

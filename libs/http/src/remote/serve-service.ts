@@ -1,0 +1,79 @@
+import type { KeyObject } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { fieldProblem, type ServiceCall, type ServiceContract } from '@shorthop/contracts';
+import { withRequestId } from '@shorthop/platform';
+import { parseInput } from '../parse-input';
+import { sendProblem, toProblem } from '../problem-responses';
+import { logRequest, measureRequest, REQUEST_ID_HEADER, requestIdOf } from '../request-log';
+import { verifySignature } from '../signed-calls';
+import { callPathOf } from './call-path';
+
+/** Returns false, having done nothing, for a request that is not one of its service's calls. */
+export type CallHandler = (request: IncomingMessage, response: ServerResponse) => boolean;
+
+type Method = (input: unknown) => Promise<unknown>;
+
+const MAX_BODY_BYTES = 32 * 1024 * 1024;
+
+function readBody(request: IncomingMessage): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    // Node holds a sender to the length that it states, so this bounds what a stranger can make us keep.
+    if (!(Number(request.headers['content-length'] ?? NaN) <= MAX_BODY_BYTES)) {
+      throw fieldProblem('body_too_large', 'body', `must state a length of at most ${MAX_BODY_BYTES} bytes`);
+    }
+    const chunks: Buffer[] = [];
+    request
+      .on('data', (chunk: Buffer) => chunks.push(chunk))
+      .on('end', () => resolve(Buffer.concat(chunks)))
+      .on('error', reject);
+  });
+}
+
+/** Answers a service's signed calls on plain `node:http`, since batches of visits come this way. */
+export function serveService<Service>(
+  contract: ServiceContract<Service>,
+  service: Service,
+  key: KeyObject,
+): CallHandler {
+  const methods = service as Record<string, Method>;
+  const calls = new Map(
+    Object.entries<ServiceCall>(contract.calls).map(([name, { input }]) => [
+      callPathOf(contract.name, name),
+      (body: Buffer) => (methods[name] as Method)(parseInput(input, JSON.parse(body.toString()), 'body')),
+    ]),
+  );
+
+  async function answer(
+    call: (body: Buffer) => Promise<unknown>,
+    request: IncomingMessage,
+    response: ServerResponse,
+  ): Promise<void> {
+    const startedAt = performance.now();
+    // A batch of visits has no id. It is spared the log line, and its thread the cost of async hooks.
+    const requestId = REQUEST_ID_HEADER in request.headers ? requestIdOf(request) : '';
+    try {
+      const body = await readBody(request);
+      verifySignature(key, request, body);
+      const result = await (requestId ? withRequestId(requestId, () => call(body)) : call(body));
+      response.setHeader('Content-Type', 'application/json').end(JSON.stringify({ result }));
+    } catch (error) {
+      if (request.errored) return;
+      sendProblem(response, toProblem(error, requestId));
+    }
+    const finished = {
+      role: contract.name,
+      route: `POST ${String(request.url)}`,
+      status: response.statusCode,
+      requestId,
+      durationMs: performance.now() - startedAt,
+    };
+    measureRequest(finished);
+    if (requestId) logRequest(finished);
+  }
+
+  return (request, response) => {
+    const call = request.method === 'POST' && calls.get(String(request.url));
+    if (call) void answer(call, request, response);
+    return Boolean(call);
+  };
+}
