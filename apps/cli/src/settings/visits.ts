@@ -1,1 +1,103 @@
-export const visitSettings = {};
+import type { VisitOptions } from '@shorthop/gateway';
+import proxyAddr from 'proxy-addr';
+import { z } from 'zod';
+import type { Settings } from './settings';
+import { listOf, settingError, wholeNumber } from './values';
+
+const MAX_RATE = 1_000_000_000;
+const DAY_SECONDS = 86_400;
+
+function areRanges(ranges: string[]): boolean {
+  try {
+    proxyAddr.compile(ranges);
+    return ranges.length > 0;
+  } catch {
+    return false;
+  }
+}
+
+const trustedProxies = listOf(z.string())
+  .refine(
+    (ranges) => ranges.join() === 'none' || areRanges(ranges),
+    'must be none, or list addresses, ranges such as 10.0.0.0/8, loopback, linklocal or uniquelocal',
+  )
+  .transform((ranges) => ranges.filter((range) => range !== 'none'));
+
+export const visitSettings = {
+  TRUSTED_PROXIES: trustedProxies
+    .optional()
+    .describe(
+      'Whose `X-Forwarded-For` is believed: addresses, ranges, `loopback`, `linklocal` or `uniquelocal`, comma-separated, or `none`. By default `loopback` when `HOST` is; otherwise a gateway needs it set.',
+    ),
+  GEOIP_DB: z.string().optional().describe('An mmdb country database to use instead of the bundled one.'),
+  COUNTRY_HEADER: z
+    .string()
+    .regex(/^[\w-]+$/, 'must be the name of a header, such as CF-IPCountry')
+    .optional()
+    .describe("A header in which a trusted proxy gives the visitor's country, such as `CF-IPCountry`."),
+  EDGE_CACHE_SECONDS: wholeNumber(0, 365 * DAY_SECONDS)
+    .prefault('0')
+    .describe(
+      'Lets a CDN keep plain redirects this long. Edits wait for it, and what it answers is not counted.',
+    ),
+  VISITS_PER_MINUTE: wholeNumber(1, MAX_RATE)
+    .prefault('300')
+    .describe('Visits and lookups a minute from one address, or one IPv6 /64, counted by each gateway.'),
+  VISIT_BURST: wholeNumber(1, MAX_RATE)
+    .prefault('3000')
+    .describe('Visits that one address can save up, so that a crowd behind it gets through.'),
+  UNKNOWN_CODE_COST: wholeNumber(1, MAX_RATE)
+    .prefault('10')
+    .describe('What an unknown code costs an address, in visits.'),
+  ACCOUNT_VISITS_PER_MINUTE: wholeNumber(1, MAX_RATE)
+    .prefault('30000')
+    .describe('Visits and lookups a minute for an account, once its address is over the limit.'),
+  ACCOUNT_UNKNOWN_CODE_COST: wholeNumber(1, MAX_RATE)
+    .prefault('1000')
+    .describe('What an unknown code costs an account, in visits.'),
+  LINK_PASSWORD_GUESSES: wholeNumber(1, MAX_RATE)
+    .prefault('10')
+    .describe(
+      'Wrong passwords for one link from one address in 15 minutes. Ten times as many are allowed for all links together.',
+    ),
+};
+
+function limitsOf(settings: Settings): VisitOptions['limits'] {
+  if (settings.RATE_LIMITS === 'off') return null;
+  return {
+    address: {
+      perMinute: settings.VISITS_PER_MINUTE,
+      capacity: settings.VISIT_BURST,
+      unknownCodeCost: settings.UNKNOWN_CODE_COST,
+    },
+    account: {
+      perMinute: settings.ACCOUNT_VISITS_PER_MINUTE,
+      capacity: settings.ACCOUNT_VISITS_PER_MINUTE,
+      unknownCodeCost: settings.ACCOUNT_UNKNOWN_CODE_COST,
+    },
+    passwordGuesses: settings.LINK_PASSWORD_GUESSES,
+  };
+}
+
+export function visitOptions(settings: Settings): VisitOptions {
+  const trusted = settings.TRUSTED_PROXIES ?? (settings.listensLocally ? ['loopback'] : undefined);
+  if (!trusted) {
+    throw settingError(
+      'TRUSTED_PROXIES',
+      'must be set when SHORTHOP_HOST is not loopback: give the address ranges of your proxies, or none',
+    );
+  }
+  if (settings.COUNTRY_HEADER !== undefined && trusted.length === 0) {
+    throw settingError(
+      'COUNTRY_HEADER',
+      'is believed only from a proxy; name one in SHORTHOP_TRUSTED_PROXIES',
+    );
+  }
+  return {
+    trustedProxies: trusted,
+    geoipDb: settings.GEOIP_DB,
+    countryHeader: settings.COUNTRY_HEADER,
+    edgeCacheSeconds: settings.EDGE_CACHE_SECONDS,
+    limits: limitsOf(settings),
+  };
+}
