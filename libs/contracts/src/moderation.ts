@@ -29,6 +29,8 @@ const open = { method: 'post', service: 'shortening', access: 'anyone' } as cons
 const admin = { service: 'shortening', access: 'admin' } as const;
 const byId = z.object({ id: z.string() });
 
+const oneClick = { ...open, path: '/reminders/one-click', query: z.strictObject({ token: tokenSchema }) };
+
 const block = {
   ...admin,
   ...oneLink,
@@ -65,8 +67,22 @@ export const moderationOperations = {
     ...open,
     path: '/reminders/unsubscribe',
     summary: 'Stop expiry reminders with a mailed token',
-    body: z.strictObject({ token: tokenSchema }),
+    body: z.strictObject({ token: tokenSchema, undo: z.boolean().optional().describe('Start them again.') }),
     responses: { 204: null },
+  },
+  unsubscribeInOneClick: {
+    ...oneClick,
+    method: 'post',
+    summary: 'Stop expiry reminders from a mail program',
+    description: "The address in a reminder's `List-Unsubscribe` header (RFC 8058). The body is ignored.",
+    responses: { 204: null },
+  },
+  openUnsubscribePage: {
+    ...oneClick,
+    method: 'get',
+    summary: 'Go to the page that stops expiry reminders',
+    description: 'For mail programs that open the address instead of posting to it. It changes nothing.',
+    responses: { 303: null },
   },
   listReports: {
     ...admin,
@@ -90,15 +106,23 @@ export const moderationOperations = {
     method: 'get',
     path: '/admin/links',
     summary: 'Find any link by code or destination host',
+    description: 'Give one of `code` and `host`.',
     query: oneLink.query.extend({
-      code: lineOfText(200).optional(),
-      host: lineOfText(260).optional().describe('Covers its subdomains.'),
+      code: lineOfText(2048).optional().describe('A code or a whole short URL.'),
+      host: lineOfText(2048).optional().describe('Covers its subdomains.'),
       ...pageQueryFields,
     }),
     responses: { 200: z.object({ links: z.array(linkSchema), next_cursor }) },
   },
   blockLink: { ...block, method: 'post', summary: 'Block a link', problems: ['link_not_found'] },
-  unblockLink: { ...block, method: 'delete', summary: 'Unblock a link', problems: ['link_not_found'] },
+  unblockLink: {
+    ...block,
+    method: 'delete',
+    summary: 'Unblock a link',
+    description:
+      'The list entries that cover it now will not block it again. A suspension of its owner still does.',
+    problems: ['link_not_found'],
+  },
   suspendUser: {
     ...suspension,
     method: 'post',

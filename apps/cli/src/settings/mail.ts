@@ -1,1 +1,47 @@
-export const mailSettings = {};
+import { join } from 'node:path';
+import {
+  createFileDelivery,
+  createMailer,
+  createSmtpDelivery,
+  type Delivery,
+  type Mailer,
+  type OutboxStore,
+} from '@shorthop/mail';
+import { z } from 'zod';
+import type { Settings } from './settings';
+import { settingError } from './values';
+
+const SENDER = /^(?:[^\s<>@]+@[^\s<>@]+|[^\p{Cc}<>]*<[^\s<>@]+@[^\s<>@]+>)$/u;
+
+export const mailSettings = {
+  SMTP_URL: z
+    .url({
+      protocol: /^smtps?$/,
+      hostname: /./,
+      error: 'must be like smtps://user:password@mail.example.com, with special characters percent-encoded',
+    })
+    .optional()
+    .describe('The mail server. Without it, mail goes to `DATA_DIR/mail` when local, and is otherwise off.'),
+  MAIL_FROM: z
+    .string()
+    .regex(SENDER, 'must be an address, such as links@example.com or Shorthop <links@example.com>')
+    .optional()
+    .describe('The sender of every mail. Needed with `SMTP_URL`.'),
+};
+
+function deliveryFor({ SMTP_URL, MAIL_FROM, DATA_DIR, isLocal }: Settings): Delivery | null {
+  if (SMTP_URL === undefined) {
+    return isLocal
+      ? createFileDelivery(join(DATA_DIR, 'mail'), MAIL_FROM ?? 'Shorthop <shorthop@localhost>')
+      : null;
+  }
+  if (MAIL_FROM === undefined)
+    throw settingError('MAIL_FROM', 'is needed too, since SHORTHOP_SMTP_URL is set');
+  return createSmtpDelivery(SMTP_URL, MAIL_FROM);
+}
+
+/** Null when mail has nowhere to go. */
+export function mailerFor(settings: Settings, outbox: OutboxStore): Mailer | null {
+  const delivery = deliveryFor(settings);
+  return delivery && createMailer({ outbox, delivery, clock: Date.now });
+}
