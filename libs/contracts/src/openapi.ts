@@ -31,7 +31,7 @@ function answersOf({ responses, alsoAnswersIn = [] }: Operation): ZodOpenApiResp
         ...contentOf(body),
         ...(status === '200' && contentOf({ media: alsoAnswersIn })),
       };
-      return [status, { description: STATUS_CODES[status], ...(content && { content }) }];
+      return [status, { description: String(STATUS_CODES[status]), ...(content && { content }) }];
     }),
   );
 }

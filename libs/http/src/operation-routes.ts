@@ -23,11 +23,12 @@ export interface Call<Op extends Operation> {
 }
 
 type Responses<Op extends Operation> = Op['responses'];
+type StatusOf<Op extends Operation> = keyof Responses<Op> & number;
 
 /** One of the operation's JSON or empty answers; undefined when the handler wrote the response itself. */
-export type Answer<Op extends Operation> =
+export type Answer<Op extends Operation, Status extends StatusOf<Op> = StatusOf<Op>> =
   | {
-      status: keyof Responses<Op>;
+      status: Status;
       body?: Parsed<Responses<Op>[keyof Responses<Op>]>;
       headers?: Record<string, string>;
     }
@@ -71,10 +72,10 @@ export function jsonBodyReader(operation: Operation): RequestHandler {
 }
 
 /** Serves an operation: checks access, validates every input, and sends what `handle` answers. */
-export function route<Op extends Operation>(
+export function route<Op extends Operation, const Status extends StatusOf<Op>>(
   router: Router,
   operation: Op,
-  handle: (call: Call<Op>) => Promise<Answer<Op>>,
+  handle: (call: Call<Op>) => Promise<Answer<Op, Status>>,
 ): void {
   const admit: RequestHandler = (_request, response, next) => {
     checkAccess(operation, callerOf(response));
@@ -92,7 +93,7 @@ export function route<Op extends Operation>(
       response,
     } as Call<Op>);
     if (!answer) return;
-    response.status(Number(answer.status)).set({ 'Cache-Control': 'no-store', ...answer.headers });
+    response.status(answer.status).set({ 'Cache-Control': 'no-store', ...answer.headers });
     if (answer.body === undefined) response.end();
     // Not `response.json`: it would answer 304 by the ETag, which a link keeps while its clicks and status move.
     else response.type('json').end(JSON.stringify(answer.body));
