@@ -59,7 +59,11 @@ function describe(operationId: string, topic: string, operation: Operation): Zod
     summary,
     description,
     security: access === 'anyone' ? [{}, { bearer: [] }] : [{ bearer: [] }],
-    requestParams: { path: params, query, header: headers },
+    requestParams: {
+      ...(params && { path: params }),
+      ...(query && { query }),
+      ...(headers && { header: headers }),
+    },
     requestBody: body && { required: !operation.body?.safeParse({}).success, content: contentOf(body) },
     responses: { ...answersOf(operation), ...refusalsOf(operation) },
   };
