@@ -3,7 +3,7 @@ import type { Dataset } from '@shorthop/platform';
 import type { Database } from '@shorthop/platform/sqlite';
 import type { LinkId } from '../link-id';
 import { recordsOf, splitRecords, DUMP_PAGE_SIZE } from '../link-dataset';
-import { NEVER, selectLinks, WITH_ROUTES, type Stored } from './rows';
+import { selectLinks, WITH_ROUTES, type Stored } from './rows';
 import type { LinkWrites } from './writes';
 
 type History = (id: LinkId, before: number, limit: number) => Promise<Change[]>;
@@ -26,7 +26,7 @@ export function createLinkDataset(database: Database, writes: LinkWrites, histor
   const anyLink = database.prepare('SELECT 1 FROM links LIMIT 1');
 
   function pageAfter(last: Stored | undefined, changedSince: number | null): Stored[] {
-    const position = last?.position ?? -NEVER;
+    const position = last?.position ?? Number.MIN_SAFE_INTEGER;
     if (changedSince === null) return after.all(position);
     const writtenAt = last?.link.writtenAt ?? changedSince;
     const page = writtenWith.all(writtenAt, position);

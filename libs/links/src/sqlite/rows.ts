@@ -1,42 +1,23 @@
 import type { Database } from '@shorthop/platform/sqlite';
-import { isBlocked, type Link } from '../link';
+import type { Link } from '../link';
 import type { LinkId } from '../link-id';
 import { packLink, unpackLink, type PackedLink } from '../link-record';
 import { decodeRoute } from './route-text';
-import { hashOf } from './terms';
 
 export interface Stored {
-  /** Orders links by `createdAt`, in the table and in its term index alike. */
+  /** Orders links by `createdAt`, in the table, the catalogue and the term index alike. */
   position: number;
   link: Link;
 }
 
-export const STATE = { open: 0, blocked: 1, deleted: 2 };
-export const NEVER = Number.MAX_SAFE_INTEGER;
-
-export const ROW_COLUMNS = `id, owner_hash, state, ends_at, created_at, written_at, write_id,
-  purge_at, remind_at, recheck_at, rest`;
+export const ROW_COLUMNS = `id, created_at, written_at, write_id, purge_at, remind_at, recheck_at, rest`;
 
 /** The values of `ROW_COLUMNS`. What the route holds is not kept twice. */
 export function rowOf(link: Link): unknown[] {
   const { id, createdAt, writtenAt, writeId, purgeAt, remindAt, recheckAt, ...unindexed } = packLink(link);
   const { code, isAlias, ownerId, longUrl, expiresAt, passwordHash, forwardQuery, rules, split, ...rest } =
     unindexed;
-  const ownerHash = ownerId && link.purgedAt === null ? hashOf(ownerId) : null;
-  const state = link.deletedAt !== null ? STATE.deleted : isBlocked(link) ? STATE.blocked : STATE.open;
-  return [
-    id,
-    ownerHash,
-    state,
-    expiresAt ?? NEVER,
-    createdAt,
-    writtenAt,
-    writeId,
-    purgeAt,
-    remindAt,
-    recheckAt,
-    JSON.stringify(rest),
-  ];
+  return [id, createdAt, writtenAt, writeId, purgeAt, remindAt, recheckAt, JSON.stringify(rest)];
 }
 
 type Due = number | null;

@@ -8,9 +8,6 @@ const FORMAT_1 = `
   CREATE TABLE links (
     position INTEGER PRIMARY KEY,
     id TEXT NOT NULL,
-    owner_hash INTEGER,
-    state INTEGER NOT NULL,
-    ends_at INTEGER NOT NULL,
     created_at INTEGER NOT NULL,
     written_at INTEGER NOT NULL,
     write_id TEXT NOT NULL,
@@ -19,8 +16,6 @@ const FORMAT_1 = `
     recheck_at INTEGER,
     rest TEXT NOT NULL
   ) STRICT;
-  CREATE INDEX links_by_owner ON links (owner_hash, position, state, ends_at) WHERE owner_hash IS NOT NULL;
-  CREATE INDEX links_by_status ON links (owner_hash, state, ends_at) WHERE owner_hash IS NOT NULL;
   CREATE INDEX links_by_write ON links (written_at);
   CREATE INDEX links_to_purge ON links (purge_at) WHERE purge_at IS NOT NULL;
   CREATE INDEX links_to_remind ON links (remind_at) WHERE remind_at IS NOT NULL;
@@ -30,6 +25,19 @@ const FORMAT_1 = `
     id TEXT NOT NULL, version INTEGER NOT NULL, change TEXT NOT NULL, PRIMARY KEY (id, version)
   ) STRICT, WITHOUT ROWID;
 
+  -- The catalogue that listings and searches read. A trigram index takes several times as long to write.
+  CREATE TABLE sheets (
+    owner_id TEXT NOT NULL,
+    start INTEGER NOT NULL,
+    states INTEGER NOT NULL,
+    soonest_end INTEGER NOT NULL,
+    latest_end INTEGER NOT NULL,
+    sieve BLOB NOT NULL,
+    PRIMARY KEY (owner_id, start)
+  ) STRICT, WITHOUT ROWID;
+  CREATE TABLE sheet_entries (start INTEGER PRIMARY KEY, facts BLOB NOT NULL, texts TEXT NOT NULL) STRICT;
+
+  -- Hosts and destinations. They arrive in no order, which costs FTS5 far less than it would a b-tree.
   CREATE VIRTUAL TABLE link_terms USING fts5 (terms, content = '', detail = none, columnsize = 0, tokenize = ascii);
   INSERT INTO link_terms (link_terms, rank) VALUES ('secure-delete', 1);
 `;

@@ -3,32 +3,10 @@ import type { Database } from '@shorthop/platform/sqlite';
 import type { Link } from '../link';
 import { decodeCursor, encodeCursor, hostsOf, matcherFor, MAX_REUSABLE } from '../link-queries';
 import type { LinkPage, LinkQuery, LinkStore } from '../link-store';
-import { NEVER, selectLinks, STATE, WITH_ROUTES, type Stored } from './rows';
-import { hashOf, hostTerm, ownerTerm, tagTerm, textQuery, urlTerm } from './terms';
-
-/** A status with fewer links than this is the quickest way into an account. */
-const FEW_LINKS = 2000;
-const IN_STATUS = 'state BETWEEN @minState AND @maxState AND ends_at > @endsAfter AND ends_at <= @endsBy';
-const ANY_STATUS = { minState: STATE.open, maxState: STATE.deleted, endsAfter: -NEVER, endsBy: NEVER };
-
-function statusBounds({ status, now }: LinkQuery): typeof ANY_STATUS {
-  const only = (state: number): typeof ANY_STATUS => ({ ...ANY_STATUS, minState: state, maxState: state });
-  return {
-    any: ANY_STATUS,
-    kept: { ...ANY_STATUS, maxState: STATE.blocked },
-    active: { ...only(STATE.open), endsAfter: now },
-    expired: { ...only(STATE.open), endsBy: now },
-    blocked: only(STATE.blocked),
-    deleted: only(STATE.deleted),
-  }[status];
-}
-
-function termQuery({ ownerId, longUrl, tag, text }: LinkQuery): string {
-  if (longUrl !== undefined) return urlTerm(ownerId, longUrl);
-  const scope = tag === undefined ? ownerTerm(ownerId) : tagTerm(ownerId, tag);
-  if (text) return `${textQuery(text)} AND ${scope}`;
-  return tag === undefined ? '' : scope;
-}
+import { browse } from './catalogue/browsing';
+import { NEVER } from './catalogue/entries';
+import { selectLinks, WITH_ROUTES, type Stored } from './rows';
+import { hostTerm, urlTerm } from './terms';
 
 function startOf(cursor: string | undefined): number {
   return cursor === undefined ? NEVER : decodeCursor(cursor, z.int());
@@ -50,40 +28,28 @@ function pageOf(candidates: Iterable<Stored>, matches: (link: Link) => boolean, 
 export function prepareSearches(
   database: Database,
 ): Pick<LinkStore, 'list' | 'findReusable' | 'findByHosts'> {
-  const byOwner = selectLinks(
-    database,
-    `links INDEXED BY links_by_owner ${WITH_ROUTES}
-     WHERE owner_hash = @owner AND links.position < @before AND ${IN_STATUS} ORDER BY links.position DESC`,
-  );
+  const byPosition = selectLinks(database, `links ${WITH_ROUTES} WHERE links.position = ?`);
   const byTerms = selectLinks(
     database,
-    `link_terms(@terms) CROSS JOIN links ON links.position = link_terms.rowid ${WITH_ROUTES}
-     WHERE link_terms.rowid < CAST(@before AS INTEGER) AND ${IN_STATUS} ORDER BY link_terms.rowid DESC`,
+    `link_terms(?) CROSS JOIN links ON links.position = link_terms.rowid ${WITH_ROUTES}
+     WHERE link_terms.rowid < CAST(? AS INTEGER) ORDER BY link_terms.rowid DESC`,
   );
-  const ofStatus = `SELECT position FROM links INDEXED BY links_by_status
-    WHERE owner_hash = @owner AND state = @minState AND ends_at > @endsAfter AND ends_at <= @endsBy`;
-  const hasMany = database.prepare(`${ofStatus} LIMIT 1 OFFSET ${FEW_LINKS}`);
-  const byStatus = selectLinks(
-    database,
-    `links ${WITH_ROUTES} WHERE links.position IN (${ofStatus} AND position < @before) ORDER BY links.position DESC`,
-  );
+
+  function* catalogued(query: LinkQuery, before: number): Iterable<Stored> {
+    for (const position of browse(database, query, before)) yield* byPosition.all(position);
+  }
 
   return {
     async list(query) {
-      const terms = termQuery(query);
-      const bounds = {
-        ...statusBounds(query),
-        owner: hashOf(query.ownerId),
-        before: startOf(query.cursor),
-        terms,
-      };
-      const isRareStatus = bounds.minState === bounds.maxState && !hasMany.get(bounds);
-      const index = isRareStatus ? byStatus : terms ? byTerms : byOwner;
-      return pageOf(index.each(bounds), matcherFor(query), query.limit);
+      const { ownerId, longUrl, cursor, limit } = query;
+      const before = startOf(cursor);
+      const candidates =
+        longUrl === undefined ? catalogued(query, before) : byTerms.each(urlTerm(ownerId, longUrl), before);
+      return pageOf(candidates, matcherFor(query), limit);
     },
 
     async findReusable(ownerId, longUrl) {
-      const candidates = byTerms.each({ ...ANY_STATUS, before: NEVER, terms: urlTerm(ownerId, longUrl) });
+      const candidates = byTerms.each(urlTerm(ownerId, longUrl), NEVER);
       const matches = (link: Link): boolean =>
         link.reusable && link.domain === '' && link.ownerId === ownerId && link.longUrl === longUrl;
       return pageOf(candidates, matches, MAX_REUSABLE).links;
@@ -93,7 +59,7 @@ export function prepareSearches(
       const before = startOf(cursor);
       if (hosts.length === 0) return { links: [], nextCursor: null };
       const wanted = new Set(hosts);
-      const candidates = byTerms.each({ ...ANY_STATUS, before, terms: hosts.map(hostTerm).join(' OR ') });
+      const candidates = byTerms.each(hosts.map(hostTerm).join(' OR '), before);
       return pageOf(candidates, (link) => hostsOf(link).some((host) => wanted.has(host)), limit);
     },
   };

@@ -1,9 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Change } from '@shorthop/contracts';
 import type { Database } from '@shorthop/platform/sqlite';
 import type { Link } from '../link';
 import type { LinkId } from '../link-id';
 import type { LinkReplacement } from '../link-store';
 import { routeOf } from '../route';
+import { entryOf, type Entry } from './catalogue/entries';
+import { prepareFiling } from './catalogue/filing';
 import { encodeRoute } from './route-text';
 import { BY_ID, ROW_COLUMNS, rowOf, selectLinks, type Stored } from './rows';
 import { termsOf } from './terms';
@@ -22,6 +25,7 @@ const LATEST_MS = 2 ** 43 - 2 ** 20;
 
 export function prepareWrites(database: Database): LinkWrites {
   const byId = selectLinks(database, BY_ID);
+  const filing = prepareFiling(database);
   const slots = ROW_COLUMNS.replace(/\w+/g, '?');
   const lastPosition = database
     .prepare<[number, number], number | null>(
@@ -54,6 +58,7 @@ export function prepareWrites(database: Database): LinkWrites {
   /** Returns the links whose id was taken. */
   function add(links: Link[]): Link[] {
     const taken: Link[] = [];
+    const entriesByOwner = new Map<string, Entry[]>();
     let previous = -Infinity;
     // FTS5 writes a segment whenever a row id is lower than the one before.
     for (const link of links.toSorted((a, b) => a.createdAt - b.createdAt)) {
@@ -66,14 +71,27 @@ export function prepareWrites(database: Database): LinkWrites {
       const terms = termsOf(link);
       if (terms) insertTerms.run(BigInt(position), terms);
       previous = position;
+      const entry = entryOf(position, link);
+      if (entry === null || link.ownerId === null) continue;
+      if (!entriesByOwner.get(link.ownerId)?.push(entry)) entriesByOwner.set(link.ownerId, [entry]);
     }
+    for (const [ownerId, entries] of entriesByOwner) filing.add(ownerId, entries);
     return taken;
+  }
+
+  function refile(position: number, old: Link, link: Link): void {
+    const [oldEntry, entry] = [entryOf(position, old), entryOf(position, link)];
+    const stays = oldEntry !== null && old.ownerId === link.ownerId;
+    if (stays && isDeepStrictEqual(oldEntry, entry)) return;
+    if (oldEntry && old.ownerId !== null) filing.change(old.ownerId, position, stays ? entry : null);
+    if (entry && link.ownerId !== null && !stays) filing.add(link.ownerId, [entry]);
   }
 
   function overwrite({ position, link: old }: Stored, link: Link): void {
     updateRoute.run(encodeRoute(link.id, routeOf(link)), link.id);
     updateRow.run(rowOf(link), position);
     if (link.purgedAt !== null) deleteChanges.run(link.id);
+    refile(position, old, link);
     const [oldTerms, terms] = [termsOf(old), termsOf(link)];
     if (terms === oldTerms) return;
     if (oldTerms) deleteTerms.run(BigInt(position), oldTerms);
