@@ -1,5 +1,12 @@
 import type { Command } from 'commander';
 
 export function addExportCommand(program: Command): void {
-  program.command('export');
+  program
+    .command('export')
+    .description('print your links at SHORTHOP_URL as CSV, with SHORTHOP_API_KEY')
+    .option('-o, --output <file>', 'write to this file, and only once the export is whole')
+    .action(async (options: { output?: string }) => {
+      const { exportLinks } = await import('../client/export');
+      await exportLinks(options);
+    });
 }

@@ -1,1 +1,16 @@
-export const transferSettings = {};
+import { z } from 'zod';
+import { origin, wholeNumber } from './values';
+
+export const transferSettings = {
+  IMPORTS_PER_DAY: wholeNumber(0)
+    .prefault('10000')
+    .describe('Links that an account may import in a day. Administrators have no limit.'),
+  URL: origin
+    .optional()
+    .describe('The Shorthop that `shorten`, `import` and `export` call. By default, `PUBLIC_URL`.'),
+  API_KEY: z
+    .string()
+    .regex(/^[!-~]+$/, 'must be one API key, without spaces')
+    .optional()
+    .describe('The API key with which they call it.'),
+};

@@ -1,0 +1,52 @@
+import { statusOf, type Domains, type Link } from '@shorthop/links';
+import { toRfc3339 } from '@shorthop/platform';
+import { stringify } from 'csv-stringify/sync';
+import { guardText } from './spreadsheet-text';
+import { writeTags } from './tag-cell';
+
+interface Exported {
+  link: Link;
+  clicks: number;
+  domains: Domains;
+  now: number;
+}
+
+const time = (timeMs: number | null | undefined): string =>
+  typeof timeMs === 'number' ? toRfc3339(timeMs) : '';
+const list = (items: unknown[]): string => (items.length === 0 ? '' : JSON.stringify(items));
+/** `=1+1` after a semicolon is a cell of its own to a spreadsheet that splits there, unless it is in quotes. */
+const csvOptions = { record_delimiter: '\r\n', quoted_match: /[;\s]/ };
+
+const columns: Record<string, (exported: Exported) => string> = {
+  short_url: ({ link, domains }) => domains.shortUrl(link),
+  long_url: ({ link }) => link.longUrl ?? '',
+  title: ({ link }) => guardText(link.title ?? ''),
+  tags: ({ link }) => guardText(writeTags(link.tags)),
+  clicks: ({ clicks }) => String(clicks),
+  status: ({ link, now }) => statusOf(link, now),
+  created_at: ({ link }) => time(link.createdAt),
+  updated_at: ({ link }) => time(link.updatedAt),
+  expires_at: ({ link }) => time(link.expiresAt),
+  deleted_at: ({ link }) => time(link.deletedAt),
+  blocked_at: ({ link }) => time(Object.values(link.blockedAt)[0]),
+  code: ({ link }) => guardText(link.code),
+  domain: ({ link, domains }) => domains.hostOf(link.domain),
+  matched_as: ({ link }) => (link.isAlias ? 'alias' : 'exact'),
+  // Apart from the hash, so that a file that has lost the hash is refused and opens no link.
+  has_password: ({ link }) => String(link.passwordHash !== null),
+  password_hash: ({ link }) => link.passwordHash ?? '',
+  forward_query: ({ link }) => String(link.forwardQuery),
+  rules: ({ link }) => list(link.rules),
+  split: ({ link }) => list(link.split),
+};
+
+/** Without the byte-order mark, Excel reads UTF-8 as a legacy encoding. */
+export const EXPORT_HEADER = stringify([Object.keys(columns)], { ...csvOptions, bom: true });
+
+export function exportRows(links: Exported[]): string {
+  const cellWriters = Object.values(columns);
+  return stringify(
+    links.map((exported) => cellWriters.map((write) => write(exported))),
+    csvOptions,
+  );
+}

@@ -1,0 +1,36 @@
+import type { ImportEvent } from '@shorthop/contracts';
+import type { Response } from 'express';
+
+export const NDJSON = 'application/x-ndjson';
+const PROGRESS_EVERY_MS = 200;
+
+export interface ImportEvents {
+  progress: (done: number, total: number) => void;
+  end(event: ImportEvent): void;
+}
+
+/** The answer starts with the first event, so a file that is refused whole still gets its status. */
+export function createImportEvents(response: Response): ImportEvents {
+  let lastProgressAt = -Infinity;
+
+  function send(event: ImportEvent): void {
+    if (!response.headersSent) {
+      // nginx would otherwise hold the lines back until the end.
+      response.set({ 'Content-Type': NDJSON, 'Cache-Control': 'no-store', 'X-Accel-Buffering': 'no' });
+    }
+    response.write(`${JSON.stringify(event)}\n`);
+  }
+
+  return {
+    progress(done, total) {
+      const isTooSoon = performance.now() - lastProgressAt < PROGRESS_EVERY_MS && done < total;
+      if (isTooSoon || response.writableNeedDrain) return;
+      lastProgressAt = performance.now();
+      send({ progress: { done, total } });
+    },
+    end(event) {
+      send(event);
+      response.end();
+    },
+  };
+}

@@ -1,0 +1,87 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Problem, type AccountCaller, type ImportResult } from '@shorthop/contracts';
+import type { Domains } from '@shorthop/links';
+import { HOUR_MS, SECOND_MS, type Clock } from '@shorthop/platform';
+import type { IANAZone } from 'luxon';
+import { createBatchImporter, OVER_QUOTA, type BatchParts } from './batches';
+import { draftsOf, type Draft } from './drafts';
+import { quotaFor, type Quota, type QuotaParts } from './quota';
+import { createDateReader, type DateOrder } from './reading/dates';
+import { isEmptyRow, readEntry } from './reading/entries';
+import { Rejection } from './reading/refusals';
+import { surveyTable } from './reading/survey';
+import type { Table } from './reading/table';
+import { createReport, type Outcome } from './report';
+
+/** One synced write, and as long as other calls on this thread must wait. */
+const BATCH_SIZE = 500;
+
+export interface ImporterParts extends BatchParts, QuotaParts {
+  domains: Domains;
+  clock: Clock;
+}
+
+export interface ImportOrder {
+  table: Table;
+  account: AccountCaller;
+  isDryRun: boolean;
+  zone: IANAZone;
+  dateOrder: DateOrder | undefined;
+  /** Ends the import between two batches. What is written stays. */
+  signal: AbortSignal;
+  onProgress: (done: number, total: number) => void;
+}
+
+function quotaUsedUp(quota: Quota): Problem {
+  const hours = Math.ceil(quota.resetsInMs() / HOUR_MS);
+  return new Problem(
+    'rate_limited',
+    `You have imported all the links that a day allows. Try again in ${hours} h.`,
+    {
+      retryAfterSeconds: Math.ceil(quota.resetsInMs() / SECOND_MS),
+    },
+  );
+}
+
+export async function importTable(
+  { table, account, isDryRun, zone, dateOrder, signal, onProgress }: ImportOrder,
+  parts: ImporterParts,
+): Promise<{ result: ImportResult; visible: boolean }> {
+  const survey = await surveyTable(table, dateOrder, signal);
+  const readDate = createDateReader(zone, survey.dateOrder);
+  const drafting = { account, domains: parts.domains, now: parts.clock() };
+  const quota = quotaFor(account, isDryRun, parts);
+  const importBatch = createBatchImporter(parts, quota, isDryRun);
+  const report = createReport(parts.domains, isDryRun);
+  const state = { rowsDone: 0, visible: true, isOverQuota: false };
+  const waiting: { line: number; item: Draft | Rejection }[] = [];
+
+  async function flush(): Promise<void> {
+    signal.throwIfAborted();
+    const batch = waiting.splice(0);
+    const { outcomes, visible } = await importBatch(
+      batch.flatMap(({ item }) => (item instanceof Rejection ? [] : item)),
+    );
+    for (const { line, item } of batch) {
+      if (item instanceof Rejection) report.reject(line, item);
+      else report.record(item, outcomes.get(item) as Outcome);
+    }
+    state.visible &&= visible;
+    state.isOverQuota ||= [...outcomes.values()].includes(OVER_QUOTA);
+    onProgress(state.rowsDone, survey.rowCount);
+    await nextTurn();
+  }
+
+  for await (const row of table.rows()) {
+    state.rowsDone++;
+    if (isEmptyRow(row)) continue;
+    const entry = readEntry(row, table.layout, readDate, drafting.now);
+    for (const item of entry instanceof Rejection ? [entry] : draftsOf(entry, row.line, drafting)) {
+      if (waiting.push({ line: row.line, item }) === BATCH_SIZE) await flush();
+    }
+  }
+  await flush();
+
+  if (state.isOverQuota && report.result.imported === 0) throw quotaUsedUp(quota);
+  return { result: report.result, visible: state.visible };
+}

@@ -1,0 +1,32 @@
+import { createHmac, type KeyObject } from 'node:crypto';
+import { exactId, type Link } from '@shorthop/links';
+import type { Occupancy } from './occupancy';
+
+const ALPHABET = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz';
+const CODE_LENGTH = 8;
+
+function codeFor(link: Link, attempt: number, key: KeyObject): string {
+  const { ownerId, longUrl, title, tags, passwordHash, rules, split } = link;
+  const row = JSON.stringify([attempt, ownerId, longUrl, title, tags, passwordHash, rules, split]);
+  const digest = createHmac('sha256', key).update(row).digest();
+  let code = '';
+  for (let index = 0; index < CODE_LENGTH; index++) {
+    code += ALPHABET.charAt(digest.readUInt32BE(index * 4) % ALPHABET.length);
+  }
+  return code;
+}
+
+/**
+ * Gives codes to links whose rows name none. Each is a keyed hash of its row and not one of keygen's, so that the
+ * same row finds its link again: after an interruption, on another instance, and when the link was edited since.
+ */
+export async function assignNewCodes(links: Link[], occupancy: Occupancy, key: KeyObject): Promise<void> {
+  for (let waiting = links, attempt = 0; waiting.length > 0; attempt++) {
+    for (const link of waiting) {
+      link.code = codeFor(link, attempt, key);
+      link.id = exactId(link.domain, link.code);
+    }
+    await occupancy.load(waiting);
+    waiting = waiting.filter((link) => occupancy.occupantOf(link) === 'another');
+  }
+}

@@ -1,0 +1,35 @@
+import { MAX_LISTED_REJECTIONS, type ImportResult } from '@shorthop/contracts';
+import type { Domains } from '@shorthop/links';
+import type { Draft } from './drafts';
+import { Rejection } from './reading/refusals';
+
+const SAMPLE_SIZE = 20;
+
+export type Outcome = 'imported' | 'unchanged' | Rejection;
+
+export interface Report {
+  result: ImportResult;
+  reject(line: number, rejection: Rejection): void;
+  record(draft: Draft, outcome: Outcome): void;
+}
+
+/** Call it in the order of the file. */
+export function createReport(domains: Domains, isDryRun: boolean): Report {
+  const result: ImportResult = { imported: 0, unchanged: 0, rejected: [], rejected_count: 0, sample: [] };
+
+  function reject(line: number, { reason }: Rejection): void {
+    if (result.rejected_count++ < MAX_LISTED_REJECTIONS) result.rejected.push({ line, reason });
+  }
+
+  return {
+    result,
+    reject,
+    record({ line, link, wantsNewCode }, outcome) {
+      if (outcome instanceof Rejection) return reject(line, outcome);
+      result[outcome]++;
+      if (outcome === 'unchanged' || result.sample.length === SAMPLE_SIZE) return;
+      const short_url = isDryRun && wantsNewCode ? null : domains.shortUrl(link);
+      result.sample.push({ line, short_url, long_url: link.longUrl ?? '', title: link.title });
+    },
+  };
+}

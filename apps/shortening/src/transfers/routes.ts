@@ -1,0 +1,33 @@
+import { pipeline } from 'node:stream/promises';
+import { transferOperations } from '@shorthop/contracts';
+import { route } from '@shorthop/http';
+import { deriveKey, toRfc3339 } from '@shorthop/platform';
+import type { Router } from 'express';
+import { exportLinks, type ExporterParts } from './exporter';
+import { createImportSlots } from './import-slots';
+import type { ImporterParts } from './importer';
+
+export interface TransferParts extends ExporterParts, Omit<ImporterParts, 'newCodeKey'> {
+  secret: string;
+}
+
+export function serveTransfers(router: Router, { secret, ...parts }: TransferParts): void {
+  const importerParts = { ...parts, newCodeKey: deriveKey(secret, 'imported codes') };
+  const slots = createImportSlots();
+
+  route(router, transferOperations.importLinks, async (call) => {
+    // Its tables of encodings are large, and most days nobody imports.
+    const { answerImport } = await import('./import-call');
+    return slots.hold(call.caller.id, () => answerImport(call, slots, importerParts));
+  });
+
+  route(router, transferOperations.exportLinks, async ({ caller, response }) => {
+    const pages = exportLinks(caller.id, parts);
+    // Read before the answer starts, so that an outage gets its status.
+    const first = await pages.next();
+    response.attachment(`shorthop-links-${toRfc3339(parts.clock()).slice(0, 10)}.csv`);
+    response.set('Cache-Control', 'no-store').write(first.value);
+    await pipeline(pages, response);
+    return undefined;
+  });
+}
