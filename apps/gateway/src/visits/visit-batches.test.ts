@@ -1,0 +1,84 @@
+import { UnavailableError } from '@shorthop/platform';
+import { createVisitBatches, GIVE_UP_MS, MAX_ASKED_AGAIN, MAX_WAITING } from './visit-batches';
+
+const nextTurn = () => new Promise(setImmediate);
+
+function setUp(answer) {
+  const time = { now: 0 };
+  const calls = [];
+  const redirect = {
+    async resolve({ visits, deadlineAt }) {
+      calls.push(visits.map(({ code }) => code));
+      return Promise.all(
+        visits.map(async ({ code }) => ({ kind: await answer(code, calls.length, deadlineAt) })),
+      );
+    },
+  };
+  const batches = createVisitBatches(redirect, () => time.now);
+  const ask = (code) => new Promise((done) => batches.ask({ code }, ({ kind }) => done(kind)));
+  return { time, calls, ask, batches };
+}
+
+test('sends the visits of one turn in one call', async () => {
+  const { ask, calls } = setUp((code) => code);
+  expect(await Promise.all(['found', 'unknown', 'expired'].map(ask))).toEqual([
+    'found',
+    'unknown',
+    'expired',
+  ]);
+  expect(calls).toHaveLength(1);
+});
+
+test('asks again for the pending visits alone', async () => {
+  const { ask, calls } = setUp((code, call) => (code === 'slow' && call < 3 ? 'pending' : 'found'));
+  expect(await Promise.all(['quick', 'slow'].map(ask))).toEqual(['found', 'found']);
+  expect(calls).toEqual([['quick', 'slow'], ['slow'], ['slow']]);
+});
+
+test('gives up on a visit that stays pending', async () => {
+  const { ask, time } = setUp(() => {
+    time.now += 600;
+    return 'pending';
+  });
+  expect(await ask('slow')).toBe('unavailable');
+  expect(time.now).toBe(GIVE_UP_MS);
+});
+
+test('is answered by a service whose clock is ahead', async () => {
+  const { ask } = setUp((_code, _call, deadlineAt) => (deadlineAt < 5000 ? 'late' : 'found'));
+  expect(await ask('a')).toBe('found');
+});
+
+test('answers unavailable when the call fails', async () => {
+  const { ask } = setUp(() => Promise.reject(new UnavailableError('redirect')));
+  expect(await ask('a')).toBe('unavailable');
+});
+
+test('sheds visits past its bound, and recovers', async () => {
+  let thaw;
+  const frozen = new Promise((resolve) => (thaw = resolve));
+  const { ask, batches } = setUp(() => frozen);
+  const admitted = Array.from({ length: MAX_WAITING }, () => ask('a'));
+  expect(await ask('a')).toBe('unavailable');
+  thaw('found');
+  await batches.drain();
+  expect(new Set(await Promise.all(admitted))).toEqual(new Set(['found']));
+  expect(await ask('a')).toBe('found');
+});
+
+test('slow visits leave room for quick ones', async () => {
+  let thaw;
+  const frozen = new Promise((resolve) => (thaw = resolve));
+  const seen = new Set();
+  const { ask } = setUp((code) => {
+    if (code === 'quick') return 'found';
+    return seen.has(code) ? frozen : seen.add(code) && 'pending';
+  });
+  const slow = Array.from({ length: MAX_WAITING }, (_, index) => ask(`slow${index}`));
+  await nextTurn();
+  expect(await ask('quick')).toBe('found');
+  thaw('found');
+  const served = (await Promise.all(slow)).filter((kind) => kind === 'found');
+  expect(served.length).toBeLessThanOrEqual(MAX_ASKED_AGAIN);
+  expect(served.length).toBeGreaterThan(MAX_ASKED_AGAIN / 2);
+});
