@@ -1,0 +1,47 @@
+import { useMutation } from '@tanstack/react-query';
+import { CircleCheck, MailCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { send } from '../api/client';
+import { refreshSession } from '../api/query-client';
+import { Form, FormError, Submit } from '../ui/form';
+import { IncompleteLink } from '../ui/incomplete-link';
+import { NarrowPage } from '../ui/page';
+import { useMailedToken } from '../ui/use-mailed-token';
+
+export default function ConfirmPage(): ReactNode {
+  const token = useMailedToken();
+  const submission = useMutation({
+    mutationFn: () => send('POST', '/auth/verify-email', { body: { token } }),
+    onSuccess: refreshSession,
+  });
+
+  if (!token) return <IncompleteLink />;
+  if (submission.isSuccess) {
+    return (
+      <NarrowPage icon={CircleCheck} title="Address confirmed" lead="Thank you. There is nothing more to do.">
+        <Link href="/" className="button primary">
+          Shorten a link
+        </Link>
+      </NarrowPage>
+    );
+  }
+  const footer = (
+    <>
+      Link too old? <Link href="/app/settings">Get a new one</Link>
+    </>
+  );
+  return (
+    <NarrowPage
+      icon={MailCheck}
+      title="Confirm your address"
+      lead="Shorthop will then remind you before your links expire."
+      footer={footer}
+    >
+      <Form submission={submission} onSubmit={() => submission.mutate()}>
+        <FormError />
+        <Submit>Confirm my address</Submit>
+      </Form>
+    </NarrowPage>
+  );
+}

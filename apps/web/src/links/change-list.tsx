@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react';
+import type { Difference } from './differences';
+
+export function ChangeList({ differences }: { differences: Difference[] }): ReactNode {
+  if (differences.length === 0) return null;
+  return (
+    <dl className="facts">
+      {differences.map(({ label, from, to }) => (
+        <div key={label}>
+          <dt>{label}</dt>
+          <dd>
+            {from !== undefined && (
+              <>
+                <del>{from}</del> →{' '}
+              </>
+            )}
+            {to}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

@@ -1,0 +1,99 @@
+import type { ApiKeyView } from '@shorthop/contracts';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { Link } from 'wouter';
+import { call, send } from '../api/client';
+import { Secret } from '../ui/copy-button';
+import { DialogButton } from '../ui/dialog';
+import { TextField } from '../ui/fields';
+import { Form, FormError, Submit } from '../ui/form';
+import { formatDate } from '../ui/format';
+import { Notice } from '../ui/notice';
+import { Card } from '../ui/page';
+import { Loaded } from '../ui/states';
+
+export function ApiKeys(): ReactNode {
+  const [name, setName] = useState('');
+  const keys = useQuery({
+    queryKey: ['/api-keys'],
+    queryFn: () => call<{ api_keys: ApiKeyView[] }>('GET', '/api-keys'),
+  });
+  const create = useMutation({
+    mutationFn: () => call<ApiKeyView & { key: string }>('POST', '/api-keys', { body: { name } }),
+    async onSuccess() {
+      setName('');
+      await keys.refetch();
+    },
+  });
+
+  async function revoke(id: string): Promise<void> {
+    await send('DELETE', `/api-keys/${id}`);
+    if (create.data?.id === id) create.reset();
+    await keys.refetch();
+  }
+
+  const lead = (
+    <>
+      For scripts and the command line. See the <Link href="/app/docs">API reference</Link>.
+    </>
+  );
+  return (
+    <Card title="API keys" lead={lead}>
+      <Form submission={create} onSubmit={() => create.mutate()}>
+        <div className="joined">
+          <TextField
+            label="Key name"
+            name="name"
+            placeholder="Newsletter script"
+            autoComplete="off"
+            required
+            value={name}
+            onValue={setName}
+          />
+          <Submit look="plain">Create key</Submit>
+        </div>
+        <FormError />
+      </Form>
+      {create.data && (
+        <Notice tone="success">
+          <p>Copy your new key now. It is not shown again.</p>
+          <Secret label="new API key" value={create.data.key} />
+        </Notice>
+      )}
+      <Loaded query={keys}>
+        {({ api_keys }) =>
+          api_keys.length === 0 ? (
+            <p className="muted small">You have no keys.</p>
+          ) : (
+            <ul className="rows inset flush">
+              {api_keys.map((key) => (
+                <KeyRow key={key.id} apiKey={key} onRevoke={() => revoke(key.id)} />
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}
+
+function KeyRow({ apiKey, onRevoke }: { apiKey: ApiKeyView; onRevoke: () => Promise<void> }): ReactNode {
+  return (
+    <li className="heading">
+      <div>
+        <strong>{apiKey.name}</strong>
+        <p className="muted small">Created {formatDate(apiKey.created_at)}</p>
+      </div>
+      <DialogButton
+        button={{ children: 'Revoke' }}
+        title="Revoke this key?"
+        confirm="Revoke key"
+        isDangerous
+        action={onRevoke}
+        done="Key revoked."
+      >
+        <p className="muted">Whatever uses “{apiKey.name}” stops working at once.</p>
+      </DialogButton>
+    </li>
+  );
+}

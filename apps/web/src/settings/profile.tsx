@@ -1,0 +1,93 @@
+import type { UserView } from '@shorthop/contracts';
+import { useMutation } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { EmailField, NameFields, NewPasswordField, PasswordField } from '../accounts/account-fields';
+import { send } from '../api/client';
+import { refreshSession } from '../api/query-client';
+import { useSession } from '../api/session';
+import { ActionButton } from '../ui/button';
+import { Form, FormError, Submit, type FormValues } from '../ui/form';
+import { Notice } from '../ui/notice';
+import { Card } from '../ui/page';
+import { toast } from '../ui/toasts';
+
+interface UserFormProps {
+  button: string;
+  done: string;
+  children: ReactNode;
+}
+
+function UserForm({ button, done, children }: UserFormProps): ReactNode {
+  // A new key empties the password fields after a save.
+  const [saves, setSaves] = useState(0);
+  const submission = useMutation({
+    async mutationFn(body: FormValues) {
+      await send('PATCH', '/users/me', { body });
+      await refreshSession();
+      setSaves(saves + 1);
+      toast(done);
+    },
+  });
+  return (
+    <Form submission={submission} onSubmit={submission.mutate}>
+      <div key={saves}>{children}</div>
+      <FormError />
+      <div className="actions">
+        <Submit look="plain">{button}</Submit>
+      </div>
+    </Form>
+  );
+}
+
+export function ProfileCard({ user }: { user: UserView }): ReactNode {
+  return (
+    <Card title="Name" lead="Visitors of your links never see it.">
+      <UserForm button="Save name" done="Name saved.">
+        <NameFields user={user} />
+      </UserForm>
+    </Card>
+  );
+}
+
+export function EmailCard({ user }: { user: UserView }): ReactNode {
+  const { mail } = useSession().instance;
+  return (
+    <Card
+      title="Email address"
+      lead={user.email_verified ? 'You sign in with it. It is confirmed.' : 'You sign in with it.'}
+    >
+      {mail && !user.email_verified && (
+        <Notice tone="info">
+          <p>Confirm this address to be reminded before your links expire.</p>
+          <ActionButton
+            action={() => send('POST', '/auth/resend-verification')}
+            done="The link is on its way."
+          >
+            Send the link again
+          </ActionButton>
+        </Notice>
+      )}
+      <UserForm button="Change email" done="Email changed.">
+        <div className="field-grid">
+          <EmailField defaultValue={user.email} />
+          <PasswordField label="Current password" name="current_password" />
+        </div>
+      </UserForm>
+    </Card>
+  );
+}
+
+export function PasswordCard({ user }: { user: UserView }): ReactNode {
+  return (
+    <Card title="Password" lead="Changing it signs you out on your other devices.">
+      <UserForm button="Change password" done="Password changed.">
+        {/* Tells a password manager whose password this is. */}
+        <input hidden readOnly autoComplete="username" value={user.email} />
+        <div className="field-grid">
+          <PasswordField label="Current password" name="current_password" />
+          <NewPasswordField label="New password" />
+        </div>
+      </UserForm>
+    </Card>
+  );
+}

@@ -1,0 +1,62 @@
+import type { UserView } from '@shorthop/contracts';
+import { Compass } from 'lucide-react';
+import { lazy, type ComponentType, type ReactNode } from 'react';
+import { Link, Redirect, Route, Switch } from 'wouter';
+import { withQuery } from '../api/client';
+import { useSession } from '../api/session';
+import { HomePage } from '../home/home-page';
+import { NarrowPage } from '../ui/page';
+
+const openPages: Record<string, ComponentType> = {
+  '/': HomePage,
+  '/app/sign-in': lazy(() => import('../accounts/sign-in-page')),
+  '/app/sign-up': lazy(() => import('../accounts/sign-up-page')),
+  '/app/confirm': lazy(() => import('../accounts/confirm-page')),
+  '/app/forgot-password': lazy(() => import('../accounts/forgot-password-page')),
+  '/app/reset-password': lazy(() => import('../accounts/reset-password-page')),
+  '/app/manage/:code': lazy(() => import('../links/manage-page')),
+  '/app/unsubscribe': lazy(() => import('../reminders/unsubscribe-page')),
+  '/app/report': lazy(() => import('../moderation/report-page')),
+  '/app/docs': lazy(() => import('../docs/docs-page')),
+};
+
+const accountPages: Record<string, ComponentType<{ user: UserView }>> = {
+  '/app/links': lazy(() => import('../links/links-page')),
+  '/app/links/:code': lazy(() => import('../links/link-page')),
+  '/app/overview': lazy(() => import('../statistics/overview-page')),
+  '/app/import': lazy(() => import('../transfers/import-page')),
+  '/app/settings': lazy(() => import('../settings/settings-page')),
+  '/app/admin': lazy(() => import('../moderation/admin-page')),
+};
+
+export function Routes(): ReactNode {
+  const { user } = useSession();
+  return (
+    <Switch>
+      {Object.entries(openPages).map(([path, Page]) => (
+        <Route key={path} path={path}>
+          <Page />
+        </Route>
+      ))}
+      {Object.entries(accountPages).map(([path, Page]) => (
+        <Route key={path} path={path}>
+          {user ? <Page user={user} /> : <ToSignIn />}
+        </Route>
+      ))}
+      <Route path="/app">
+        <Redirect to="/" replace />
+      </Route>
+      <Route>
+        <NarrowPage icon={Compass} title="Page not found" lead="Nothing lives at this address.">
+          <Link href="/" className="button primary">
+            Go to the home page
+          </Link>
+        </NarrowPage>
+      </Route>
+    </Switch>
+  );
+}
+
+function ToSignIn(): ReactNode {
+  return <Redirect to={withQuery('/app/sign-in', { next: location.pathname + location.search })} replace />;
+}

@@ -1,0 +1,129 @@
+import './transfers.css';
+import { useMutation } from '@tanstack/react-query';
+import { FileSpreadsheet, Upload } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { problemOf } from '../api/api-error';
+import { Button } from '../ui/button';
+import { describeError } from '../ui/describe-error';
+import { SelectField } from '../ui/fields';
+import { browserTimeZone } from '../ui/format';
+import { Notice } from '../ui/notice';
+import { Card, Page } from '../ui/page';
+import { ExportLink } from './export-link';
+import { ImportOutcome } from './import-outcome';
+import { upload, type ImportRequest, type Progress } from './upload';
+
+const TIME_ZONES = [...new Set(['UTC', browserTimeZone, ...Intl.supportedValuesOf('timeZone')])];
+
+export default function ImportPage(): ReactNode {
+  const [timeZone, setTimeZone] = useState('UTC');
+  const [progress, setProgress] = useState<Progress>({ stage: 'sending', share: 0 });
+  const run = useMutation({ mutationFn: (request: ImportRequest) => upload(request, setProgress) });
+  const request = run.variables;
+
+  function chooseTimeZone(zone: string): void {
+    setTimeZone(zone);
+    if (request && (request.isDryRun || run.isError))
+      run.mutate({ ...request, timeZone: zone, isDryRun: true });
+  }
+
+  return (
+    <Page
+      title="Import"
+      lead="Bring your links from another shortener, with their codes, titles, tags, dates and click totals."
+      actions={<ExportLink />}
+    >
+      <div className="card stack">
+        <label className="drop-zone">
+          <span className="emblem">{request ? <FileSpreadsheet /> : <Upload />}</span>
+          <strong>{request?.file.name ?? 'Choose a CSV file, or drop it here'}</strong>
+          <span className="muted small">
+            {request
+              ? 'Choose or drop another file to start over.'
+              : 'From Bitly, Shlink, YOURLS, Kutt, Dub, Rebrandly, Short.io or Shorthop, or a plain list of URLs. You see a preview first.'}
+          </span>
+          <input
+            type="file"
+            title=""
+            disabled={run.isPending}
+            onChange={({ target }) => {
+              const file = target.files?.[0];
+              // Else choosing the same file again, once mended, would go unnoticed.
+              target.value = '';
+              if (file) run.mutate({ file, timeZone, isDryRun: true });
+            }}
+          />
+        </label>
+        <div className="field-grid">
+          <SelectField
+            label="Time zone of the file"
+            hint="For dates that name none."
+            disabled={run.isPending}
+            value={timeZone}
+            onValue={chooseTimeZone}
+          >
+            {TIME_ZONES.map((zone) => (
+              <option key={zone}>{zone}</option>
+            ))}
+          </SelectField>
+        </div>
+      </div>
+      {run.isPending && <ProgressBar {...progress} isDryRun={run.variables.isDryRun} />}
+      {run.isError && (
+        <Refusal error={run.error} onRetry={(changes) => run.mutate({ ...run.variables, ...changes })} />
+      )}
+      {run.isSuccess && (
+        <ImportOutcome
+          result={run.data}
+          isPreview={run.variables.isDryRun}
+          onImport={() => run.mutate({ ...run.variables, isDryRun: false })}
+        />
+      )}
+    </Page>
+  );
+}
+
+function ProgressBar({ stage, share, isDryRun }: Progress & { isDryRun: boolean }): ReactNode {
+  const label =
+    stage === 'sending' ? 'Sending the file' : isDryRun ? 'Checking the links' : 'Importing the links';
+  return (
+    <div className="card stack">
+      <div className="heading">
+        <strong role="status">{label}…</strong>
+        <span className="muted">{Math.floor(share * 100)}%</span>
+      </div>
+      <progress aria-label={label} value={share} />
+    </div>
+  );
+}
+
+function Refusal({
+  error,
+  onRetry,
+}: {
+  error: Error;
+  onRetry: (changes: Partial<ImportRequest>) => void;
+}): ReactNode {
+  const problem = problemOf(error);
+  if (problem?.field === 'date_order') {
+    return (
+      <Card
+        title="Which comes first in this file's dates?"
+        lead="They can be read either way, and Shorthop does not guess."
+      >
+        <div className="actions">
+          <Button autoFocus onClick={() => onRetry({ dateOrder: 'dmy' })}>
+            Day first: 01/02 is 1 February
+          </Button>
+          <Button onClick={() => onRetry({ dateOrder: 'mdy' })}>Month first: 01/02 is January 2</Button>
+        </div>
+      </Card>
+    );
+  }
+  return (
+    <Notice tone="error">
+      <p>{describeError(error)}</p>
+      {(problem?.status ?? 500) >= 500 && <Button onClick={() => onRetry({})}>Try again</Button>}
+    </Notice>
+  );
+}
