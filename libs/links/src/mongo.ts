@@ -1,0 +1,3 @@
+export { openMongoLinks } from './mongo/links';
+export { createMongoRouteStore } from './mongo/routes';
+export { linkMongoSchemas } from './mongo/schema';

@@ -1,0 +1,19 @@
+import type { Mongo } from '@shorthop/platform/mongo';
+import { routeOf, type RouteStore } from '../route';
+import { getLinks } from './reads';
+import { IN_TIME, linksIn } from './schema';
+
+export function createMongoRouteStore(mongo: Mongo): RouteStore {
+  return {
+    routes: async (ids) => (await getLinks(mongo, ids)).map((link) => link && routeOf(link)),
+    async writtenSince(since, limit) {
+      const options = { projection: { _id: 1 }, limit, batchSize: limit, ...IN_TIME };
+      const written = await mongo.guard(() =>
+        linksIn(mongo)
+          .find({ writtenAt: { $gte: since } }, options)
+          .toArray(),
+      );
+      return written.map(({ _id }) => _id);
+    },
+  };
+}

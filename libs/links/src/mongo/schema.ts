@@ -1,0 +1,56 @@
+import type { Collection, IndexDescription } from 'mongodb';
+import type { Change } from '@shorthop/contracts';
+import { MONGO_DEADLINE_MS, type Mongo, type MongoSchema } from '@shorthop/platform/mongo';
+import type { LinkId } from '../link-id';
+import type { LinkDocument } from './documents';
+
+export interface ChangeDocument {
+  _id: string;
+  linkId: LinkId;
+  change: Change;
+}
+
+export const NEWEST_FIRST = { createdAt: -1, _id: -1 } as const;
+
+/** An entry only for the links that have this field. */
+const indexWith = (field: string, key: Record<string, 1 | -1>): IndexDescription => ({
+  key,
+  partialFilterExpression: { [field]: { $exists: true } },
+});
+
+export const linkMongoSchemas: MongoSchema[] = [
+  {
+    name: 'links',
+    version: 1,
+    oldestUser: 1,
+    collections: [
+      {
+        name: 'links',
+        shardKey: { _id: 'hashed' },
+        indexes: [
+          { key: { writtenAt: 1, _id: 1 } },
+          indexWith('search', { ownerId: 1, ...NEWEST_FIRST }),
+          indexWith('tags', { ownerId: 1, tags: 1, ...NEWEST_FIRST }),
+          indexWith('unusual', { ownerId: 1, unusual: 1, ...NEWEST_FIRST }),
+          ...['urlKey', 'hosts'].map((field) => indexWith(field, { [field]: 1, ...NEWEST_FIRST })),
+          ...['purgeAt', 'remindAt', 'recheckAt', 'sweepAt'].map((field) => indexWith(field, { [field]: 1 })),
+        ],
+      },
+      {
+        name: 'link_changes',
+        shardKey: { linkId: 'hashed' },
+        indexes: [{ key: { linkId: 1, 'change.version': -1 } }],
+      },
+    ],
+  },
+];
+
+/** The server gives up when the caller has. */
+export const IN_TIME = { maxTimeMS: MONGO_DEADLINE_MS };
+
+// Majority reads never show a write that an election could still undo.
+const COMMITTED = { readConcern: { level: 'majority' } } as const;
+
+export const linksIn = ({ db }: Mongo): Collection<LinkDocument> => db.collection('links', COMMITTED);
+export const changesIn = ({ db }: Mongo): Collection<ChangeDocument> =>
+  db.collection('link_changes', COMMITTED);
