@@ -1,2 +1,3 @@
+export type { SafetyOptions } from './safeguards';
 export * from './shortening';
 export type * from './stores';

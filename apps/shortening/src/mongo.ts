@@ -2,21 +2,37 @@ import { linkMongoSchemas, openMongoLinks } from '@shorthop/links/mongo';
 import { openMongoOutbox, outboxMongoSchemas } from '@shorthop/mail/mongo';
 import type { Storage } from '@shorthop/platform';
 import type { Mongo, MongoSchema } from '@shorthop/platform/mongo';
+import { mongoReminderStore, reminderMongoSchema } from './expiry/mongo-reminder-store';
 import { idempotencyMongoSchema, mongoIdempotencyStore } from './idempotency/mongo-idempotency-store';
-import type { ShorteningStores } from './stores';
+import { jobMongoSchema, mongoJobStore } from './jobs/mongo-job-store';
+import { moderationMongoSchema, mongoModerationStore } from './moderation/mongo-moderation-store';
+import { mongoOwnerStore, ownerMongoSchema } from './owners/mongo-owner-store';
+import { mongoDataset } from './storage/mongo-records';
+import { BACKED_UP, type ShorteningStores } from './stores';
 
 export const mongoSchemas: MongoSchema[] = [
   ...linkMongoSchemas,
   ...outboxMongoSchemas,
   idempotencyMongoSchema,
+  ownerMongoSchema,
+  moderationMongoSchema,
+  reminderMongoSchema,
+  jobMongoSchema,
 ];
 
 export function openMongoStorage(mongo: Mongo): Storage<ShorteningStores> {
   const links = openMongoLinks(mongo);
-  const outbox = openMongoOutbox(mongo, 'shortening');
   return {
-    stores: { links: links.stores, outbox: outbox.stores, idempotency: mongoIdempotencyStore(mongo) },
-    datasets: links.datasets,
+    stores: {
+      links: links.stores,
+      outbox: openMongoOutbox(mongo, 'shortening').stores,
+      idempotency: mongoIdempotencyStore(mongo),
+      owners: mongoOwnerStore(mongo),
+      moderation: mongoModerationStore(mongo),
+      reminders: mongoReminderStore(mongo),
+      jobs: mongoJobStore(mongo),
+    },
+    datasets: [...links.datasets, ...BACKED_UP.map((name) => mongoDataset(mongo, name))],
     close: () => undefined,
   };
 }

@@ -15,12 +15,13 @@ import { createLinkViews } from './links/link-view';
 import { createLinkWriter } from './links/link-writer';
 import { serveReads } from './links/read-routes';
 import { serveQrCodes } from './qr/routes';
-import type { Safety } from './safety/safety';
+import { startSafeguards, type SafetyOptions } from './safeguards';
 import { createSignedApi } from './signed-api';
 import { serveStatistics } from './statistics/routes';
 import type { ShorteningStores } from './stores';
+import { serveTransfers } from './transfers/routes';
 
-export interface ShorteningOptions {
+export interface ShorteningOptions extends SafetyOptions {
   secret: string;
   publicUrl: string;
   domains: Domains;
@@ -29,6 +30,8 @@ export interface ShorteningOptions {
   stores: ShorteningStores;
   cache: LinkCache;
   counter: WindowCounter;
+  /** Null for no limit. */
+  importsPerDay: number | null;
   mailer: Mailer | null;
   keygen: KeygenService;
   analytics: AnalyticsService;
@@ -44,10 +47,10 @@ export async function createShortening(options: ShorteningOptions): Promise<Shor
   const { secret, domains, defaultTtlSeconds, clock, stores, cache, keygen, analytics } = options;
   const store = stores.links;
   const policy = { domains, defaultTtlSeconds };
-  const safety: Safety = { screen: async () => ({ recheckAt: null }) };
   const codes = createCodePool(keygen);
   const idempotency = createIdempotency(stores.idempotency, secret, clock);
-  const writer = createLinkWriter(store, cache, clock);
+  const safeguards = startSafeguards(options, createLinkWriter(store, cache, clock));
+  const { writer, safety, linkMail } = safeguards;
   const finder = createLinkFinder(store, writer, domains);
   const views = createLinkViews(domains, analytics, clock);
   const creator = createLinkCreator({
@@ -56,7 +59,7 @@ export async function createShortening(options: ShorteningOptions): Promise<Shor
     codes,
     idempotency,
     safety,
-    linkMail: null,
+    linkMail,
     policy,
     clock,
   });
@@ -67,12 +70,25 @@ export async function createShortening(options: ShorteningOptions): Promise<Shor
   serveEdits(routes, finder, createLinkEditor(writer, safety, policy, clock), views);
   serveQrCodes(routes, finder, domains);
   serveStatistics(routes, { analytics, store, finder, domains });
+  safeguards.serve(routes, finder, views);
+  const { counter, importsPerDay } = options;
+  serveTransfers(routes, {
+    store,
+    writer,
+    safety,
+    analytics,
+    domains,
+    counter,
+    importsPerDay,
+    secret,
+    clock,
+  });
 
   return {
     listener: createSignedApi(routes, secret),
-    service: { updateOwner: () => Promise.reject(new Error('Owners are not handled yet')) },
+    service: safeguards.service,
     async stop() {
-      await Promise.all([codes.stop(), idempotency.stop()]);
+      await Promise.all([codes.stop(), idempotency.stop(), safeguards.stop()]);
     },
   };
 }

@@ -3,16 +3,32 @@ import { openSqliteLinks } from '@shorthop/links/sqlite';
 import { openSqliteOutbox } from '@shorthop/mail/sqlite';
 import type { Storage } from '@shorthop/platform';
 import { openDatabase } from '@shorthop/platform/sqlite';
+import { sqliteReminderStore } from './expiry/sqlite-reminder-store';
 import { sqliteIdempotencyStore } from './idempotency/sqlite-idempotency-store';
-import type { ShorteningStores } from './stores';
+import { sqliteJobStore } from './jobs/sqlite-job-store';
+import { sqliteModerationStore } from './moderation/sqlite-moderation-store';
+import { sqliteOwnerStore } from './owners/sqlite-owner-store';
+import { sqliteDataset } from './storage/sqlite-records';
+import { BACKED_UP, type ShorteningStores } from './stores';
 
 export function openSqliteStorage(dataDir: string): Storage<ShorteningStores> {
   const links = openSqliteLinks(dataDir);
   const outbox = openSqliteOutbox(dataDir, 'shortening');
   const database = openDatabase(join(dataDir, 'shortening.db'));
+  // Otherwise an erased address or report would stay in the file's free pages.
+  database.pragma('secure_delete = ON');
+  const stores = {
+    links: links.stores,
+    outbox: outbox.stores,
+    idempotency: sqliteIdempotencyStore(database),
+    owners: sqliteOwnerStore(database),
+    moderation: sqliteModerationStore(database),
+    reminders: sqliteReminderStore(database),
+    jobs: sqliteJobStore(database),
+  };
   return {
-    stores: { links: links.stores, outbox: outbox.stores, idempotency: sqliteIdempotencyStore(database) },
-    datasets: links.datasets,
+    stores,
+    datasets: [...links.datasets, ...BACKED_UP.map((table) => sqliteDataset(database, table))],
     close() {
       for (const part of [links, outbox, database]) part.close();
     },

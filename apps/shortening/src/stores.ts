@@ -1,9 +1,20 @@
 import type { LinkStore } from '@shorthop/links';
 import type { OutboxStore } from '@shorthop/mail';
+import type { ReminderStore } from './expiry/reminder-store';
 import type { IdempotencyStore } from './idempotency/idempotency-store';
+import type { JobStore } from './jobs/job-store';
+import type { ModerationStore } from './moderation/moderation-store';
+import type { OwnerStore } from './owners/owner-store';
 
 export interface ShorteningStores {
   links: LinkStore;
   idempotency: IdempotencyStore;
   outbox: OutboxStore;
+  owners: OwnerStore;
+  moderation: ModerationStore;
+  reminders: ReminderStore;
+  jobs: JobStore;
 }
+
+/** The tables, or collections, that a backup holds beside the links. */
+export const BACKED_UP = ['owners', 'reports', 'admin_actions', 'overrulings', 'notices', 'unsubscriptions'];

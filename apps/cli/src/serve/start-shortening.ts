@@ -1,5 +1,6 @@
 import { createShortening, type Shortening, type ShorteningOptions } from '@shorthop/shortening';
 import { mailerFor } from '../settings/mail';
+import { safetyOptions } from '../settings/safety';
 import type { Settings } from '../settings/settings';
 import { commonOptions } from './common-options';
 
@@ -14,8 +15,15 @@ export async function startShortening(
   secret: string,
   adapters: ShorteningAdapters,
 ): Promise<Shortening> {
+  const safety = safetyOptions(settings);
   const mailer = mailerFor(settings, adapters.stores.outbox);
-  const shortening = await createShortening({ ...commonOptions(settings, secret), ...adapters, mailer });
+  const shortening = await createShortening({
+    ...commonOptions(settings, secret),
+    ...safety,
+    ...adapters,
+    mailer,
+    importsPerDay: settings.RATE_LIMITS === 'on' ? settings.IMPORTS_PER_DAY : null,
+  });
   return {
     ...shortening,
     async stop() {

@@ -105,12 +105,12 @@ export function createLinkCreator(parts: LinkCreatorParts): LinkCreator {
       );
     }
     const manageToken = randomToken(MANAGE_TOKEN_PREFIX);
-    const mailedToken = randomToken(MANAGE_TOKEN_PREFIX);
+    const manageTokenHash = hashToken(manageToken);
     const created = await create(input, caller, undefined, {
-      manageTokenHash: hashToken(manageToken),
-      contact: email === undefined ? null : { email, tokenHash: hashToken(mailedToken), confirmed: false },
+      manageTokenHash,
+      contact: email === undefined || !linkMail ? null : linkMail.contactFor(email, manageTokenHash),
     });
-    if (email !== undefined) await linkMail?.sendManagementLink(created.link, email, mailedToken);
+    await linkMail?.sendManagementLink(created.link);
     return { ...created, manageToken };
   }
 

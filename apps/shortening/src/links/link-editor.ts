@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Problem, type Caller, type LinkEdit } from '@shorthop/contracts';
 import { destinationsOf, type Link } from '@shorthop/links';
 import type { Clock } from '@shorthop/platform';
+import { soonerOf } from '../expiry/schedule';
 import type { Safety } from '../safety/safety';
 import { fieldsOf, needsAccount, type LinkPolicy } from './link-fields';
 import type { Author, LinkWriter } from './link-writer';
@@ -65,7 +66,7 @@ export function createLinkEditor(
         if (current.deletedAt !== null)
           throw new Problem('link_deleted', 'Restore this link before editing it.');
         if (isDeepStrictEqual({ ...current, ...fields }, current)) return {};
-        return { ...fields, reusable: false, recheckAt: recheckAt ?? current.recheckAt };
+        return { ...fields, reusable: false, recheckAt: soonerOf(recheckAt, current.recheckAt) };
       });
     },
 
@@ -79,7 +80,7 @@ export function createLinkEditor(
       const { recheckAt } = await safety.screen(link.deletedAt === null ? [] : destinationsOf(link));
       return writer.change(link, authorOf(caller, 'restore'), (current) => {
         checkNotPurged(current);
-        return { deletedAt: null, recheckAt: recheckAt ?? current.recheckAt };
+        return { deletedAt: null, recheckAt: soonerOf(recheckAt, current.recheckAt) };
       });
     },
   };

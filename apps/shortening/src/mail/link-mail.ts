@@ -1,6 +1,93 @@
-import type { Link } from '@shorthop/links';
+import { MANAGE_TOKEN_PREFIX } from '@shorthop/contracts';
+import type { Domains, Link } from '@shorthop/links';
+import type { Mailer } from '@shorthop/mail';
+import { hashToken, log, UnavailableError, type Clock } from '@shorthop/platform';
+import { startOfDay } from '../expiry/schedule';
+import { createSigner } from '../safety/signer';
+import { recipientKeyOf, type UnsubscribeTokens } from './unsubscribe-tokens';
+import { digestWords, managementWords, type ListedLink } from './wording';
+
+/** What keygen issues, short of a secret code. */
+const GENERATED_CODE = /^(?:[\dA-Za-z]{6}|[\dA-Za-z]{8})$/;
 
 export interface LinkMail {
-  /** The link is stored by now, so this must not fail its create. */
-  sendManagementLink(link: Link, email: string, token: string): Promise<void>;
+  /** The contact to store on an anonymous link whose maker got the token with this hash. */
+  contactFor(email: string, manageTokenHash: string): NonNullable<Link['contact']>;
+  /** Does nothing for a link without a contact. The link is stored by now, so an outage does not fail its create. */
+  sendManagementLink(link: Link): Promise<void>;
+  /** An address gets one a day, however often this is called. */
+  sendDigest(email: string, links: Link[], total: number): Promise<void>;
+}
+
+export interface LinkMailParts {
+  mailer: Mailer;
+  unsubscribeTokens: UnsubscribeTokens;
+  domains: Domains;
+  publicUrl: string;
+  secret: string;
+  clock: Clock;
+}
+
+export function createLinkMail({
+  mailer,
+  unsubscribeTokens,
+  domains,
+  publicUrl,
+  secret,
+  clock,
+}: LinkMailParts): LinkMail {
+  const signer = createSigner(secret, 'mailed management token');
+  /** Derived, so that a reminder can repeat a token of which only the hash is stored. */
+  const mailedTokenOf = (manageTokenHash: string): string =>
+    MANAGE_TOKEN_PREFIX + signer.signatureOf(manageTokenHash);
+
+  function manageUrlOf({ code, domain, manageTokenHash }: Link): string | null {
+    if (manageTokenHash === null) return null;
+    const query = domain && `?domain=${encodeURIComponent(domain)}`;
+    return `${publicUrl}/app/manage/${code}${query}#token=${mailedTokenOf(manageTokenHash)}`;
+  }
+
+  function listed(link: Link): ListedLink {
+    const mayBeShown = !link.isAlias && GENERATED_CODE.test(link.code);
+    return {
+      shortUrl: mayBeShown ? domains.shortUrl(link) : null,
+      expiresAt: link.expiresAt ?? 0,
+      manageUrl: manageUrlOf(link),
+    };
+  }
+
+  return {
+    contactFor: (email, manageTokenHash) => ({
+      email,
+      tokenHash: hashToken(mailedTokenOf(manageTokenHash)),
+      confirmed: false,
+    }),
+
+    async sendManagementLink(link) {
+      const manageUrl = manageUrlOf(link);
+      if (!link.contact || manageUrl === null) return;
+      try {
+        await mailer.send(
+          { to: link.contact.email, ...managementWords(manageUrl) },
+          { allowance: 'unconfirmed' },
+        );
+      } catch (error) {
+        if (!(error instanceof UnavailableError)) throw error;
+        log.warn({ err: error }, 'a management link could not be queued for mailing');
+      }
+    },
+
+    async sendDigest(email, links, total) {
+      const recipient = recipientKeyOf(email);
+      const { page, oneClick } = unsubscribeTokens.urlsFor(recipient);
+      const words = digestWords(links.map(listed), total, {
+        ownLinks: `${publicUrl}/app/links`,
+        unsubscribe: page,
+      });
+      await mailer.send(
+        { to: email, ...words, unsubscribeUrl: oneClick },
+        { allowance: 'reminder', id: `digest ${recipient} ${startOfDay(clock())}` },
+      );
+    },
+  };
 }

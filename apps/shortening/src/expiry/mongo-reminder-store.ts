@@ -1,0 +1,49 @@
+import type { Mongo, MongoSchema } from '@shorthop/platform/mongo';
+import { IN_TIME, recordFinder, type Keyed } from '../storage/mongo-records';
+import type { Notice, ReminderStore } from './reminder-store';
+
+export const reminderMongoSchema: MongoSchema = {
+  name: 'reminders',
+  version: 1,
+  oldestUser: 1,
+  collections: [
+    { name: 'notices', indexes: [{ key: { recipient: 1, _id: 1 } }] },
+    { name: 'unsubscriptions' },
+  ],
+};
+
+export function mongoReminderStore(mongo: Mongo): ReminderStore {
+  const { db, guard } = mongo;
+  const notices = db.collection<Keyed<Notice>>('notices');
+  const unsubscriptions = db.collection<Keyed<{ id: string }>>('unsubscriptions');
+  const find = recordFinder<Notice>(mongo, 'notices');
+  const sort = { recipient: 1, _id: 1 } as const;
+  const linkIdsOf = async (recipient: string, limit: number): Promise<string[]> =>
+    (await find({ recipient }, { sort, limit })).map(({ id }) => id);
+
+  return {
+    async addNotices(added) {
+      const writes = added.map((replacement) => ({
+        replaceOne: { filter: { _id: replacement.id }, replacement, upsert: true },
+      }));
+      if (writes.length > 0) await guard(() => notices.bulkWrite(writes, { ordered: false }));
+    },
+    async nextDigest(maxLinks) {
+      const [first] = await find({}, { sort, limit: 1 });
+      if (!first) return null;
+      const { recipient } = first;
+      const count = await guard(() => notices.countDocuments({ recipient }, IN_TIME));
+      return { recipient, linkIds: await linkIdsOf(recipient, maxLinks), count };
+    },
+    async removeNotices(recipient, limit) {
+      const ids = await linkIdsOf(recipient, limit);
+      await guard(() => notices.deleteMany({ _id: { $in: ids } }, IN_TIME));
+    },
+    async setUnsubscribed(id, isUnsubscribed) {
+      if (isUnsubscribed)
+        await guard(() => unsubscriptions.replaceOne({ _id: id }, { id }, { upsert: true }));
+      else await guard(() => unsubscriptions.deleteOne({ _id: id }));
+    },
+    isUnsubscribed: async (_id) => (await guard(() => unsubscriptions.findOne({ _id }, IN_TIME))) !== null,
+  };
+}

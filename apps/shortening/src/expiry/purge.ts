@@ -1,0 +1,90 @@
+import type { AnalyticsService } from '@shorthop/contracts';
+import type { Link, LinkStore } from '@shorthop/links';
+import { MINUTE_MS, UnavailableError, type Clock } from '@shorthop/platform';
+import { Counter } from 'prom-client';
+import type { Job } from '../jobs/jobs';
+import { blankLink } from '../links/blank-link';
+import type { LinkWriter } from '../links/link-writer';
+import type { ModerationStore } from '../moderation/moderation-store';
+
+const purges = new Counter({
+  name: 'shorthop_links_purged_total',
+  help: 'Links erased down to their tombstone.',
+});
+
+const LINKS_A_STEP = 200;
+/** Clicks and reports that were on their way when a link was purged have arrived by then. */
+const FOLLOW_UP_AFTER_MS = 10 * MINUTE_MS;
+
+export interface PurgeParts {
+  links: LinkStore;
+  writer: LinkWriter;
+  moderation: ModerationStore;
+  analytics: AnalyticsService;
+  clock: Clock;
+}
+
+export interface Purge {
+  job: Job;
+  /** Deletes and purges these links at once, with no grace. */
+  now(links: Link[]): Promise<void>;
+}
+
+/** Built up from a blank link, so that a field added later is erased unless it is named here. */
+function tombstoneOf(link: Link, now: number): Link {
+  const { id, version, updatedAt, updatedBy, expiresAt, deletedAt, blockedAt, manageTokenHash } = link;
+  const kept = { id, version, updatedAt, updatedBy, expiresAt, deletedAt, blockedAt, manageTokenHash };
+  // It stays due until what is stored elsewhere is known to be gone too.
+  return { ...blankLink(link), ...kept, purgedAt: now, purgeAt: now + FOLLOW_UP_AFTER_MS };
+}
+
+export function createPurge({ links, writer, moderation, analytics, clock }: PurgeParts): Purge {
+  /** False while analytics is away, which must not hold up the rest. */
+  async function eraseTraces(tombstones: Link[]): Promise<boolean> {
+    const linkIds = tombstones.map(({ id }) => id);
+    if (linkIds.length === 0) return true;
+    await moderation.erase(linkIds);
+    try {
+      await analytics.erase({ linkIds });
+      return true;
+    } catch (error) {
+      if (error instanceof UnavailableError) return false;
+      throw error;
+    }
+  }
+
+  /** The tombstone goes first: a link that is restored in that moment must keep its statistics. */
+  async function purge(doomed: Link[], revise: (link: Link, now: number) => Partial<Link>): Promise<void> {
+    const now = clock();
+    const written = await writer.changeAll(doomed, null, (link) =>
+      link.purgedAt === null ? revise(link, now) : {},
+    );
+    const tombstones = written.links.filter(({ purgedAt }) => purgedAt === now);
+    purges.inc(tombstones.length);
+    await eraseTraces(tombstones);
+  }
+
+  async function followUp(tombstones: Link[]): Promise<void> {
+    const purgeAt = (await eraseTraces(tombstones)) ? null : clock() + FOLLOW_UP_AFTER_MS;
+    await writer.changeAll(tombstones, null, () => ({ purgeAt }));
+  }
+
+  return {
+    now: (doomed) =>
+      purge(doomed, (link, now) => ({ ...tombstoneOf(link, now), deletedAt: link.deletedAt ?? now })),
+    job: {
+      name: 'purge links',
+      everyMs: MINUTE_MS,
+      isDue: async () => (await links.findDue('purgeAt', clock(), 1)).length > 0,
+      async step() {
+        const due = await links.findDue('purgeAt', clock(), LINKS_A_STEP);
+        await purge(
+          due.filter(({ purgedAt }) => purgedAt === null),
+          (link, now) => ((link.purgeAt ?? Infinity) <= now ? tombstoneOf(link, now) : {}),
+        );
+        await followUp(due.filter(({ purgedAt }) => purgedAt !== null));
+        return true;
+      },
+    },
+  };
+}

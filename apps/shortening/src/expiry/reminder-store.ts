@@ -1,0 +1,26 @@
+import type { LinkId } from '@shorthop/links';
+
+/** One link's place in a digest that is not sent yet. It names no address. */
+export interface Notice {
+  /** The link's id, so that gathering a link twice lists it once. */
+  id: LinkId;
+  /** The `recipientKeyOf` the address. */
+  recipient: string;
+}
+
+export interface Digest {
+  recipient: string;
+  /** Some of its links. */
+  linkIds: LinkId[];
+  count: number;
+}
+
+export interface ReminderStore {
+  addNotices(notices: Notice[]): Promise<void>;
+  /** Any one recipient's notices; null when there are none. */
+  nextDigest(maxLinks: number): Promise<Digest | null>;
+  /** Removes up to `limit` of the recipient's notices. */
+  removeNotices(recipient: string, limit: number): Promise<void>;
+  setUnsubscribed(recipient: string, isUnsubscribed: boolean): Promise<void>;
+  isUnsubscribed(recipient: string): Promise<boolean>;
+}

@@ -1,0 +1,85 @@
+import { statusOf, type Link, type LinkStore } from '@shorthop/links';
+import { MINUTE_MS, type Clock } from '@shorthop/platform';
+import type { Job } from '../jobs/jobs';
+import type { LinkWriter } from '../links/link-writer';
+import type { LinkMail } from '../mail/link-mail';
+import { recipientKeyOf } from '../mail/unsubscribe-tokens';
+import type { OwnerStore } from '../owners/owner-store';
+import type { Digest, ReminderStore } from './reminder-store';
+import { nextReminderOf } from './schedule';
+
+const LINKS_A_STEP = 200;
+const LINKS_IN_A_MAIL = 100;
+const REMOVALS_A_STEP = 5000;
+
+export interface ReminderParts {
+  store: ReminderStore;
+  links: LinkStore;
+  owners: OwnerStore;
+  writer: LinkWriter;
+  linkMail: LinkMail;
+  clock: Clock;
+}
+
+/** First gathers every link that is due by its recipient, then sends each recipient one digest. */
+export function createReminders({ store, links, owners, writer, linkMail, clock }: ReminderParts): Job {
+  /** The active links that have a confirmed address, each with it. */
+  async function addressed(candidates: Link[]): Promise<{ link: Link; email: string }[]> {
+    const active = candidates.filter(
+      (link) => link.expiresAt !== null && statusOf(link, clock()) === 'active',
+    );
+    const found = await owners.get([...new Set(active.flatMap(({ ownerId }) => ownerId ?? []))]);
+    const emailOf = new Map(found.map(({ id, confirmedEmail }) => [id, confirmedEmail]));
+    return active.flatMap((link) => {
+      const { ownerId, contact } = link;
+      const email = ownerId === null ? contact?.confirmed && contact.email : emailOf.get(ownerId);
+      return email ? { link, email } : [];
+    });
+  }
+
+  async function gather(due: Link[]): Promise<void> {
+    const notices = (await addressed(due)).map(({ link, email }) => ({
+      id: link.id,
+      recipient: recipientKeyOf(email),
+    }));
+    await store.addNotices(notices);
+    await writer.changeAll(due, null, (link) => ({
+      remindAt: link.remindAt === null ? null : nextReminderOf(link, clock()),
+    }));
+  }
+
+  /** Changes nothing unless the secret has changed, and with it the token that the digest will hold. */
+  function withCurrentToken({ contact, manageTokenHash }: Link): Partial<Link> {
+    if (!contact || manageTokenHash === null) return {};
+    return {
+      contact: { ...linkMail.contactFor(contact.email, manageTokenHash), confirmed: contact.confirmed },
+    };
+  }
+
+  async function send({ recipient, linkIds, count }: Digest): Promise<void> {
+    const stored = (await links.get(linkIds)).filter((link) => link !== null);
+    const listed = (await addressed(stored)).filter(({ email }) => recipientKeyOf(email) === recipient);
+    if (listed[0] && !(await store.isUnsubscribed(recipient))) {
+      const written = await writer.changeAll(
+        listed.map(({ link }) => link),
+        null,
+        withCurrentToken,
+      );
+      await linkMail.sendDigest(listed[0].email, written.links, count - linkIds.length + listed.length);
+    }
+    await store.removeNotices(recipient, REMOVALS_A_STEP);
+  }
+
+  return {
+    name: 'remind of expiry',
+    everyMs: MINUTE_MS,
+    isDue: async () =>
+      (await links.findDue('remindAt', clock(), 1)).length > 0 || (await store.nextDigest(1)) !== null,
+    async step() {
+      const due = await links.findDue('remindAt', clock(), LINKS_A_STEP);
+      const digest = due.length > 0 ? null : await store.nextDigest(LINKS_IN_A_MAIL);
+      await (digest ? send(digest) : gather(due));
+      return true;
+    },
+  };
+}

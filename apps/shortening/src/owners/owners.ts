@@ -1,0 +1,96 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { OwnerUpdate, ShorteningService } from '@shorthop/contracts';
+import type { LinkStore } from '@shorthop/links';
+import { MINUTE_MS, SECOND_MS, type Clock } from '@shorthop/platform';
+import type { Job } from '../jobs/jobs';
+import type { ModerationStore } from '../moderation/moderation-store';
+import { timedId } from '../moderation/timed-ids';
+import type { Owner, OwnerStore, Sweep } from './owner-store';
+import type { ApplyStanding } from './standing';
+
+const LINKS_A_STEP = 200;
+const WORK_A_CALL_MS = 2 * SECOND_MS;
+/** Longer than any write that was under way during the first sweep can take. */
+const REPEAT_AFTER_MS = MINUTE_MS;
+
+export interface OwnerParts {
+  store: OwnerStore;
+  links: LinkStore;
+  moderation: ModerationStore;
+  applyStanding: ApplyStanding;
+  clock: Clock;
+}
+
+export interface Owners extends ShorteningService {
+  /** Carries on the sweeps that `updateOwner` leaves. */
+  job: Job;
+}
+
+export function createOwners({ store, links, moderation, applyStanding, clock }: OwnerParts): Owners {
+  /** Every later update names the same action again, under the same id. */
+  async function recordAction({ id, standing, moderation: action }: OwnerUpdate): Promise<void> {
+    if (!action || standing === 'deleted') return;
+    await moderation.addAction({
+      id: timedId(action.at, id),
+      ...action,
+      action: standing === 'suspended' ? 'suspend' : 'unsuspend',
+      target: { accountId: id },
+    });
+  }
+
+  /** The owner as stored once this update, or a newer one, is in. */
+  async function accept(update: OwnerUpdate): Promise<Owner> {
+    const { id, revision, standing } = update;
+    for (;;) {
+      const [stored] = await store.get([id]);
+      if (stored && (stored.revision >= revision || stored.standing === 'deleted')) return stored;
+      const hasMoved = standing !== (stored?.standing ?? 'active');
+      const owner = {
+        id,
+        revision,
+        standing,
+        confirmedEmail: standing === 'deleted' ? null : update.confirmedEmail,
+        sweep: hasMoved ? { cursor: null, isRepeat: false, dueAt: clock() } : (stored?.sweep ?? null),
+        version: (stored?.version ?? 0) + 1,
+      };
+      if (await store.save(owner)) return owner;
+    }
+  }
+
+  function sweepAfter({ isRepeat }: Sweep, cursor: string | null): Sweep | null {
+    if (cursor !== null) return { cursor, isRepeat, dueAt: clock() };
+    return isRepeat ? null : { cursor, isRepeat: true, dueAt: clock() + REPEAT_AFTER_MS };
+  }
+
+  /** If the owner was written meanwhile, the page is not counted and whoever comes next does it again. */
+  async function sweepPage(owner: Owner, sweep: Sweep): Promise<void> {
+    const { id: ownerId, standing, version } = owner;
+    const cursor = sweep.cursor ?? undefined;
+    const page = await links.list({ ownerId, status: 'any', now: clock(), limit: LINKS_A_STEP, cursor });
+    await applyStanding(standing, page.links);
+    await store.save({ ...owner, sweep: sweepAfter(sweep, page.nextCursor), version: version + 1 });
+  }
+
+  return {
+    async updateOwner(update) {
+      const endsAt = performance.now() + WORK_A_CALL_MS;
+      await recordAction(update);
+      for (let owner = await accept(update); owner.sweep?.isRepeat === false; owner = await accept(update)) {
+        if (performance.now() > endsAt) return { done: false };
+        await sweepPage(owner, owner.sweep);
+        await nextTurn();
+      }
+      return { done: true };
+    },
+    job: {
+      name: "sweep accounts' links",
+      everyMs: 10 * SECOND_MS,
+      isDue: async () => (await store.findDue(clock())) !== null,
+      async step() {
+        const owner = await store.findDue(clock());
+        if (owner?.sweep) await sweepPage(owner, owner.sweep);
+        return true;
+      },
+    },
+  };
+}

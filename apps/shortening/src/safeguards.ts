@@ -1,0 +1,105 @@
+import type { AnalyticsService, ShorteningService } from '@shorthop/contracts';
+import type { Domains } from '@shorthop/links';
+import type { Mailer } from '@shorthop/mail';
+import { repeat, type Clock, type Stoppable } from '@shorthop/platform';
+import type { Router } from 'express';
+import { createPurge } from './expiry/purge';
+import { createReminders } from './expiry/reminders';
+import { serveUnsubscribing } from './expiry/unsubscribe-routes';
+import { startJob } from './jobs/jobs';
+import type { LinkFinder } from './links/link-finder';
+import type { LinkViews } from './links/link-view';
+import type { LinkWriter } from './links/link-writer';
+import { createLinkMail, type LinkMail } from './mail/link-mail';
+import { createUnsubscribeTokens } from './mail/unsubscribe-tokens';
+import { createModeration } from './moderation/moderation';
+import { serveModeration } from './moderation/routes';
+import { createOwners } from './owners/owners';
+import { createApplyStanding, heedingStanding } from './owners/standing';
+import { createBlocklistScan } from './safety/blocklist-scan';
+import { BLOCKLIST_POLL_MS, openBlocklistFiles } from './safety/blocklist/blocklist';
+import { createBlockUnsafe } from './safety/findings';
+import { createRecheck } from './safety/recheck';
+import { serveChecks } from './safety/routes';
+import { createSafety, type Safety } from './safety/safety';
+import { createWebRisk, type WebRiskOptions } from './safety/web-risk';
+import type { ShorteningStores } from './stores';
+
+export interface SafetyOptions {
+  blocklistFiles: string[];
+  webRisk: WebRiskOptions | null;
+}
+
+interface SafeguardParts extends SafetyOptions {
+  secret: string;
+  publicUrl: string;
+  domains: Domains;
+  clock: Clock;
+  stores: ShorteningStores;
+  mailer: Mailer | null;
+  analytics: AnalyticsService;
+}
+
+export interface Safeguards extends Stoppable {
+  /** The writer for new links, which heeds their owner's standing. */
+  writer: LinkWriter;
+  safety: Safety;
+  linkMail: LinkMail | null;
+  service: ShorteningService;
+  serve(router: Router, finder: LinkFinder, views: LinkViews): void;
+}
+
+/** Wires what watches over links: destination checks, moderation, their owners' standing, reminders and the purge. */
+export function startSafeguards(parts: SafeguardParts, writer: LinkWriter): Safeguards {
+  const { secret, publicUrl, domains, clock, stores, mailer, analytics } = parts;
+  const { links, owners: ownerStore, moderation, reminders } = stores;
+  const core = { links, writer, clock };
+
+  const blocklists = openBlocklistFiles(parts.blocklistFiles);
+  const webRisk = parts.webRisk && createWebRisk(parts.webRisk);
+  const safety = createSafety({ blocklists, webRisk, secret, clock });
+  const blockUnsafe = createBlockUnsafe(writer, moderation, clock);
+  const purge = createPurge({ ...core, moderation, analytics });
+  const applyStanding = createApplyStanding(writer, purge, clock);
+  const { job: ownerSweeps, ...service } = createOwners({
+    ...core,
+    store: ownerStore,
+    moderation,
+    applyStanding,
+  });
+  const unsubscribeTokens = createUnsubscribeTokens(secret, publicUrl);
+  const linkMail = mailer && createLinkMail({ mailer, unsubscribeTokens, domains, publicUrl, secret, clock });
+
+  const jobs = [
+    purge.job,
+    ownerSweeps,
+    createBlocklistScan({ ...core, blocklists, jobs: stores.jobs, blockUnsafe }),
+    webRisk && createRecheck({ ...core, webRisk, blockUnsafe }),
+    linkMail && createReminders({ ...core, store: reminders, owners: ownerStore, linkMail }),
+  ];
+  const running = [
+    repeat('read blocklists', BLOCKLIST_POLL_MS, () => blocklists.refresh()),
+    ...jobs.flatMap((job) => (job ? startJob(job, stores.jobs, clock) : [])),
+  ];
+
+  return {
+    writer: heedingStanding(writer, ownerStore, applyStanding),
+    safety,
+    linkMail,
+    service,
+    serve(router, finder, views) {
+      const actions = createModeration({
+        ...core,
+        store: moderation,
+        blocklists,
+        asksWebRisk: webRisk !== null,
+      });
+      serveChecks(router, safety, domains);
+      serveModeration(router, { moderation: actions, store: moderation, links, finder, views, domains });
+      serveUnsubscribing(router, reminders, unsubscribeTokens);
+    },
+    async stop() {
+      await Promise.all(running.map((each) => each.stop()));
+    },
+  };
+}

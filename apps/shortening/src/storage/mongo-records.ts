@@ -1,0 +1,57 @@
+import { SECOND_MS, type Dataset } from '@shorthop/platform';
+import { isDuplicateKey, MONGO_DEADLINE_MS, type Mongo } from '@shorthop/platform/mongo';
+import type { Filter, FindOptions } from 'mongodb';
+
+const PAGE_SIZE = 1000;
+
+export const IN_TIME = { maxTimeMS: MONGO_DEADLINE_MS };
+
+/** A record as it is stored: whole, with its key repeated as `_id`. */
+export type Keyed<Stored> = Stored & { _id: string };
+
+export type FindRecords<Stored> = (filter: Filter<Keyed<Stored>>, options?: FindOptions) => Promise<Stored[]>;
+
+export function recordFinder<Stored>({ db, guard }: Mongo, name: string): FindRecords<Stored> {
+  const collection = db.collection<Keyed<Stored>>(name);
+  return (filter, options) =>
+    guard(() =>
+      collection.find<Keyed<Stored>>(filter, { ...IN_TIME, ...options, projection: { _id: 0 } }).toArray(),
+    );
+}
+
+export async function removeExpiredFrom({ db, guard }: Mongo, name: string, now: number): Promise<void> {
+  await guard(() => db.collection(name).deleteMany({ expiresAt: { $lte: now } }, IN_TIME));
+}
+
+export function mongoDataset(mongo: Mongo, name: string): Dataset {
+  const collection = mongo.db.collection<Keyed<{ id: string }>>(name);
+  const find = recordFinder<{ id: string }>(mongo, name);
+  const after = (id: string, limit: number): Promise<{ id: string }[]> =>
+    find({ _id: { $gt: id } }, { sort: { _id: 1 }, limit });
+
+  return {
+    name,
+    kind: 'whole',
+    async *dump() {
+      let page = await after('', PAGE_SIZE);
+      for (; page.length > 0; page = await after(String(page.at(-1)?.id), PAGE_SIZE)) yield page;
+    },
+    async load(records) {
+      const writes = (records as { id: string }[]).map((replacement) => ({
+        replaceOne: { filter: { _id: replacement.id }, replacement, upsert: true },
+      }));
+      if (writes.length > 0) await mongo.guard(() => collection.bulkWrite(writes), 30 * SECOND_MS);
+    },
+    isEmpty: async () => (await after('', 1)).length === 0,
+  };
+}
+
+/** False if the write would repeat a unique key. */
+export async function unlessDuplicate<Result>(write: Promise<Result>): Promise<Result | false> {
+  try {
+    return await write;
+  } catch (error) {
+    if (isDuplicateKey(error)) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,38 @@
+import type { Dataset } from '@shorthop/platform';
+import type { Database } from '@shorthop/platform/sqlite';
+
+const PAGE_SIZE = 1000;
+
+/** A query on a table that keeps each record as JSON, with generated columns for what it is found by. */
+export function selectRecords<Stored>(
+  database: Database,
+  table: string,
+  where: string,
+): (...values: (string | number)[]) => Stored[] {
+  const statement = database.prepare<unknown[], string>(`SELECT record FROM ${table} WHERE ${where}`).pluck();
+  return (...values) => statement.all(...values).map((record) => JSON.parse(record) as Stored);
+}
+
+export function sqliteDataset(database: Database, table: string): Dataset {
+  const after = selectRecords<{ id: string }>(database, table, 'id > ? ORDER BY id LIMIT ?');
+  const replace = database.prepare(`REPLACE INTO ${table} (record) VALUES (?)`);
+  const replaceAll = database.transaction((records: unknown[]) => {
+    for (const record of records) replace.run(JSON.stringify(record));
+  });
+
+  return {
+    name: table,
+    kind: 'whole',
+    async *dump() {
+      for (
+        let page = after('', PAGE_SIZE);
+        page.length > 0;
+        page = after(String(page.at(-1)?.id), PAGE_SIZE)
+      ) {
+        yield page;
+      }
+    },
+    load: async (records) => replaceAll(records),
+    isEmpty: async () => after('', 1).length === 0,
+  };
+}
