@@ -44,7 +44,7 @@ export function createBatchImporter(parts: BatchParts, quota: Quota, isDryRun: b
     const occupant = occupancy.occupantOf(link);
     if (occupant !== 'nothing') return outcomeBeside(occupant, draft);
     try {
-      Object.assign(link, await safety.screen(destinationsOf(link)));
+      Object.assign(link, await safety.screenOffline(destinationsOf(link)));
     } catch (error) {
       return asRejection(error);
     }

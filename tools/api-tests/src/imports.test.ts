@@ -1,0 +1,176 @@
+import { once } from 'node:events';
+import { mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
+import { request } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { MAX_IMPORT_BYTES } from '@shorthop/contracts';
+import { startShorthop } from '@shorthop/testing';
+
+let shorthop, scratch, admin;
+beforeAll(async () => {
+  scratch = await mkdtemp(join(tmpdir(), 'shorthop-imports-'));
+  await writeFile(join(scratch, 'blocklist'), 'phish.example\n');
+  shorthop = await startShorthop({
+    settings: {
+      RATE_LIMITS: 'on',
+      IMPORTS_PER_DAY: '5',
+      DOMAINS: 'go.example',
+      BLOCKLIST: join(scratch, 'blocklist'),
+    },
+    env: { TMPDIR: scratch },
+  });
+  admin = await shorthop.account({ role: 'admin' });
+}, 120_000);
+afterAll(async () => {
+  await shorthop?.stop();
+  await rm(scratch, { recursive: true });
+});
+
+const csv = (...lines) => `${lines.join('\n')}\n`;
+const numbered = (prefix, count) =>
+  csv('code,url', ...Array.from({ length: count }, (_, n) => `${prefix}-${n},https://example.com/${n}`));
+const send = (account, file, query = '') => account.post(`/imports${query}`).type('text/csv').send(file);
+const linesOf = ({ rejected }) => rejected.map(({ line }) => line);
+
+/** Imports for real, after a dry run that must have foretold the same. */
+async function imported(account, file) {
+  const { sample, ...foretold } = (await send(account, file, '?dry_run=true').expect(200)).body;
+  const { body } = await send(account, file).expect(200);
+  expect(body).toMatchObject(foretold);
+  return body;
+}
+
+function startUpload(headers) {
+  const authorization = `Bearer ${admin.jwt}`;
+  return request(`${shorthop.url}/api/v1/imports`, {
+    method: 'POST',
+    headers: { authorization, ...headers },
+  });
+}
+
+test('a dry run writes nothing, and shows no code that a link does not have yet', async () => {
+  const { body } = await send(
+    admin,
+    csv('code,url', 'trial,a.example', ',b.example'),
+    '?dry_run=true',
+  ).expect(200);
+  expect(body.sample.map(({ short_url }) => short_url)).toEqual([`${shorthop.url}/trial`, null]);
+  await shorthop.visit('/trial').expect(404);
+});
+
+test('an existing link is neither overwritten nor hidden', async () => {
+  const other = await shorthop.account();
+  await other.post('/links', { long_url: 'https://example.com/theirs', alias: 'Theirs' }).expect(201);
+  await admin.post('/links', { long_url: 'https://example.com/mine', alias: 'mine' }).expect(201);
+  await admin.post('/links', { long_url: 'https://example.com/gone', alias: 'gone' }).expect(201);
+  await admin.delete('/links/gone').expect(204);
+
+  const result = await imported(
+    admin,
+    csv(
+      'code,url',
+      'theirs,https://example.com/theirs',
+      'THEIRS,https://example.com/new',
+      'Mine,https://example.com/new',
+      'gone,https://example.com/gone',
+      'mine,https://example.com/mine',
+    ),
+  );
+  expect([result.imported, result.unchanged, linesOf(result)]).toEqual([0, 1, [2, 3, 4, 5]]);
+  await shorthop.visit('/THEIRS').expect('Location', 'https://example.com/theirs');
+  await shorthop.visit('/Mine').expect('Location', 'https://example.com/mine');
+  await shorthop.visit('/gone').expect(410);
+});
+
+test('of two rows with one code the first wins, however far apart they are', async () => {
+  const again = csv('twin-0,https://example.com/0', 'twin-1,b.example', 'near,a.example', 'near,b.example');
+  const result = await imported(admin, numbered('twin', 600) + again);
+  expect([result.imported, result.unchanged, linesOf(result)]).toEqual([601, 1, [603, 605]]);
+});
+
+test('a list imported twice at once, or after an edit, makes no twins', async () => {
+  const list = csv('https://example.com/list', 'https://example.com/list');
+  const answers = await Promise.all([send(admin, list).expect(200), send(admin, list).expect(200)]);
+  const [link, ...twins] = answers.flatMap(({ body }) => body.sample);
+  expect(twins).toEqual([]);
+  await admin.patch(`/links${new URL(link.short_url).pathname}`, { long_url: 'b.example' }).expect(200);
+  expect(await imported(admin, list)).toMatchObject({ imported: 0, unchanged: 2 });
+});
+
+test("codes follow the caller's alias rules, and may hold a dot", async () => {
+  const codes = ['v1.2.pdf', 'ab', 'api', 'robots.txt', '2031/plan', 'end.', 'a?b=c', 'crème'];
+  const file = csv('code,url', ...codes.map((code) => `${code},https://example.com/`));
+  expect(linesOf(await imported(await shorthop.account(), file))).toEqual([3, 4, 5, 6, 7, 8]);
+  await shorthop.visit('/v1.2.pdf').expect(302);
+  await shorthop.visit('/cr%C3%A8me').expect(302);
+});
+
+test('every destination is checked, those in options too', async () => {
+  const result = await imported(
+    admin,
+    csv(
+      'url;rules;split',
+      'https://www.PHISH.example/;;',
+      'a.example;[{"when":{"country":["fr"]},"long_url":"phish.example"}];',
+      'a.example;;[{"weight":1,"long_url":"phish.example"}]',
+      'a.example;;[{"weight":1,"long_url":"ftp://a.example"}]',
+      'https://go.example/loop;;',
+    ),
+  );
+  expect([result.imported, linesOf(result)]).toEqual([0, [2, 3, 4, 5, 6]]);
+});
+
+test('a link stays on its domain if that is one of ours', async () => {
+  await imported(admin, csv('Short link,URL', 'GO.example/both,a.example', 'old.example/both,b.example'));
+  await shorthop.visit('/both').set('Host', 'go.example').expect('Location', 'https://a.example/');
+  await shorthop.visit('/both').expect('Location', 'https://b.example/');
+});
+
+test('only links that go in use up the daily quota, and administrators have none', async () => {
+  const account = await shorthop.account();
+  expect(await imported(account, `${numbered('quota', 3)}unsafe,phish.example`)).toMatchObject({
+    imported: 3,
+  });
+  const result = await imported(account, numbered('quota', 7));
+  expect([result.imported, result.unchanged, linesOf(result)]).toEqual([2, 3, [7, 8]]);
+  await send(account, numbered('quota', 7)).expect(429).expect('Retry-After', /^\d+$/);
+  expect(await imported(account, numbered('quota', 5))).toMatchObject({ unchanged: 5 });
+  expect(await imported(admin, numbered('free', 7))).toMatchObject({ imported: 7 });
+});
+
+test('dates that read two ways stop the import before anything is written', async () => {
+  const file = `${numbered('dated', 600).replace('url', 'url,created')}late,a.example,01/02/2024 09:00\n`;
+  const { body } = await send(admin, file).expect(400);
+  expect(body).toMatchObject({ field: 'date_order', detail: expect.stringContaining('line 602') });
+  await shorthop.visit('/dated-0').expect(404);
+
+  await send(admin, file, '?date_order=dmy&tz=Asia/Kathmandu').expect(200);
+  expect((await admin.get('/links/late')).body.created_at).toBe('2024-02-01T03:15:00.000Z');
+  expect((await send(admin, file, '?tz=Mars/Olympus').expect(400)).body.field).toBe('tz');
+});
+
+test('an import that is cut off can be run again, and reports its progress', async () => {
+  const file = numbered('resumed', 3000);
+  const upload = startUpload({ accept: 'application/x-ndjson' }).end(file);
+  const [answer] = await once(upload, 'response');
+  const [chunk] = await once(answer, 'data');
+  upload.destroy();
+  expect(JSON.parse(String(chunk).split('\n')[0])).toEqual({ progress: { done: 500, total: 3000 } });
+
+  const { body } = await send(admin, file).expect(200);
+  expect([body.imported + body.unchanged, body.rejected]).toEqual([3000, []]);
+  expect(body.unchanged).toBeGreaterThanOrEqual(500);
+  expect((await readdir(scratch)).filter((name) => name.includes('import'))).toEqual([]);
+});
+
+test.each([
+  [413, '256 MB', MAX_IMPORT_BYTES + 1, 'URL\n'],
+  [400, 'Excel workbook', MAX_IMPORT_BYTES, 'PK\x03\x04'.padEnd(100_000, '\0')],
+])('answers %d, naming "%s", before the upload ends', async (status, cause, length, start) => {
+  const upload = startUpload({ 'content-length': length });
+  upload.write(start);
+  const [answer] = await once(upload, 'response');
+  expect([answer.statusCode, (await json(answer)).detail]).toEqual([status, expect.stringContaining(cause)]);
+  upload.destroy();
+});
