@@ -1,6 +1,6 @@
 import { openMongoOutbox, outboxMongoSchemas } from '@shorthop/mail/mongo';
 import type { Storage } from '@shorthop/platform';
-import type { Mongo, MongoSchema } from '@shorthop/platform/mongo';
+import { mongoDataset, type Mongo, type MongoSchema } from '@shorthop/platform/mongo';
 import { accountsCollection, createMongoAccountStore } from './accounts/mongo-account-store';
 import { apiKeysCollection, createMongoApiKeyStore } from './api-keys/mongo-api-key-store';
 import { createMongoSolutionStore, solutionsCollection } from './challenge/mongo-solution-store';
@@ -9,7 +9,6 @@ import {
   mailedTokensCollection,
 } from './mailed-tokens/mongo-mailed-token-store';
 import { createMongoSessionStore, sessionsCollection } from './sessions/mongo-session-store';
-import { mongoDataset } from './storage/mongo-records';
 import type { GatewayStores } from './storage/stores';
 
 const collections = [

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { openSqliteOutbox } from '@shorthop/mail/sqlite';
 import type { Storage } from '@shorthop/platform';
-import { migrate, openDatabase, reportingOutages } from '@shorthop/platform/sqlite';
+import { migrate, openDatabase, reportingOutages, sqliteDataset } from '@shorthop/platform/sqlite';
 import { accountsTableSql, createSqliteAccountStore } from './accounts/sqlite-account-store';
 import { apiKeysTableSql, createSqliteApiKeyStore } from './api-keys/sqlite-api-key-store';
 import { createSqliteSolutionStore, solutionsTableSql } from './challenge/sqlite-solution-store';
@@ -10,7 +10,6 @@ import {
   mailedTokensTableSql,
 } from './mailed-tokens/sqlite-mailed-token-store';
 import { createSqliteSessionStore, sessionsTableSql } from './sessions/sqlite-session-store';
-import { sqliteDataset } from './storage/sqlite-records';
 import type { GatewayStores } from './storage/stores';
 
 const tablesSql = [

@@ -1,2 +1,3 @@
 export * from './sqlite/database';
 export * from './sqlite/migrations';
+export * from './sqlite/records';

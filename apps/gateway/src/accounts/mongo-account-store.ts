@@ -1,5 +1,11 @@
-import type { Mongo, MongoCollection } from '@shorthop/platform/mongo';
-import { IN_TIME, recordFinder, unlessDuplicate, type Keyed } from '../storage/mongo-records';
+import {
+  IN_TIME,
+  recordFinder,
+  unlessDuplicate,
+  type Keyed,
+  type Mongo,
+  type MongoCollection,
+} from '@shorthop/platform/mongo';
 import type { Account } from './account';
 import type { AccountStore } from './account-store';
 

@@ -4,7 +4,8 @@ import type { Challenges } from '../challenge/challenges';
 import type { Limiter } from '../rate-limits/limiter';
 import { bytesOf, fieldOf } from './raw-body';
 
-const BULK_BYTES_PER_CREATE = 64 * 1024;
+/** Parsing holds up visits, so a body this large counts as a create whatever turns out to be in it. */
+const BYTES_PER_CREATE = 64 * 1024;
 
 export interface CreateLimitParts {
   limiter: Limiter;
@@ -25,7 +26,7 @@ export async function limitAnonymousCreate(
 
   const solution = fieldOf(request, 'challenge');
   if (await challenges.redeem(solution)) return;
-  await giveBack();
+  if (bytesOf(request).length < BYTES_PER_CREATE) await giveBack();
   const detail =
     solution === undefined
       ? 'Solve a challenge from GET /api/v1/challenge and send it as "challenge", or sign in.'
@@ -34,8 +35,7 @@ export async function limitAnonymousCreate(
 }
 
 export async function limitBulkCreate(request: Request, accountId: string, limiter: Limiter): Promise<void> {
-  // Parsing holds up visits, so a large body is paid for first, whatever turns out to be in it.
-  const prepaid = Math.floor(bytesOf(request).length / BULK_BYTES_PER_CREATE);
+  const prepaid = Math.floor(bytesOf(request).length / BYTES_PER_CREATE);
   if (prepaid > 0) await limiter.take('accountCreates', accountId, prepaid);
   const links = fieldOf(request, 'links');
   const count = Array.isArray(links) && links.length <= MAX_BULK_LINKS ? links.length : 1;

@@ -1,5 +1,10 @@
-import type { Mongo, MongoCollection } from '@shorthop/platform/mongo';
-import { IN_TIME, recordFinder, type Keyed } from '../storage/mongo-records';
+import {
+  IN_TIME,
+  recordFinder,
+  type Keyed,
+  type Mongo,
+  type MongoCollection,
+} from '@shorthop/platform/mongo';
 import type { ApiKey, ApiKeyStore } from './api-key-store';
 
 export const apiKeysCollection: MongoCollection = {

@@ -1,5 +1,4 @@
-import type { Database } from '@shorthop/platform/sqlite';
-import { selectRecords } from '../storage/sqlite-records';
+import { selectRecords, type Database } from '@shorthop/platform/sqlite';
 import type { ApiKey, ApiKeyStore } from './api-key-store';
 
 export const apiKeysTableSql = `

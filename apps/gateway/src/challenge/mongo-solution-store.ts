@@ -1,5 +1,11 @@
-import type { Mongo, MongoCollection } from '@shorthop/platform/mongo';
-import { IN_TIME, removeExpiredFrom, unlessDuplicate, type Keyed } from '../storage/mongo-records';
+import {
+  IN_TIME,
+  removeExpiredFrom,
+  unlessDuplicate,
+  type Keyed,
+  type Mongo,
+  type MongoCollection,
+} from '@shorthop/platform/mongo';
 import type { SolutionStore } from './solution-store';
 
 export const solutionsCollection: MongoCollection = {

@@ -1,5 +1,11 @@
-import type { Mongo, MongoCollection } from '@shorthop/platform/mongo';
-import { IN_TIME, recordFinder, removeExpiredFrom, type Keyed } from '../storage/mongo-records';
+import {
+  IN_TIME,
+  recordFinder,
+  removeExpiredFrom,
+  type Keyed,
+  type Mongo,
+  type MongoCollection,
+} from '@shorthop/platform/mongo';
 import type { MailedToken, MailedTokenStore } from './mailed-token-store';
 
 export const mailedTokensCollection: MongoCollection = {

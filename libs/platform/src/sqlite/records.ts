@@ -1,5 +1,5 @@
-import type { Dataset } from '@shorthop/platform';
-import type { Database } from '@shorthop/platform/sqlite';
+import type { Dataset } from '../datasets';
+import type { Database } from './database';
 
 const PAGE_SIZE = 1000;
 

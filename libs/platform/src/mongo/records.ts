@@ -1,6 +1,8 @@
-import { SECOND_MS, type Dataset } from '@shorthop/platform';
-import { isDuplicateKey, MONGO_DEADLINE_MS, type Mongo } from '@shorthop/platform/mongo';
 import type { Filter, FindOptions } from 'mongodb';
+import type { Dataset } from '../datasets';
+import { SECOND_MS } from '../time';
+import { MONGO_DEADLINE_MS, type Mongo } from './connection';
+import { isDuplicateKey } from './errors';
 
 const PAGE_SIZE = 1000;
 

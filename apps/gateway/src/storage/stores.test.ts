@@ -1,0 +1,4 @@
+import { describeGatewayStores } from './stores.contract';
+import { useTemporaryStorage } from './temporary-storage';
+
+describeGatewayStores(useTemporaryStorage());
