@@ -1,10 +1,19 @@
-import { launchServer, type Finished, type Launch, type Server, type TestSettings } from './program';
+import { isolatedClusterSettings } from './cluster-namespace';
+import {
+  launchServer,
+  runShorthop,
+  type Finished,
+  type Launch,
+  type Server,
+  type TestSettings,
+} from './program';
 
 /** The processes of one Shorthop under test. */
 export interface Deployment {
   settings: TestSettings;
   /** Everything that its current processes have printed. */
   logs(): string;
+  pids(): (number | undefined)[];
   /** Ends every process and keeps the data. */
   halt(signal?: NodeJS.Signals): Promise<Finished[]>;
   /** Starts it again on the same data and port, after `halt`. */
@@ -13,14 +22,45 @@ export interface Deployment {
   stop(): Promise<void>;
 }
 
+/** Empty, migrated stores on the servers that `servers` names. */
+export async function prepareCluster(
+  servers?: Record<string, string>,
+): Promise<{ settings: TestSettings; drop(): Promise<void> }> {
+  const isolated = isolatedClusterSettings(servers);
+  const named = Object.entries(isolated.settings).map(([name, value]) => [
+    name.replace('SHORTHOP_', ''),
+    value,
+  ]);
+  const settings = { ...(Object.fromEntries(named) as TestSettings), KAFKA_PARTITIONS: '4' };
+  const { code, stderr } = await runShorthop(['migrate'], { settings });
+  if (code !== 0) throw new Error(`The migration failed:\n${stderr}`);
+  return { settings, drop: () => isolated.drop() };
+}
+
+/** A gateway, and behind it one process with the other four roles. The gateway comes first in the list. */
+async function launchCluster(options: Launch): Promise<Server[]> {
+  const behind = await launchServer(['--role', 'shortening,redirect,keygen,analytics'], {
+    ...options,
+    settings: { ...options.settings, PORT: '0', METRICS_PORT: undefined },
+  });
+  const settings = { ...options.settings, SHORTENING_URL: behind.url, REDIRECT_URL: behind.url };
+  try {
+    return [await launchServer(['--role', 'gateway'], { ...options, settings }), behind];
+  } catch (error) {
+    await behind.signal('SIGKILL');
+    throw error;
+  }
+}
+
 export async function deploy(isCluster: boolean, options: Launch): Promise<Deployment> {
-  if (isCluster) throw new Error('Cluster mode is not built yet');
-  const settings = { ...options.settings };
+  const cluster = isCluster ? await prepareCluster() : null;
+  const settings = { ...cluster?.settings, ...options.settings };
   let servers: Server[] = [];
 
   async function resume(changes?: TestSettings): Promise<void> {
     Object.assign(settings, changes);
-    servers = [await launchServer([], { ...options, settings })];
+    const launch = { ...options, settings };
+    servers = cluster ? await launchCluster(launch) : [await launchServer([], launch)];
   }
 
   async function halt(signal: NodeJS.Signals = 'SIGTERM'): Promise<Finished[]> {
@@ -29,14 +69,14 @@ export async function deploy(isCluster: boolean, options: Launch): Promise<Deplo
     return finished;
   }
 
-  await resume();
-  return {
-    settings,
-    logs: () => servers.map((server) => server.output()).join(''),
-    halt,
-    resume,
-    async stop() {
-      await halt('SIGKILL');
-    },
-  };
+  async function stop(): Promise<void> {
+    await halt('SIGKILL');
+    await cluster?.drop();
+  }
+
+  await resume().catch(async (error: unknown) => {
+    await stop();
+    throw error;
+  });
+  return { settings, logs: () => servers.map((server) => server.output()).join(''), halt, resume, stop };
 }

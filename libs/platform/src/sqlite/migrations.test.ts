@@ -1,0 +1,36 @@
+import { openDatabase } from './database';
+import { migrate } from './migrations';
+
+const first = 'CREATE TABLE notes (text TEXT)';
+const second = 'ALTER TABLE notes ADD COLUMN stars INTEGER DEFAULT 0';
+
+function databaseWithNote() {
+  const database = openDatabase(':memory:');
+  migrate(database, { name: 'notes', migrations: [first], oldestUser: 1 });
+  database.exec("INSERT INTO notes VALUES ('kept')");
+  return database;
+}
+
+test('an upgrade keeps the data, and the release before can still open it', () => {
+  const database = databaseWithNote();
+  migrate(database, { name: 'notes', migrations: [first, second], oldestUser: 1 });
+  migrate(database, { name: 'notes', migrations: [first], oldestUser: 1 });
+  migrate(database, { name: 'notes', migrations: [first, second], oldestUser: 1 });
+  expect(database.prepare('SELECT * FROM notes').all()).toEqual([{ text: 'kept', stars: 0 }]);
+});
+
+test('a release too old for the format refuses it', () => {
+  const database = databaseWithNote();
+  migrate(database, { name: 'notes', migrations: [first, second], oldestUser: 2 });
+  expect(() => migrate(database, { name: 'notes', migrations: [first], oldestUser: 1 })).toThrow(
+    /newer Shorthop/,
+  );
+});
+
+test('a failed upgrade changes nothing', () => {
+  const database = databaseWithNote();
+  expect(() =>
+    migrate(database, { name: 'notes', migrations: [first, second, 'NONSENSE'], oldestUser: 1 }),
+  ).toThrow();
+  expect(database.prepare('SELECT * FROM notes').all()).toEqual([{ text: 'kept' }]);
+});

@@ -1,0 +1,62 @@
+import { startShorthop } from '@shorthop/testing';
+
+const long_url = 'https://example.com/';
+let shorthop, owner;
+
+beforeAll(async () => {
+  shorthop = await startShorthop();
+  owner = await shorthop.account();
+});
+afterAll(() => shorthop.stop());
+afterEach(async () => expect((await owner.get('/links')).body.links).toEqual([]));
+
+test.each([
+  ['malformed JSON', '{"long_url": ', 'body', /not valid JSON/],
+  ['no body', '', 'long_url', /required/],
+  ['a list for a body', '[]', 'body', /expected object/],
+  ['null for a body', 'null', 'body', /expected object/],
+  ['a wrong type', { long_url: 7 }, 'long_url', /expected string/],
+  ['a misspelt field', { longUrl: long_url }, 'longUrl', /not a known field/],
+  [
+    'an unknown inner field',
+    { long_url, rules: [{ when: { city: ['x'] }, long_url }] },
+    'rules.0.when.city',
+    /not a known/,
+  ],
+  [
+    'deep nesting',
+    `{"long_url":"${long_url}","tags":${'['.repeat(100_000)}${']'.repeat(100_000)}}`,
+    'tags.0',
+    /string/,
+  ],
+  ['an impossible date', { long_url, expires_at: '2099-02-30T00:00:00Z' }, 'expires_at', /real RFC 3339/],
+  ['a time without an offset', { long_url, expires_at: '2099-01-01T00:00:00' }, 'expires_at', /offset/],
+  ['a time gone by', { long_url, expires_at: '2001-01-01T00:00:00Z' }, 'expires_at', /future/],
+  ['two expiries', { long_url, ttl: 5, expires_at: null }, 'ttl', /choose one/],
+  ['a fractional ttl', { long_url, ttl: 0.5 }, 'ttl', /int/],
+  ['a control character', { long_url, title: 'a\u0000b' }, 'title', /control/],
+  ['half a surrogate pair', { long_url, title: '\ud83c' }, 'title', /control/],
+  ["someone else's domain", { long_url, domain: 'elsewhere.example' }, 'domain', /must be one of/],
+])('%s is named, and nothing is made', async (_name, body, field, cause) => {
+  const text = typeof body === 'string' ? body : JSON.stringify(body);
+  const answer = await owner.post('/links').type('json').send(text).expect(400);
+  expect(answer.body).toMatchObject({ code: 'invalid_request', field, detail: expect.stringMatching(cause) });
+});
+
+test('an oversized body is refused', async () => {
+  const { body } = await owner.post('/links', { long_url, title: 'x'.repeat(600_000) }).expect(413);
+  expect(body.code).toBe('body_too_large');
+});
+
+test.each([
+  ['/links/%E0%A4%A', 'path'],
+  ['/links?limit=0', 'limit'],
+  ['/links?limit=1&limit=2', 'limit'],
+  ['/links?colour=red', 'colour'],
+])('GET %s names %s', async (path, field) => {
+  expect((await owner.get(path).expect(400)).body.field).toBe(field);
+});
+
+test.each(['%00', 'x'.repeat(5000), '%2F..'])('an absurd code is merely unknown', async (code) => {
+  await owner.get(`/links/${code}`).expect(404);
+});
