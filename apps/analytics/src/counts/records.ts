@@ -1,4 +1,4 @@
-import { QUARTER_HOUR_MS } from '@shorthop/contracts';
+import { QUARTER_HOUR_MS, type CountRecord } from '@shorthop/contracts';
 import { QUARTER, type TallyKey } from './roll-ups';
 import { DIMENSIONS, unpack, type Dimension, type PackedTally, type Tally } from './tally';
 
@@ -7,30 +7,6 @@ const RECORDS_PER_PAGE = 1000;
 
 type Breakdown = Exclude<Dimension, 'quarters'>;
 const BREAKDOWNS = DIMENSIONS.slice(1) as Breakdown[];
-
-/** A link's quarter hour. Roll-ups are not backed up: a restore adds them up again, so they always agree. */
-export interface CountRecord extends Record<Breakdown, [name: string, clicks: number][]> {
-  kind: 'count';
-  linkId: string;
-  ownerId: string | null;
-  startsAt: number;
-  clicks: number;
-  bots: number;
-}
-
-export interface ErasedRecord {
-  kind: 'erased';
-  linkId: string;
-}
-
-/** No count in the backup holds a later batch of this producer, so a replay may go on from here. */
-export interface ProducerRecord {
-  kind: 'producer';
-  producer: string;
-  sequence: number;
-}
-
-export type ClickRecord = CountRecord | ErasedRecord | ProducerRecord;
 
 export function toCountRecord(key: TallyKey, { clicks, bots, lists }: PackedTally): CountRecord {
   const breakdowns = Object.fromEntries(BREAKDOWNS.map((name, index) => [name, lists[index + 1] ?? []]));

@@ -59,11 +59,9 @@ function parseBound(field: 'from' | 'to', text: string, zone: IANAZone): DateTim
 export function periodsOf(range: StatisticsRange, now: number): Periods {
   const zone = zoneNamed(range.tz);
   const at = (timeMs: number): DateTime => DateTime.fromMillis(timeMs, { zone });
+  const givenFrom = range.from === undefined ? null : parseBound('from', range.from, zone);
   const to = range.to === undefined ? nextDay(at(now)) : parseBound('to', range.to, zone);
-  const from =
-    range.from === undefined
-      ? startOfDay(to.minus(1).minus({ days: DEFAULT_DAYS - 1 }))
-      : parseBound('from', range.from, zone);
+  const from = givenFrom ?? startOfDay(to.minus(1).minus({ days: DEFAULT_DAYS - 1 }));
   if (from >= to) {
     const end = range.to === undefined ? 'which is the end of today unless given' : 'which is not included';
     throw fieldProblem('invalid_request', 'from', `must be before \`to\`, ${end}`);

@@ -1,10 +1,11 @@
 import { createRequire } from 'node:module';
 import { isIP } from 'node:net';
 import { messageOf, OperatorError } from '@shorthop/platform';
+import ipaddr from 'ipaddr.js';
 import { open, type CountryResponse, type Reader } from 'maxmind';
 
 const BUNDLED_DATABASE = '@ip-location-db/geo-whois-asn-country-mmdb/geo-whois-asn-country.mmdb';
-const MAPPED_PREFIX = /^::ffff:(?=\d+\.)/i;
+const MAPPED_PREFIX = /^::ffff:/i;
 
 /** The ISO code of an address's country, or the empty string. */
 export type CountryFinder = (address: string) => string;
@@ -20,10 +21,17 @@ async function openReader(file: string): Promise<Reader<CountryRecord>> {
   }
 }
 
+/** A dual-stack socket writes every IPv4 address the dotted way, so that one is spared the parser. */
+function unmapped(address: string): string {
+  if (!MAPPED_PREFIX.test(address)) return address;
+  if (address.includes('.')) return address.replace(MAPPED_PREFIX, '');
+  return ipaddr.isValid(address) ? ipaddr.process(address).toString() : '';
+}
+
 export async function openCountryFinder(file?: string): Promise<CountryFinder> {
   const reader = await openReader(file ?? createRequire(import.meta.url).resolve(BUNDLED_DATABASE));
   return (address) => {
-    const plain = address.replace(MAPPED_PREFIX, '');
+    const plain = unmapped(address);
     const version = isIP(plain);
     if (version === 0 || version > reader.metadata.ipVersion) return '';
     const record = reader.get(plain);

@@ -1,3 +1,4 @@
+import { DAY_MS, SECOND_MS } from '@shorthop/platform';
 import type { Mongo, MongoSchema } from '@shorthop/platform/mongo';
 import type { Collection, Filter, ObjectId } from 'mongodb';
 import { idOf, type TallyKey } from '../roll-ups';
@@ -14,6 +15,8 @@ export interface TallyDocument extends StoredTally, Omit<TallyKey, 'owner'> {
   /** New at each write, which succeeds only on the revision that it read. */
   revision: ObjectId;
   writtenAt: number;
+  /** An emptied document stays for a day, so that a frozen consumer cannot wake and insert its old counts. */
+  emptiedAt?: Date;
 }
 
 export interface ClickCollections {
@@ -25,6 +28,7 @@ export interface ClickCollections {
 }
 
 export const BY_OWNER = 'by_owner';
+export const NOT_EMPTIED = { emptiedAt: { $exists: false } };
 /** Keeps each call well inside its deadline. */
 export const DOCUMENTS_PER_CALL = 500;
 
@@ -37,11 +41,14 @@ export const clicksSchema: MongoSchema = {
       name: 'click_tallies',
       shardKey: { subject: 'hashed' },
       indexes: [
+        // Sharding makes this one too, but a plain replica set needs it as much.
+        { key: { subject: 'hashed' } },
         {
           name: BY_OWNER,
           key: { owner: 1, span: 1, start: 1, subject: 1, clicks: 1 },
           partialFilterExpression: { owner: { $exists: true } },
         },
+        { key: { emptiedAt: 1 }, sparse: true, expireAfterSeconds: DAY_MS / SECOND_MS },
       ],
     },
     { name: 'click_erased_links', shardKey: { _id: 'hashed' } },

@@ -1,34 +1,41 @@
 import { ObjectId, type AnyBulkWriteOperation, type ClientSession } from 'mongodb';
-import { accountKeyOf, idOf } from '../roll-ups';
-import { isEmptyTally, parseTally, serializeTally, subtractTally, unpack } from '../tally';
+import { accountKeyOf, emptyTallyFor, idOf } from '../roll-ups';
+import { isEmptyTally, parseTally, serializeTally, subtractTally, unpack, type Tally } from '../tally';
 import {
   DOCUMENTS_PER_CALL,
   inChunks,
   keyOf,
+  NOT_EMPTIED,
   withKeys,
   type ClickCollections,
   type TallyDocument,
 } from './collections';
 import { readSettled } from './settled';
 
-/** Deletes link tallies and takes them out of their accounts' tallies, all or nothing. */
+function overwrite({ _id, subject }: TallyDocument, tally: Tally): AnyBulkWriteOperation<TallyDocument> {
+  const emptiedAt = isEmptyTally(tally) ? new Date() : undefined;
+  const $set = { ...serializeTally(tally), revision: new ObjectId(), emptiedAt };
+  return { updateOne: { filter: { _id, subject }, update: { $set } } };
+}
+
+/** Empties link tallies and takes them out of their accounts', all or nothing. Returns the ids that must wait. */
 async function takeOut(
   collections: ClickCollections,
   listed: TallyDocument[],
   session: ClientSession,
-): Promise<void> {
+): Promise<string[]> {
   const { tallies } = collections;
-  const accountKeys = listed.flatMap((document) => accountKeyOf(keyOf(document)) ?? []);
   const links = await tallies.find(withKeys(listed), { session }).toArray();
-  const accounts = await tallies.find(withKeys(accountKeys), { session }).toArray();
   const isSettled = await readSettled(
     collections,
-    [...links, ...accounts].flatMap(({ marks }) => marks),
+    links.flatMap(({ marks }) => marks),
   );
   // A batch under way may not have reached the account yet. Its consumer sweeps again when it is done.
-  const quiet = links.filter(({ marks }) => marks.every(isSettled));
-  if (quiet.length === 0) return;
+  const busy = links.filter(({ marks }) => !marks.every(isSettled));
+  const quiet = links.filter((link) => !busy.includes(link));
 
+  const accountKeys = quiet.flatMap((link) => accountKeyOf(keyOf(link)) ?? []);
+  const accounts = await tallies.find(withKeys(accountKeys), { session }).toArray();
   const remaining = new Map(
     accounts.map((account) => [account._id, { account, tally: unpack(parseTally(account)) }]),
   );
@@ -37,36 +44,25 @@ async function takeOut(
     const sum = accountKey && remaining.get(idOf(accountKey))?.tally;
     if (sum) subtractTally(sum, unpack(parseTally(link)));
   }
-  const writes = [...remaining.values()].map(
-    ({ account: { _id, subject, marks }, tally }): AnyBulkWriteOperation<TallyDocument> => {
-      const filter = { _id, subject };
-      return isEmptyTally(tally) && marks.every(isSettled)
-        ? { deleteOne: { filter } }
-        : { updateOne: { filter, update: { $set: { ...serializeTally(tally), revision: new ObjectId() } } } };
-    },
-  );
-  await tallies.bulkWrite([...writes, { deleteMany: { filter: withKeys(quiet) } }], {
-    session,
-    ordered: false,
-  });
+
+  const writes = [
+    ...quiet.map((link) => overwrite(link, emptyTallyFor(keyOf(link)))),
+    ...[...remaining.values()].map(({ account, tally }) => overwrite(account, tally)),
+  ];
+  if (writes.length > 0) await tallies.bulkWrite(writes, { session, ordered: false });
+  return busy.map(({ _id }) => _id);
 }
 
 async function sweep(collections: ClickCollections, linkIds: string[]): Promise<void> {
   const { mongo, tallies } = collections;
-  const passed: string[] = [];
+  const passedOver: string[] = [];
   for (;;) {
+    const filter = { subject: { $in: linkIds }, _id: { $nin: passedOver }, ...NOT_EMPTIED };
     const page = await mongo.guard(() =>
-      tallies
-        .find({ subject: { $in: linkIds }, _id: { $nin: passed } }, { limit: DOCUMENTS_PER_CALL })
-        .toArray(),
+      tallies.find(filter, { limit: DOCUMENTS_PER_CALL, hint: { subject: 'hashed' } }).toArray(),
     );
     if (page.length === 0) return;
-    const isSettled = await readSettled(
-      collections,
-      page.flatMap(({ marks }) => marks),
-    );
-    passed.push(...page.filter(({ marks }) => !marks.every(isSettled)).map(({ _id }) => _id));
-    await mongo.guard((deadline) =>
+    const busy = await mongo.guard((deadline) =>
       mongo.db.client.withSession((session) =>
         session.withTransaction(() => {
           deadline.throwIfAborted();
@@ -74,6 +70,7 @@ async function sweep(collections: ClickCollections, linkIds: string[]): Promise<
         }),
       ),
     );
+    passedOver.push(...busy);
   }
 }
 

@@ -1,17 +1,18 @@
+import type { ClickRecord, CountRecord } from '@shorthop/contracts';
 import type { Dataset } from '@shorthop/platform';
 import type { FindCursor } from 'mongodb';
-import {
-  DATASET_NAME,
-  fromCountRecord,
-  inPages,
-  toCountRecord,
-  type ClickRecord,
-  type CountRecord,
-} from '../records';
+import { DATASET_NAME, fromCountRecord, inPages, toCountRecord } from '../records';
 import { idOf, QUARTER } from '../roll-ups';
 import { parseTally, subtractTally, unpack } from '../tally';
 import { addChanges } from './add-changes';
-import { DOCUMENTS_PER_CALL, keyOf, readTallies, type ClickCollections, type Mark } from './collections';
+import {
+  DOCUMENTS_PER_CALL,
+  keyOf,
+  NOT_EMPTIED,
+  readTallies,
+  type ClickCollections,
+  type Mark,
+} from './collections';
 import { eraseLinks, sweepErased } from './erasure';
 import { settle } from './settled';
 
@@ -40,7 +41,9 @@ export function createMongoDataset(collections: ClickCollections): Dataset {
       sequences.set(producer, Math.max(sequence, sequences.get(producer) ?? 0));
     };
 
-    for await (const document of scan(tallies.find({ span: QUARTER, writtenAt, subject: { $not: /^@/ } }))) {
+    for await (const document of scan(
+      tallies.find({ span: QUARTER, writtenAt, subject: { $not: /^@/ }, ...NOT_EMPTIED }),
+    )) {
       document.marks.forEach(note);
       yield toCountRecord(keyOf(document), parseTally(document));
     }

@@ -1,14 +1,7 @@
+import type { ClickRecord, ErasedRecord, ProducerRecord } from '@shorthop/contracts';
 import type { Dataset } from '@shorthop/platform';
 import { openDatabase, type Database } from '@shorthop/platform/sqlite';
-import {
-  DATASET_NAME,
-  fromCountRecord,
-  inPages,
-  toCountRecord,
-  type ClickRecord,
-  type ErasedRecord,
-  type ProducerRecord,
-} from '../records';
+import { DATASET_NAME, fromCountRecord, inPages, toCountRecord } from '../records';
 import { QUARTER, type TallyKey } from '../roll-ups';
 import { addTally, pack, parseTally, subtractTally, type StoredTally } from '../tally';
 import { openJournal } from './journal';

@@ -1,0 +1,97 @@
+import { randomUUID } from 'node:crypto';
+import { useMongo } from '@shorthop/testing';
+import { mongoSchemas, openMongoStorage } from '../../mongo';
+import { countStoreContract } from '../count-store.contract';
+import { datasetContract } from '../dataset.contract';
+import { ALWAYS, dumpOf, MIDNIGHT, newLink, newProducer } from '../sample-clicks.contract';
+
+const freshMongo = useMongo(mongoSchemas);
+let mongo, storage;
+
+beforeAll(async () => {
+  mongo = await freshMongo();
+  storage = openMongoStorage(mongo);
+});
+
+describe('counts', () => countStoreContract(() => storage, 12));
+describe('dataset', () => datasetContract(async () => openMongoStorage(await freshMongo())));
+
+/** Starts counting, and freezes before the given call to the database. Null if it finishes first. */
+function freezeBefore(callNumber, batches) {
+  let calls = 0;
+  return new Promise((resolve, reject) => {
+    const guard = async (call) => {
+      if (++calls === callNumber) await new Promise((thaw) => resolve({ wake: () => (thaw(), counting) }));
+      return mongo.guard(call);
+    };
+    const counting = openMongoStorage({ ...mongo, guard }).stores.counts.count(batches);
+    counting.then(() => resolve(null), reject);
+  });
+}
+
+/** Runs `meanwhile` once for each point at which a consumer can stop, with two links that have had one click. */
+async function atEveryCall(meanwhile) {
+  for (let callNumber = 1; ; callNumber++) {
+    const [owner, links, produce] = [randomUUID(), [newLink(), newLink()], newProducer()];
+    const batches = [0, 0, 1, 1].map((quarter) =>
+      produce(
+        MIDNIGHT + quarter,
+        links.map((link) => ({ link, owner })),
+      ),
+    );
+    await storage.stores.counts.count(batches.slice(0, 1));
+    const frozen = await freezeBefore(callNumber, batches.slice(1, 3));
+    if (!frozen) return expect(callNumber).toBeGreaterThan(10);
+    await meanwhile({ owner, links, batches, frozen });
+  }
+}
+
+async function expectClicks({ owner, links }, expected) {
+  const { counts } = storage.stores;
+  expect(await counts.totals(links)).toEqual(expected);
+  for (const range of [ALWAYS, { from: MIDNIGHT, to: MIDNIGHT + 2 }]) {
+    for (const [n, link] of links.entries())
+      expect((await counts.linkTally(link, range)).clicks).toBe(expected[n]);
+    expect((await counts.accountTally(owner, range, 1)).tally.clicks).toBe(expected[0] + expected[1]);
+  }
+}
+
+test('another consumer takes over from one that stopped anywhere, and nothing changes when that one wakes', () =>
+  atEveryCall(async (scene) => {
+    for (const batch of scene.batches) await storage.stores.counts.count([batch]);
+    await expectClicks(scene, [4, 4]);
+    await scene.frozen.wake();
+    await expectClicks(scene, [4, 4]);
+  }));
+
+test('a link erased in the middle of a batch leaves nothing in its account', () =>
+  atEveryCall(async (scene) => {
+    await storage.stores.counts.erase([scene.links[0]]);
+    await storage.stores.counts.count(scene.batches.slice(1));
+    await expectClicks(scene, [0, 4]);
+  }));
+
+test('a link erased while a consumer is frozen stays erased when that wakes', () =>
+  atEveryCall(async (scene) => {
+    await storage.stores.counts.count(scene.batches.slice(1));
+    await storage.stores.counts.erase([scene.links[0]]);
+    await scene.frozen.wake();
+    await expectClicks(scene, [0, 4]);
+  }));
+
+test('a backup marks a batch as counted as soon as any of its counts holds it', async () => {
+  const link = newLink();
+  const batch = newProducer()(MIDNIGHT, [{ link }]);
+  await freezeBefore(5, [batch]);
+  const records = await dumpOf(storage.datasets[0]);
+  expect(records).toContainEqual(expect.objectContaining({ linkId: link, clicks: 1 }));
+  expect(records).toContainEqual({ kind: 'producer', producer: batch.producer, sequence: 1 });
+});
+
+test('a document does not collect the marks of producers that have come and gone', async () => {
+  const link = newLink();
+  for (let restart = 0; restart < 5; restart++)
+    await storage.stores.counts.count([newProducer()(MIDNIGHT, [{ link }])]);
+  const documents = await mongo.db.collection('click_tallies').find({ subject: link }).toArray();
+  expect(documents.map(({ clicks, marks }) => [clicks, marks.length])).toEqual(Array(3).fill([5, 1]));
+});

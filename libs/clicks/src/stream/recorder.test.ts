@@ -1,0 +1,119 @@
+import { clickBatchSchema, QUARTER_HOUR_MS } from '@shorthop/contracts';
+import { eventually, userAgents } from '@shorthop/testing';
+import { register } from 'prom-client';
+import { createClickRecorder } from './recorder';
+
+const click = (changes) => ({
+  linkId: '/menu',
+  ownerId: null,
+  at: 4 * QUARTER_HOUR_MS,
+  userAgent: userAgents.desktop,
+  referrer: '',
+  country: '',
+  automatic: false,
+  destination: '',
+  ...changes,
+});
+
+function start(options) {
+  const sink = {
+    isDown: false,
+    tried: [],
+    accepted: [],
+    async send(batches) {
+      sink.tried.push(...batches.map(({ sequence }) => sequence));
+      if (sink.isDown) throw new Error('down');
+      sink.accepted.push(...batches.map((batch) => clickBatchSchema.parse(batch)));
+    },
+  };
+  const recorder = createClickRecorder({ sink, ...options });
+  const recordBatches = (count) => {
+    for (let quarter = 0; quarter < count; quarter++)
+      recorder.record(click({ at: quarter * QUARTER_HOUR_MS }));
+  };
+  return { sink, recorder, recordBatches };
+}
+
+const metric = async (name) =>
+  (await register.getSingleMetric(`shorthop_clicks_${name}`).get()).values[0].value;
+
+beforeEach(() => register.resetMetrics());
+
+test('a click leaves by itself, with its referrer cut to a host and its agent to a description', async () => {
+  const { sink, recorder } = start();
+  recorder.record(
+    click({ ownerId: 'ada', country: 'DE', referrer: 'https://News.example/story?token=secret' }),
+  );
+  recorder.record(click({ automatic: true }));
+  await eventually(() => expect(sink.accepted).toHaveLength(1));
+
+  const [{ names, agents, columns }] = sink.accepted;
+  expect([columns.owner, columns.country, columns.referrer].map(([first]) => names[first])).toEqual([
+    'ada',
+    'DE',
+    'news.example',
+  ]);
+  expect(columns.agent.map((position) => agents[position].bot)).toEqual([false, true]);
+  expect(JSON.stringify(sink.accepted)).not.toMatch(/secret|story|Mozilla/);
+});
+
+test('a batch never spans two quarter hours', async () => {
+  const { sink, recorder } = start();
+  for (const at of [1, QUARTER_HOUR_MS - 1, QUARTER_HOUR_MS]) recorder.record(click({ at }));
+  await recorder.stop();
+  expect(sink.accepted.map(({ at, columns }) => [at, columns.link.length])).toEqual([
+    [1, 2],
+    [QUARTER_HOUR_MS, 1],
+  ]);
+});
+
+test.each([
+  ['short values', () => ({})],
+  ['long aliases', () => ({ linkId: `/${'語'.repeat(64)}` })],
+  [
+    'long destinations',
+    (n) => ({ destination: n % 20 ? '' : `https://example.com/${n}`.padEnd(8192, '\\') }),
+  ],
+  ['long referrers', (n) => ({ referrer: `https://${n}.${'a.'.repeat(115)}example/` })],
+])('with %s every batch fits in a Kafka message', async (_, valuesOf) => {
+  const { sink, recorder } = start({ stopDeadlineMs: 60_000 });
+  for (let n = 0; n < 6000; n++) recorder.record(click(valuesOf(n)));
+  await recorder.stop();
+  expect(sink.accepted.flatMap(({ columns }) => columns.link)).toHaveLength(6000);
+  for (const batch of sink.accepted) expect(Buffer.byteLength(JSON.stringify(batch))).toBeLessThan(1_000_000);
+});
+
+test('while the sink is away batches wait, and none overtakes another', async () => {
+  const { sink, recorder, recordBatches } = start();
+  sink.isDown = true;
+  recordBatches(3);
+  await eventually(async () => expect([await metric('buffered'), sink.tried.length > 2]).toEqual([3, true]));
+  expect(new Set(sink.tried)).toEqual(new Set([1]));
+
+  sink.isDown = false;
+  await recorder.stop();
+  expect(sink.accepted.map(({ sequence }) => sequence)).toEqual([1, 2, 3]);
+  expect([await metric('buffered'), await metric('dropped_total'), await metric('published_total')]).toEqual([
+    0, 0, 3,
+  ]);
+});
+
+test('a full buffer drops the newest clicks, and says how many', async () => {
+  const { sink, recorder, recordBatches } = start({ maxBufferedClicks: 2 });
+  sink.isDown = true;
+  recordBatches(5);
+  await eventually(async () => expect(await metric('dropped_total')).toBe(3));
+  sink.isDown = false;
+  await recorder.stop();
+  expect(sink.accepted.map(({ sequence }) => sequence)).toEqual([1, 2]);
+});
+
+test('a stop gives up on a frozen sink at its deadline, and says how many clicks that lost', async () => {
+  const { recorder, recordBatches } = start({
+    sink: { send: () => new Promise(() => undefined) },
+    stopDeadlineMs: 20,
+  });
+  recordBatches(3);
+  await recorder.stop();
+  expect([await metric('buffered'), await metric('dropped_total')]).toEqual([0, 3]);
+});
