@@ -1,0 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { settingsReference } from './reference';
+
+test('docs/settings.md is what `npm run docs` writes', () => {
+  expect(readFileSync('docs/settings.md', 'utf8')).toBe(settingsReference());
+});
+
+test('every setting is explained', () => {
+  expect(settingsReference()).not.toMatch(/\| +\|$/m);
+});
