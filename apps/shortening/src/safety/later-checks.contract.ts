@@ -1,0 +1,124 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Link } from '@shorthop/links';
+import { DAY_MS, MINUTE_MS } from '@shorthop/platform';
+import { createRig, START, type OpenStorage, type Rig } from '../jobs/rig.contract';
+import { createModeration } from '../moderation/moderation';
+import { createBlocklistScan } from './blocklist-scan';
+import { openBlocklistFiles } from './blocklist/blocklist';
+import { createRecheck } from './recheck';
+import type { Verdict } from './web-risk';
+
+export function describeLaterChecks(open: OpenStorage) {
+  const folder = mkdtempSync(join(tmpdir(), 'shorthop-lists-'));
+  afterAll(() => rmSync(folder, { recursive: true }));
+  let rig: Rig;
+  beforeEach(async () => {
+    rig = await createRig(open);
+  });
+
+  const areBlocked = async (links: Link[]) =>
+    (await rig.read(links)).map(({ blockedAt }) => 'unsafe' in blockedAt);
+
+  /** An instance that has just started with this list. */
+  function startWith(lines: string[]) {
+    const file = join(folder, 'list.txt');
+    writeFileSync(file, lines.join('\n'));
+    const blocklists = openBlocklistFiles([file]);
+    const { jobs, moderation: store } = rig.stores;
+    return {
+      scan: createBlocklistScan({ ...rig.parts, blocklists, jobs, blockUnsafe: rig.blockUnsafe }),
+      moderation: createModeration({ ...rig.parts, store, blocklists, asksWebRisk: true }),
+    };
+  }
+
+  it('blocks what a list covers, through any destination of a link, and nothing else', async () => {
+    const covered = [
+      ...(await rig.addMany(210, { longUrl: 'https://www.bad.example./x' })),
+      await rig.add({ split: [{ long_url: 'http://bad.example:81/', weight: 1 }] }),
+      await rig.add({ longUrl: 'https://shared.example/phish?id=1' }),
+      await rig.add({ longUrl: 'https://any.zip/' }),
+    ];
+    const spared = [
+      await rig.add({ longUrl: 'https://notbad.example/' }),
+      await rig.add({ longUrl: 'https://shared.example/honest' }),
+    ];
+    await rig.run(startWith(['bad.example', 'https://shared.example/phish', '*.zip']).scan);
+
+    expect(await areBlocked(covered)).not.toContain(false);
+    expect(await areBlocked(spared)).toEqual([false, false]);
+    expect(await rig.stores.links.history(covered[0].id, 9, 9)).toMatchObject([
+      { action: 'block', by: null },
+    ]);
+  });
+
+  it('after a restart, looks only near what changed in the meantime', async () => {
+    const lines = Array.from({ length: 2000 }, (_, index) => `host-${index}.example`);
+    const link = await rig.add({ longUrl: 'https://new.example/' });
+    await rig.run(startWith(lines).scan);
+    const findByHosts = jest.spyOn(rig.stores.links, 'findByHosts');
+    await rig.run(startWith(lines).scan);
+    expect(findByHosts).not.toHaveBeenCalled();
+
+    await rig.run(startWith(['new.example', ...lines]).scan);
+    expect(await areBlocked([link])).toEqual([true]);
+    expect(findByHosts.mock.calls.flatMap(([hosts]) => hosts).length).toBeLessThan(10);
+  });
+
+  it('looks a second time, for a link that was checked against the old list', async () => {
+    const { scan } = startWith(['bad.example']);
+    await rig.run(scan);
+    const late = await rig.add({ longUrl: 'https://bad.example/' });
+    rig.time.now += 2 * MINUTE_MS;
+    await rig.run(scan);
+    expect(await areBlocked([late])).toEqual([true]);
+
+    rig.time.now += DAY_MS;
+    expect(await scan.isDue()).toBe(false);
+  });
+
+  it("keeps an administrator's unblock through later scans, until another entry covers the link", async () => {
+    const link = await rig.add({ longUrl: 'https://bad.example/page' });
+    const { scan, moderation } = startWith(['bad.example']);
+    await rig.run(scan);
+    await moderation.unblock(await rig.reread(link), 'root');
+    const sibling = await rig.add({ longUrl: link.longUrl });
+    rig.time.now += 2 * MINUTE_MS;
+    await rig.run(scan);
+    expect(await areBlocked([link, sibling])).toEqual([false, true]);
+
+    await rig.run(startWith(['bad.example', 'https://bad.example/page']).scan);
+    expect(await areBlocked([link])).toEqual([true]);
+  });
+
+  describe('Web Risk', () => {
+    let verdict: Verdict;
+    const recheck = () =>
+      rig.run(createRecheck({ ...rig.parts, blockUnsafe: rig.blockUnsafe, webRisk: async () => verdict }));
+
+    it('is asked until it answers, then once more when the link is a day old', async () => {
+      const link = await rig.add({ recheckAt: START });
+      const dueTimes = [];
+      for (verdict of ['unknown', 'safe', 'safe'] as const) {
+        await recheck();
+        dueTimes.push((rig.time.now = (await rig.reread(link)).recheckAt));
+      }
+      expect(dueTimes).toEqual([START + 2000, START + DAY_MS, null]);
+    });
+
+    it('is asked about a reported link, but cannot undo an unblock', async () => {
+      const link = await rig.add();
+      const { moderation } = startWith([]);
+      verdict = 'unsafe';
+      await moderation.report(link, 'Phishing');
+      await recheck();
+      expect(await areBlocked([link])).toEqual([true]);
+
+      await moderation.unblock(await rig.reread(link), 'root');
+      await moderation.report(await rig.reread(link), 'Still phishing');
+      await recheck();
+      expect(await areBlocked([link])).toEqual([false]);
+    });
+  });
+}
