@@ -78,5 +78,12 @@ export async function deploy(isCluster: boolean, options: Launch): Promise<Deplo
     await stop();
     throw error;
   });
-  return { settings, logs: () => servers.map((server) => server.output()).join(''), halt, resume, stop };
+  return {
+    settings,
+    logs: () => servers.map((server) => server.output()).join(''),
+    pids: () => servers.map(({ child }) => child.pid),
+    halt,
+    resume,
+    stop,
+  };
 }
