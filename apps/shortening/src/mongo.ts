@@ -1,13 +1,12 @@
 import { linkMongoSchemas, openMongoLinks } from '@shorthop/links/mongo';
 import { openMongoOutbox, outboxMongoSchemas } from '@shorthop/mail/mongo';
 import type { Storage } from '@shorthop/platform';
-import type { Mongo, MongoSchema } from '@shorthop/platform/mongo';
+import { mongoDataset, type Mongo, type MongoSchema } from '@shorthop/platform/mongo';
 import { mongoReminderStore, reminderMongoSchema } from './expiry/mongo-reminder-store';
 import { idempotencyMongoSchema, mongoIdempotencyStore } from './idempotency/mongo-idempotency-store';
 import { jobMongoSchema, mongoJobStore } from './jobs/mongo-job-store';
 import { moderationMongoSchema, mongoModerationStore } from './moderation/mongo-moderation-store';
 import { mongoOwnerStore, ownerMongoSchema } from './owners/mongo-owner-store';
-import { mongoDataset } from './storage/mongo-records';
 import { BACKED_UP, type ShorteningStores } from './stores';
 
 export const mongoSchemas: MongoSchema[] = [

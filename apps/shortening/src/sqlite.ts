@@ -2,13 +2,12 @@ import { join } from 'node:path';
 import { openSqliteLinks } from '@shorthop/links/sqlite';
 import { openSqliteOutbox } from '@shorthop/mail/sqlite';
 import type { Storage } from '@shorthop/platform';
-import { openDatabase } from '@shorthop/platform/sqlite';
+import { openDatabase, sqliteDataset } from '@shorthop/platform/sqlite';
 import { sqliteReminderStore } from './expiry/sqlite-reminder-store';
 import { sqliteIdempotencyStore } from './idempotency/sqlite-idempotency-store';
 import { sqliteJobStore } from './jobs/sqlite-job-store';
 import { sqliteModerationStore } from './moderation/sqlite-moderation-store';
 import { sqliteOwnerStore } from './owners/sqlite-owner-store';
-import { sqliteDataset } from './storage/sqlite-records';
 import { BACKED_UP, type ShorteningStores } from './stores';
 
 export function openSqliteStorage(dataDir: string): Storage<ShorteningStores> {

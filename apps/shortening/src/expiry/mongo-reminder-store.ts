@@ -1,5 +1,4 @@
-import type { Mongo, MongoSchema } from '@shorthop/platform/mongo';
-import { IN_TIME, recordFinder, type Keyed } from '../storage/mongo-records';
+import { IN_TIME, recordFinder, type Keyed, type Mongo, type MongoSchema } from '@shorthop/platform/mongo';
 import type { Notice, ReminderStore } from './reminder-store';
 
 export const reminderMongoSchema: MongoSchema = {

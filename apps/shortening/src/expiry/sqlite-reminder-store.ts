@@ -1,5 +1,4 @@
-import { migrate, reportingOutages, type Database } from '@shorthop/platform/sqlite';
-import { selectRecords } from '../storage/sqlite-records';
+import { migrate, reportingOutages, selectRecords, type Database } from '@shorthop/platform/sqlite';
 import type { Notice, ReminderStore } from './reminder-store';
 
 const RECORD = "record TEXT NOT NULL, id TEXT NOT NULL UNIQUE AS (record ->> 'id')";

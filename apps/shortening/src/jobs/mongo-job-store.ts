@@ -1,5 +1,4 @@
-import type { Mongo, MongoSchema } from '@shorthop/platform/mongo';
-import { unlessDuplicate } from '../storage/mongo-records';
+import { unlessDuplicate, type Mongo, type MongoSchema } from '@shorthop/platform/mongo';
 import type { JobStore } from './job-store';
 
 interface JobDocument {

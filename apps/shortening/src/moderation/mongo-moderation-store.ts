@@ -1,5 +1,11 @@
-import type { Mongo, MongoSchema } from '@shorthop/platform/mongo';
-import { IN_TIME, recordFinder, unlessDuplicate, type Keyed } from '../storage/mongo-records';
+import {
+  IN_TIME,
+  recordFinder,
+  unlessDuplicate,
+  type Keyed,
+  type Mongo,
+  type MongoSchema,
+} from '@shorthop/platform/mongo';
 import type { AdminAction, ModerationStore, Overruling, Report } from './moderation-store';
 
 const byLink = [{ key: { linkId: 1 } }];

@@ -1,5 +1,10 @@
-import type { Mongo, MongoSchema } from '@shorthop/platform/mongo';
-import { recordFinder, unlessDuplicate, type Keyed } from '../storage/mongo-records';
+import {
+  recordFinder,
+  unlessDuplicate,
+  type Keyed,
+  type Mongo,
+  type MongoSchema,
+} from '@shorthop/platform/mongo';
 import type { Owner, OwnerStore } from './owner-store';
 
 export const ownerMongoSchema: MongoSchema = {

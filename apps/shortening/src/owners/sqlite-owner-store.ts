@@ -1,5 +1,4 @@
-import { migrate, reportingOutages, type Database } from '@shorthop/platform/sqlite';
-import { selectRecords } from '../storage/sqlite-records';
+import { migrate, reportingOutages, selectRecords, type Database } from '@shorthop/platform/sqlite';
 import type { Owner, OwnerStore } from './owner-store';
 
 export function sqliteOwnerStore(database: Database): OwnerStore {
