@@ -1,0 +1,177 @@
+import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { eventually, startShorthop, type Shorthop, type TestAccount } from '@shorthop/testing';
+import { startWebRiskStandIn, type WebRiskStandIn } from './web-risk-stand-in';
+
+const KEY = 'the-web-risk-key';
+const folder = mkdtempSync(join(tmpdir(), 'shorthop-lists-'));
+const [hostsFile, plainList] = [join(folder, 'hosts'), join(folder, 'plain.txt')];
+
+let webRisk: WebRiskStandIn;
+let shorthop: Shorthop;
+let owner: TestAccount;
+
+beforeAll(async () => {
+  writeFileSync(hostsFile, '# Hosts\r\n127.0.0.1 localhost\r\n0.0.0.0 bad.example # since May\r\n');
+  writeFileSync(plainList, 'bücher.example\nhttps://shared.example/phish\n');
+  webRisk = await startWebRiskStandIn(KEY);
+  shorthop = await startShorthop({
+    settings: { BLOCKLIST: `${hostsFile},${plainList}`, WEB_RISK_KEY: KEY, WEB_RISK_URL: webRisk.url },
+  });
+  owner = await shorthop.account();
+});
+
+afterAll(async () => {
+  await shorthop.stop();
+  webRisk.stop();
+  rmSync(folder, { recursive: true });
+});
+
+const create = async (long_url: string, more = {}) =>
+  (await owner.post('/links', { long_url, ...more }).expect(201)).body;
+const untilBlocked = (code: string) =>
+  eventually(async () => {
+    const { body } = await shorthop.visit(`/${code}`).set('Accept', 'application/json').expect(410);
+    expect(body.code).toBe('link_blocked');
+  });
+
+describe('a blocklist', () => {
+  it.each([
+    'https://bad.example/',
+    'HTTP://Login.BAD.example.:8080/x',
+    'https://bad%2Eexample/',
+    'https://ｂａｄ.example/',
+    'https://xn--bcher-kva.example/',
+    'http://shared.example/phish?id=7',
+  ])('refuses %s', async (long_url) => {
+    for (const path of ['/links', '/checks']) {
+      expect((await shorthop.anonymous.post(path, { long_url }).expect(422)).body.code).toBe('unsafe_url');
+    }
+  });
+
+  it.each([
+    'https://notbad.example/',
+    'https://shared.example/',
+    'http://localhost:3000/',
+    'mailto:abuse@bad.example',
+  ])('lets %s through', async (long_url) => expect(await create(long_url)).toMatchObject({ long_url }));
+
+  it('guards edits, options, bulk calls and imports', async () => {
+    const [bad, good] = ['https://bad.example/', 'https://good.example/'];
+    const { code } = await create(good);
+    for (const edit of [
+      { long_url: bad },
+      { rules: [{ when: { country: ['FR'] }, long_url: bad }] },
+      { split: [{ long_url: bad, weight: 1 }] },
+    ]) {
+      await owner.patch(`/links/${code}`, edit).expect(422);
+      await owner.post('/links', { long_url: good, ...edit }).expect(422);
+    }
+
+    const bulk = await owner
+      .post('/links/bulk', { links: [{ long_url: bad }, { long_url: good }] })
+      .expect(200);
+    expect(bulk.body.results).toMatchObject([
+      { error: { code: 'unsafe_url' } },
+      { link: { long_url: good } },
+    ]);
+    const imported = await owner
+      .post('/imports')
+      .type('text/csv')
+      .send(`long_url\n${good}\n${bad}\n`)
+      .expect(200);
+    expect(imported.body).toMatchObject({ imported: 1, rejected: [{ line: 3 }] });
+  });
+
+  it('blocks existing links when it changes, for good', async () => {
+    const { check_token } = (await owner.post('/checks', { long_url: 'https://turned.example/' }).expect(200))
+      .body;
+    const live = await create('https://www.turned.example/live');
+    const deleted = await create('https://turned.example/deleted');
+    await owner.delete(`/links/${deleted.code}`).expect(204);
+    appendFileSync(plainList, 'turned.example\n');
+    await untilBlocked(live.code);
+
+    expect((await shorthop.visit(`/${live.code}`).set('Accept', 'text/html').expect(410)).text).toMatch(
+      /blocked/i,
+    );
+    await owner.post(`/links/${deleted.code}/restore`).expect(422);
+    await owner.post('/links', { long_url: 'https://turned.example/', check_token }).expect(422);
+    const edited = await owner
+      .patch(`/links/${live.code}`, { long_url: 'https://good.example/' })
+      .expect(200);
+    expect(edited.body.status).toBe('blocked');
+  });
+
+  it('blocks existing links when it changed while the server was stopped', async () => {
+    const { code } = await create('https://overnight.example/');
+    await shorthop.halt();
+    appendFileSync(hostsFile, '0.0.0.0 overnight.example\r\n');
+    await shorthop.resume();
+    await untilBlocked(code);
+  });
+
+  it('stops the start when it cannot be read', async () => {
+    await expect(startShorthop({ settings: { BLOCKLIST: join(folder, 'missing') } })).rejects.toThrow(
+      /SHORTHOP_BLOCKLIST.*missing/,
+    );
+  });
+});
+
+describe('Web Risk', () => {
+  let count = 0;
+  function listedUrl() {
+    const url = `https://risky.example/${count++}?a=1&b=%26`;
+    webRisk.listed.set(url, 'SOCIAL_ENGINEERING');
+    return url;
+  }
+
+  afterEach(() => {
+    webRisk.state = 'up';
+  });
+
+  it('refuses what it lists', async () => {
+    const long_url = `${listedUrl()}#fragment`;
+    // On a busy machine an answer can come too late, which lets the link through for the moment.
+    await eventually(() => shorthop.anonymous.post('/links', { long_url }).expect(422));
+    await eventually(() => shorthop.anonymous.post('/checks', { long_url }).expect(422));
+  });
+
+  it('is not waited for again by a create with a check token, which is good for one destination', async () => {
+    await eventually(async () => {
+      const long_url = `https://checked.example/${count++}`;
+      const { check_token } = (await owner.post('/checks', { long_url }).expect(200)).body;
+      await create(long_url, { check_token });
+      expect(webRisk.asked.filter((uri) => uri === long_url)).toHaveLength(1);
+      await owner.post('/links', { long_url: listedUrl(), check_token }).expect(422);
+    });
+  });
+
+  it.each(['failing', 'frozen'] as const)(
+    'lets links be made while it is %s, and checks them later',
+    async (state) => {
+      webRisk.state = state;
+      const [direct, viaToken] = [listedUrl(), listedUrl()];
+      const { check_token } = (await owner.post('/checks', { long_url: viaToken }).expect(200)).body;
+      const risky = [await create(direct), await create(viaToken, { check_token })];
+      const honest = await create(`https://honest.example/${state}`);
+      await shorthop.visit(`/${risky[0].code}`).expect(302);
+
+      webRisk.state = 'up';
+      for (const { code } of risky) await untilBlocked(code);
+      await shorthop.visit(`/${honest.code}`).expect(302);
+    },
+  );
+
+  it('checks imported links afterwards', async () => {
+    const file = `code,long_url\nimported1,${listedUrl()}\n`;
+    expect((await owner.post('/imports').type('text/csv').send(file).expect(200)).body.imported).toBe(1);
+    await untilBlocked('imported1');
+  });
+
+  it('leaves neither its key nor a destination in the logs', () => {
+    expect(shorthop.logs()).toContain('blocklist read');
+    expect(shorthop.logs()).not.toMatch(new RegExp(`${KEY}|\\.example`));
+  });
+});
