@@ -45,6 +45,8 @@ export function sqliteModerationStore(database: Database): ModerationStore {
     overruledFor: async (linkIds) => overrulings(JSON.stringify(linkIds)).map(({ id }) => id),
     async erase(linkIds) {
       for (const eraser of erasers) eraser.run(JSON.stringify(linkIds));
+      // The write-ahead log still holds the pages as they were.
+      database.pragma('wal_checkpoint(TRUNCATE)');
     },
   });
 }

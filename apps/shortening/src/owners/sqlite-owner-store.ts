@@ -22,10 +22,11 @@ export function sqliteOwnerStore(database: Database): OwnerStore {
     get: async (ids) => byIds(JSON.stringify(ids)),
     async save(owner) {
       const record = JSON.stringify(owner);
-      return (
-        (owner.version === 1 ? insert.run(record) : update.run(record, owner.id, owner.version - 1))
-          .changes === 1
-      );
+      const { changes } =
+        owner.version === 1 ? insert.run(record) : update.run(record, owner.id, owner.version - 1);
+      // The write-ahead log still holds the address.
+      if (owner.standing === 'deleted') database.pragma('wal_checkpoint(TRUNCATE)');
+      return changes === 1;
     },
     findDue: async (now) => due(now)[0] ?? null,
   });

@@ -45,6 +45,11 @@ function nextGroup({ scanned, unfinished }: Progress, blocklist: Blocklist, now:
   return end === -1 ? due : due.slice(0, end + 1);
 }
 
+/** A bucket that has emptied is forgotten, so that its entries are scanned again if they come back. */
+function stillListed({ scanned }: Progress, { digests }: Blocklist): Progress['scanned'] {
+  return Object.fromEntries(Object.entries(scanned).filter(([bucket]) => digests.has(Number(bucket))));
+}
+
 /** Blocks the existing links that a changed list covers, finding them by the index of hosts. */
 export function createBlocklistScan({
   blocklists,
@@ -56,13 +61,9 @@ export function createBlocklistScan({
   /** A list with nothing left to scan, now or later, which spares reading the progress every second. */
   let settled: Blocklist['digests'] | null = null;
 
-  async function readProgress({ digests }: Blocklist): Promise<Progress> {
+  async function readProgress(): Promise<Progress> {
     const stored = await jobs.readProgress(NAME);
-    const { scanned, unfinished } = stored
-      ? (JSON.parse(stored) as Progress)
-      : { scanned: {}, unfinished: null };
-    const stillListed = Object.entries(scanned).filter(([bucket]) => digests.has(Number(bucket)));
-    return { scanned: Object.fromEntries(stillListed), unfinished };
+    return stored === null ? { scanned: {}, unfinished: null } : (JSON.parse(stored) as Progress);
   }
 
   async function scanPage(progress: Progress, group: Group, blocklist: Blocklist): Promise<void> {
@@ -85,13 +86,15 @@ export function createBlocklistScan({
     async isDue() {
       const blocklist = await blocklists.current();
       if (blocklist.digests === settled) return false;
-      const progress = await readProgress(blocklist);
+      const progress = await readProgress();
+      if (Object.keys(progress.scanned).some((bucket) => !blocklist.digests.has(Number(bucket)))) return true;
       if (nextGroup(progress, blocklist, Number.MAX_VALUE).length === 0) settled = blocklist.digests;
       return nextGroup(progress, blocklist, clock()).length > 0;
     },
     async step() {
       const blocklist = await blocklists.current();
-      const progress = await readProgress(blocklist);
+      const progress = await readProgress();
+      progress.scanned = stillListed(progress, blocklist);
       const endsAt = performance.now() + STEP_MS;
       let group = nextGroup(progress, blocklist, clock());
       for (

@@ -66,6 +66,14 @@ export function describeLaterChecks(open: OpenStorage) {
     expect(findByHosts.mock.calls.flatMap(([hosts]) => hosts).length).toBeLessThan(10);
   });
 
+  it('scans an entry again that left the list and came back', async () => {
+    await rig.run(startWith(['bad.example']).scan);
+    await rig.run(startWith([]).scan);
+    const link = await rig.add({ longUrl: 'https://bad.example/' });
+    await rig.run(startWith(['bad.example']).scan);
+    expect(await areBlocked([link])).toEqual([true]);
+  });
+
   it('looks a second time, for a link that was checked against the old list', async () => {
     const { scan } = startWith(['bad.example']);
     await rig.run(scan);

@@ -28,6 +28,8 @@ describe('a line', () => {
     'bad.example ; seen',
     '"bad.example",,',
     'bad.example:8080',
+    'bad.example,phishing,1/31/2031',
+    'bad.example\treported by good.example',
     'bad.example/',
     '*.bad.example',
     '.bad.example',

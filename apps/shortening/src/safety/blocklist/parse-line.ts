@@ -12,6 +12,8 @@ const TRAILING_COMMENT = /(?:#|\s;|\s\/\/).*/;
 /** What every hosts file says of the machine itself. */
 const OWN_NAME = /^(?:[^.]*|localhost\.localdomain|0\.0\.0\.0)$/i;
 const HOST = /^(?:[\w-]+\.)*[\w-]+$|^\[/;
+/** Commas and semicolons in a URL are part of it. */
+const URL_START = /^[^\s,;]*\//;
 const ADDRESS_RANGE = /^[\d.]+\/\d+$/;
 
 /** Threat reports spell a URL `hxxp://a[.]example`, so that nobody clicks it. */
@@ -34,6 +36,13 @@ function parseWord(written: string): Entry | null {
   return name !== word && !host.includes('.') ? `.${host}` : host;
 }
 
+/** Several words are a list only if each has a dot; otherwise they are prose, which may mention any site. */
+function parseWords(words: string[]): Entry[] | null {
+  const entries = words.flatMap((word) => parseWord(word) ?? []);
+  const isProse = words.length > 1 && entries.some((entry) => !/[.:]/.test(entry));
+  return isProse || entries.length < words.length ? null : entries;
+}
+
 /** What a line of a plain list or a hosts file names; null if it cannot be understood. */
 export function parseLine(line: string): Entry[] | null {
   const plain = (PLAIN_HOST.exec(line) ?? PLAIN_URL.exec(line))?.[1];
@@ -41,19 +50,19 @@ export function parseLine(line: string): Entry[] | null {
 
   // A spreadsheet leaves quotes around a cell, and separators after it.
   const text = line
-    .trim()
+    .replaceAll('"', '')
     .replace(/[\s,;]+$/, '')
-    .replace(/^"(.*)"$/, '$1')
     .trim();
   if (SAYS_NOTHING.test(text)) return [];
   const content = text.replace(TRAILING_COMMENT, '').trim();
-  const [first = '', ...rest] = content.split(content.includes('/') ? /[,;]?\s+/ : /[\s,;]+/);
-  const isHostsLine =
-    rest.length > 0 && isIP(first) !== 0 && rest.every((word) => isIP(word) === 0 || word === first);
-  const words = isHostsLine ? rest.filter((word) => !OWN_NAME.test(word)) : [first, ...rest];
+  const [first = '', ...rest] = content.split(URL_START.test(content) ? /[,;]?\s+/ : /[\s,;]+/);
+  const separator = content.charAt(first.length);
 
-  const entries = words.map(parseWord);
-  // Several words are a list only if each is a name with a dot; otherwise they are prose, which may mention any site.
-  const isProse = entries.length > 1 && entries.some((entry) => !/[.:]/.test(entry ?? ''));
-  return isProse || entries.includes(null) ? null : (entries as Entry[]);
+  const namesOthers = rest.length > 0 && rest.every((word) => isIP(word) === 0 || word === first);
+  if (isIP(first) !== 0 && /\s/.test(separator) && namesOthers) {
+    return parseWords(rest.filter((word) => !OWN_NAME.test(word)));
+  }
+  // In a spreadsheet's row, the cells after the first are notes.
+  const isRow = first.includes('.') && /[,;\t]/.test(separator);
+  return parseWords([first, ...rest]) ?? (isRow ? parseWords([first]) : null);
 }
