@@ -4,11 +4,13 @@ import type { RequestHandler, Router } from 'express';
 import precompressed from 'express-static-gzip';
 
 const ASSETS = '/app/assets';
+const ASSET_FILES = `${ASSETS}{/*file}`;
 
 // Short links stay open to crawlers, which need to follow one to show its preview.
 const ROBOTS = 'User-agent: *\nDisallow: /api/\nDisallow: /app/\n';
 
-export const PAGE_PATHS = ['/', '/app{/*page}', '/robots.txt', '/favicon.ico'];
+const APP_PATHS = ['/', '/app{/*page}'];
+export const PAGE_PATHS = [...APP_PATHS, '/robots.txt', '/favicon.ico'];
 
 export function serveWebApp(router: Router, webRoot: string): void {
   const sendFile =
@@ -28,6 +30,8 @@ export function serveWebApp(router: Router, webRoot: string): void {
       );
     };
 
+  // Matching a route refuses a path with broken percent-encoding in our words, before the file server sees it.
+  router.all(ASSET_FILES, (_request, _response, next) => next());
   router.use(
     ASSETS,
     precompressed(join(webRoot, ASSETS), {
@@ -38,10 +42,10 @@ export function serveWebApp(router: Router, webRoot: string): void {
     }),
   );
   // A script from an older release must fail as missing, and not arrive as a page.
-  router.get(`${ASSETS}{/*file}`, () => {
+  router.get(ASSET_FILES, () => {
     throw new Problem('not_found', 'There is no such file. Reload the page.');
   });
-  router.get(['/', '/app{/*page}'], sendFile('index.html', 'no-cache'));
+  router.get(APP_PATHS, sendFile('index.html', 'no-cache'));
   router.get('/favicon.ico', sendFile('favicon.ico', 'public, max-age=86400'));
   router.get('/robots.txt', (_request, response) => void response.type('text').send(ROBOTS));
 }
