@@ -1,14 +1,13 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { promisify } from 'node:util';
 import type { Visit } from '@shorthop/contracts';
-import { foldCode } from '@shorthop/links';
+import { aliasId } from '@shorthop/links';
 import { hashToken, MINUTE_MS, type WindowCounter } from '@shorthop/platform';
 import { urlencoded } from 'express';
 import { z } from 'zod';
 import { parseInput } from '@shorthop/http';
 import { clipHeader } from './describe-visit';
 import type { ResolveVisit, Verdict } from './resolve-visit';
-import { withoutTrailingDots } from './visit-path';
 
 export interface PasswordPosts {
   /** The visit as the posted form completes it. */
@@ -31,7 +30,7 @@ export function createPasswordPosts(
 ): PasswordPosts {
   function allowancesFor(addressKey: string, { domain, code }: Visit): { key: string; max: number }[] {
     if (maxGuesses === undefined) return [];
-    const link = `${domain}/${foldCode(withoutTrailingDots(code))}`;
+    const link = aliasId(domain, code);
     return [
       { key: `guesses:${hashToken(addressKey)}`, max: maxGuesses * LINKS_TO_GUESS_AT },
       { key: `guesses:${hashToken(`${addressKey} ${link}`)}`, max: maxGuesses },

@@ -2,7 +2,6 @@ import type { IncomingMessage } from 'node:http';
 import type { FinalOutcome, Visit } from '@shorthop/contracts';
 import type { VisitBatches } from './visit-batches';
 import type { Payer, VisitLimiter } from './visit-limiter';
-import { withoutTrailingDots } from './visit-path';
 
 export interface Limited {
   kind: 'limited';
@@ -25,14 +24,8 @@ const MAX_CODE_LENGTH = 1024;
 export function createResolveVisit(limiter: VisitLimiter, batches: VisitBatches): ResolveVisit {
   function ask(visit: Visit, payer: Payer, done: (verdict: Verdict) => void): void {
     const onOutcome = (outcome: FinalOutcome): void => {
-      if (outcome.kind !== 'unknown') done(outcome);
-      // No imported code ends in these dots, so they ended a sentence.
-      else if (visit.code.endsWith('.'))
-        ask({ ...visit, code: withoutTrailingDots(visit.code) }, payer, done);
-      else {
-        limiter.chargeForUnknownCode(payer);
-        done(outcome);
-      }
+      if (outcome.kind === 'unknown') limiter.chargeForUnknownCode(payer);
+      done(outcome);
     };
     if (visit.code.length > MAX_CODE_LENGTH) onOutcome({ kind: 'unknown' });
     else batches.ask(visit, onOutcome);

@@ -1,7 +1,6 @@
 import { fieldProblem, type Problem } from '@shorthop/contracts';
 
 export interface VisitPath {
-  /** It may still end in dots, which an imported code can hold. */
   code: string;
   query: string;
   isPreview: boolean;
@@ -16,19 +15,10 @@ function escapeRawBytes(url: string): string {
   return url.replace(/[\x7f-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
 }
 
-function withoutTrailing(text: string, character: RegExp): string {
-  let end = text.length;
-  while (end > 0 && character.test(text.charAt(end - 1))) end -= 1;
-  return text.slice(0, end);
-}
-
-export function withoutTrailingDots(code: string): string {
-  return withoutTrailing(code, /\./);
-}
-
+/** A loop, because a pattern anchored only at the end takes quadratic time. */
 function forgive(typed: string): string {
-  let end = withoutTrailing(typed, LEFT_BY_A_SENTENCE).length;
-  while (typed[end] === '.') end += 1;
+  let end = typed.length;
+  while (end > 0 && LEFT_BY_A_SENTENCE.test(typed.charAt(end - 1))) end -= 1;
   return typed.slice(0, end);
 }
 
@@ -45,7 +35,7 @@ export function parseVisitPath(url: string): VisitPath | Problem | null {
   } catch {
     return fieldProblem('invalid_request', 'path', 'has broken percent-encoding; copy the whole link again');
   }
-  const bare = withoutTrailing(typed, LEFT_BY_A_SENTENCE);
+  const bare = forgive(typed);
   const isPreview = bare.endsWith('+');
-  return { code: forgive(isPreview ? bare.slice(0, -1) : typed), query, isPreview };
+  return { code: isPreview ? forgive(bare.slice(0, -1)) : bare, query, isPreview };
 }

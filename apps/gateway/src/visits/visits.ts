@@ -127,7 +127,7 @@ export async function createVisits(parts: VisitParts): Promise<Visits> {
           short_url: domains.shortUrl({ domain, code: verdict.code }),
           long_url: verdict.location,
         };
-        return { status: 200 as const, body };
+        return { status: 200, body };
       });
     },
   };
