@@ -1,0 +1,71 @@
+import { once } from 'node:events';
+import { connect, type Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { percentile } from '../figures';
+
+export interface PacedLoad {
+  perSecond: number;
+  /** Whole HTTP requests, sent in turn. */
+  requests: string[];
+  statuses: number[];
+}
+
+export interface PacedResult {
+  p99Ms: number;
+  /** Other statuses, and requests that got no answer. */
+  errors: number;
+}
+
+const CONNECTIONS = 256;
+const LAST_ANSWER_WITHIN_MS = 10_000;
+const STATUS_LINE = 'HTTP/1.1 ';
+
+/**
+ * Sends requests on schedule until `until` settles. Each is timed from when it was due, so a stall counts against
+ * every request that it delays. It uses bare sockets, since an HTTP client would take a core from the server.
+ */
+export async function runPaced(url: string, load: PacedLoad, until: Promise<unknown>): Promise<PacedResult> {
+  const requests = load.requests.map((request) => Buffer.from(request));
+  const idle: Socket[] = [];
+  const dueAt = new Map<Socket, number>();
+  const latenciesMs: number[] = [];
+  let [startedAt, endedAt, sent, succeeded] = [Infinity, Infinity, 0, 0];
+
+  const dueSoFar = (): number => ((Math.min(performance.now(), endedAt) - startedAt) * load.perSecond) / 1000;
+
+  function sendDue(): void {
+    for (const due = dueSoFar(); sent < due; sent += 1) {
+      const socket = idle.pop();
+      if (!socket) return;
+      dueAt.set(socket, startedAt + (sent * 1000) / load.perSecond);
+      socket.write(requests[sent % requests.length] as Buffer);
+    }
+  }
+
+  function receive(socket: Socket, chunk: Buffer): void {
+    const statusAt = chunk.indexOf(STATUS_LINE) + STATUS_LINE.length;
+    if (statusAt < STATUS_LINE.length) return;
+    latenciesMs.push(performance.now() - (dueAt.get(socket) ?? 0));
+    if (load.statuses.includes(Number(chunk.toString('latin1', statusAt, statusAt + 3)))) succeeded += 1;
+    idle.push(socket);
+    if (idle.length === 1) sendDue();
+  }
+
+  const sockets = Array.from({ length: CONNECTIONS }, () => {
+    const socket = connect({ host: '127.0.0.1', port: Number(new URL(url).port), noDelay: true });
+    // A connection that breaks leaves its request unanswered, which counts below.
+    return socket.on('data', (chunk) => receive(socket, chunk)).on('error', () => undefined);
+  });
+  await Promise.all(sockets.map((socket) => once(socket, 'connect')));
+  idle.push(...sockets);
+
+  startedAt = performance.now();
+  const pacer = setInterval(sendDue, 1);
+  await Promise.allSettled([until]);
+  endedAt = performance.now();
+  const total = Math.max(Math.ceil(dueSoFar()), sent);
+  while (latenciesMs.length < total && performance.now() < endedAt + LAST_ANSWER_WITHIN_MS) await sleep(5);
+  clearInterval(pacer);
+  for (const socket of sockets) socket.destroy();
+  return { p99Ms: percentile(latenciesMs, 0.99), errors: total - succeeded };
+}

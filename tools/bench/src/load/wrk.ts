@@ -1,0 +1,32 @@
+import { execFile } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { BROWSERS, VISITORS } from './traffic';
+
+export interface WrkLoad {
+  seconds: number;
+  connections: number;
+  links: number;
+  /** `skewed` sends four fifths of visits to a fifth of the links. `unknown` uses each code and address once. */
+  pattern?: 'even' | 'skewed' | 'unknown';
+  firstFlooder?: number;
+}
+
+export interface WrkResult {
+  requests: number;
+  seconds: number;
+  p99Ms: number;
+  /** Failed connections, timeouts, and statuses from 400 up. */
+  errors: number;
+}
+
+const SCRIPT = fileURLToPath(new URL('visits.lua', import.meta.url));
+
+/** As many visits as the server will take. */
+export async function runWrk(url: string, load: WrkLoad): Promise<WrkResult> {
+  const { seconds, connections, links, pattern = 'even', firstFlooder = 0 } = load;
+  const flags = ['-t1', `-c${connections}`, `-d${seconds}s`, '--timeout', '5s', '-s', SCRIPT];
+  const args = [pattern, links, VISITORS, firstFlooder, ...BROWSERS].map(String);
+  const { stdout } = await promisify(execFile)('wrk', [...flags, url, '--', ...args]);
+  return JSON.parse(stdout.slice(stdout.lastIndexOf('{'))) as WrkResult;
+}

@@ -1,0 +1,75 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { exactly, figure, inRounds, median, under } from '../figures';
+import { visitLoad } from '../load/loads';
+import { runPaced } from '../load/paced';
+import { runWrk } from '../load/wrk';
+import type { Scenario } from '../scenario';
+import { startEmbedded } from '../subjects/embedded';
+import { awaitCounts, clicksCounted, redirectsServed } from '../subjects/instance';
+import { memoryMegabytes, peakMegabytes } from '../subjects/usage';
+
+const OTHER_VISITS_A_SECOND = 200;
+const SAMPLES = 30;
+
+export const flood: Scenario = {
+  about: 'unknown codes at full speed, each from a new address, beside ordinary visitors',
+  async measure(run) {
+    const { url, pids } = await startEmbedded(run, run.links);
+    let flooders = 0;
+    async function floodUpTo(addresses: number): Promise<void> {
+      while (flooders < addresses) {
+        const { requests } = await runWrk(url, {
+          ...run,
+          seconds: 2,
+          pattern: 'unknown',
+          firstFlooder: flooders,
+        });
+        if (requests === 0) throw new Error('Shorthop stopped answering.');
+        flooders += requests;
+      }
+    }
+
+    const others = visitLoad(run.links, OTHER_VISITS_A_SECOND);
+    const early = await peakMegabytes(pids, floodUpTo(run.addresses / 4));
+    const rest = floodUpTo(Math.max(run.addresses, flooders + 1));
+    const [late, visits] = await Promise.all([peakMegabytes(pids, rest), runPaced(url, others, rest)]);
+    return [
+      figure('addresses', flooders),
+      figure('heap and buffers in the first quarter', early, 'MB'),
+      under(early * 1.1, 'heap and buffers in the rest', late, 'MB'),
+      figure("other visitors' p99", visits.p99Ms, 'ms'),
+      exactly(0, "other visitors' errors", visits.errors),
+    ];
+  },
+};
+
+export const soak: Scenario = {
+  about: 'embedded redirects at full speed for a long time',
+  async measure(run) {
+    const shorthop = await startEmbedded(run, run.links);
+    const [load, samples] = await Promise.all([
+      runWrk(shorthop.url, { ...run, seconds: run.soakSeconds }),
+      inRounds(SAMPLES, async () => {
+        await sleep((run.soakSeconds * 900) / SAMPLES);
+        const behind = (await redirectsServed(shorthop)) - (await clicksCounted(shorthop));
+        return { behind, megabytes: memoryMegabytes(shorthop.pids, 'RssAnon') };
+      }),
+    ]);
+    const perSecond = load.requests / load.seconds;
+    const memory = samples.map(({ megabytes }) => megabytes);
+    const first = median(memory.slice(0, SAMPLES / 3));
+    return [
+      figure('redirects', perSecond, '/s'),
+      exactly(0, 'errors', load.errors),
+      figure('heap and buffers in the first third', first, 'MB'),
+      under(first * 1.1, 'heap and buffers in the last third', median(memory.slice(-SAMPLES / 3)), 'MB'),
+      under(
+        2,
+        'counting behind at most',
+        Math.max(0, ...samples.map(({ behind }) => behind)) / perSecond,
+        's',
+      ),
+      (await awaitCounts(shorthop)).check,
+    ];
+  },
+};

@@ -1,0 +1,91 @@
+import { atLeast, exactly, figure, inRounds, median, sum, under, type Figure } from '../figures';
+import { runWrk, type WrkLoad, type WrkResult } from '../load/wrk';
+import type { Run, Scenario } from '../scenario';
+import { startBare, type Target } from '../subjects/bare';
+import { startClusterInstance } from '../subjects/cluster';
+import { startEmbedded } from '../subjects/embedded';
+import { awaitCounts, redirectsServed } from '../subjects/instance';
+import { cpuMicroseconds, memoryMegabytes, peakMegabytes } from '../subjects/usage';
+
+interface Round extends WrkResult {
+  perSecond: number;
+  cpuEach: number;
+}
+
+async function measureRound({ url, pids }: Target, load: WrkLoad): Promise<Round> {
+  const cpuBefore = cpuMicroseconds(pids);
+  const result = await runWrk(url, load);
+  const cpuEach = (cpuMicroseconds(pids) - cpuBefore) / result.requests;
+  return { ...result, perSecond: result.requests / result.seconds, cpuEach };
+}
+
+/** Loads the bare server and Shorthop in turns, so that each ratio compares neighbours in time. */
+async function compareWithBare(
+  run: Run,
+  shorthop: Target,
+  goal: number,
+  load: WrkLoad = run,
+): Promise<Figure[]> {
+  const bareServer = await startBare(run);
+  const [, ...rounds] = await inRounds(run.rounds + 1, async () => ({
+    bare: await measureRound(bareServer, run),
+    ours: await measureRound(shorthop, load),
+  }));
+  const middle = (side: 'bare' | 'ours', field: keyof Round): number =>
+    median(rounds.map((round) => round[side][field]));
+  const ratios = rounds.map(({ bare, ours }) => ours.perSecond / bare.perSecond);
+  return [
+    figure('bare server', middle('bare', 'perSecond'), '/s'),
+    figure('Shorthop', middle('ours', 'perSecond'), '/s'),
+    atLeast(goal, 'ratio', median(ratios)),
+    { name: 'ratio of each round', value: ratios.map((ratio) => ratio.toFixed(2)).join(' ') },
+    figure('p99, bare server', middle('bare', 'p99Ms'), 'ms'),
+    figure('p99, Shorthop', middle('ours', 'p99Ms'), 'ms'),
+    figure('CPU a redirect, bare server', middle('bare', 'cpuEach'), 'µs'),
+    figure('CPU a redirect, Shorthop', middle('ours', 'cpuEach'), 'µs'),
+    exactly(0, 'errors', sum(rounds.map(({ bare, ours }) => bare.errors + ours.errors))),
+  ];
+}
+
+export const redirects: Scenario = {
+  about: 'embedded redirects at full speed, against the bare server',
+  async measure(run) {
+    const shorthop = await startEmbedded(run, run.links);
+    return [
+      ...(await compareWithBare(run, shorthop, 0.75)),
+      under(300, 'resident memory', memoryMegabytes(shorthop.pids, 'VmRSS'), 'MB'),
+      (await awaitCounts(shorthop)).check,
+    ];
+  },
+};
+
+export const manyLinks: Scenario = {
+  about: 'the same on a large store, with four fifths of visits going to a fifth of the links',
+  async measure(run) {
+    const shorthop = await startEmbedded(run, run.manyLinks);
+    const comparison = compareWithBare(run, shorthop, 0.6, {
+      ...run,
+      links: run.manyLinks,
+      pattern: 'skewed',
+    });
+    const peak = await peakMegabytes(shorthop.pids, comparison);
+    return [
+      ...(await comparison),
+      under(500, 'heap and buffers at most', peak, 'MB'),
+      (await awaitCounts(shorthop)).check,
+    ];
+  },
+};
+
+export const cluster: Scenario = {
+  about:
+    'cached redirects through gateway, redirect and Redis, publishing to Kafka; analytics catches up afterwards',
+  async measure(run) {
+    const shorthop = await startClusterInstance(run);
+    const comparison = await compareWithBare(run, shorthop, 0.5);
+    await shorthop.startAnalytics();
+    const { waitedMs, check } = await awaitCounts(shorthop);
+    const intake = ((await redirectsServed(shorthop)) * 1000) / waitedMs;
+    return [...comparison, check, figure('clicks that analytics takes in', intake, '/s')];
+  },
+};

@@ -1,0 +1,75 @@
+import { createSite, localClusterSettings, startCluster } from '@shorthop/cluster';
+import { linkMongoSchemas, openMongoLinks } from '@shorthop/links/mongo';
+import { connectMongo } from '@shorthop/platform/mongo';
+import { eventually, freePort, prepareCluster } from '@shorthop/testing';
+import pLimit from 'p-limit';
+import { codeAt, addressAt } from '../load/traffic';
+import type { Run } from '../scenario';
+import { seedLinks } from '../seed/links';
+import { addOwner, frontSettings, serve, type Instance } from './instance';
+
+export interface ClusterInstance extends Instance {
+  /** The processes that have been started, by role. */
+  roles: Record<string, number[]>;
+  startAnalytics(): Promise<void>;
+}
+
+/** Those of `npm run cluster -- up` if it is up, else servers for this run alone. */
+async function serversFor({ defer }: Run): Promise<Record<string, string>> {
+  const running = localClusterSettings();
+  if (running) return running;
+  const site = createSite();
+  defer(() => site.close());
+  return (await startCluster(site)).settings;
+}
+
+async function fillCache(url: string, links: number): Promise<void> {
+  const indexes = Array.from({ length: links }, (_, index) => index);
+  await pLimit(64).map(indexes, (index) =>
+    eventually(async () => {
+      const headers = { 'X-Forwarded-For': addressAt(index) };
+      const response = await fetch(`${url}/${codeAt(index)}`, { headers, redirect: 'manual' });
+      const body = await response.text();
+      if (response.status !== 302) throw new Error(`A seeded link answered ${body}`);
+    }),
+  );
+}
+
+/** A process for each role, with every link cached. Analytics waits to be started. */
+export async function startClusterInstance(run: Run): Promise<ClusterInstance> {
+  const stores = await prepareCluster(await serversFor(run));
+  run.defer(() => stores.drop());
+  const behind = { ...stores.settings, PORT: '0' };
+  const analyticsPort = String(await freePort());
+
+  const [keygen, redirect] = await Promise.all([
+    serve(run, behind, 'keygen'),
+    serve(run, behind, 'redirect'),
+  ]);
+  const peers = { KEYGEN_URL: keygen.url, ANALYTICS_URL: `http://127.0.0.1:${analyticsPort}` };
+  const shortening = await serve(run, { ...behind, ...peers }, 'shortening');
+  const front = { ...(await frontSettings()), REDIRECT_URL: redirect.url, SHORTENING_URL: shortening.url };
+  const settings = { ...stores.settings, ...front };
+  const gateway = await serve(run, settings, 'gateway');
+  const owner = await addOwner(gateway.url, settings);
+
+  const mongo = connectMongo({ url: String(stores.settings.MONGO_URL), schemas: linkMongoSchemas });
+  await seedLinks(openMongoLinks(mongo).stores, owner.id, run.links).finally(() => mongo.close());
+  await fillCache(gateway.url, run.links);
+
+  const roles: ClusterInstance['roles'] = {
+    gateway: gateway.pids,
+    redirect: redirect.pids,
+    shortening: shortening.pids,
+  };
+  return {
+    url: gateway.url,
+    pids: [...gateway.pids, ...redirect.pids],
+    owner,
+    settings,
+    roles,
+    async startAnalytics() {
+      roles.analytics = (await serve(run, { ...behind, PORT: analyticsPort }, 'analytics')).pids;
+    },
+  };
+}

@@ -1,0 +1,30 @@
+import { readFileSync } from 'node:fs';
+import { sum } from '../figures';
+
+const MICROSECONDS_A_TICK = 10_000;
+
+/** User and system time of all threads so far. */
+export function cpuMicroseconds(pids: number[]): number {
+  const ticks = pids.flatMap((pid) => {
+    const afterName = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1) ?? '';
+    return afterName.split(' ').slice(11, 13).map(Number);
+  });
+  return sum(ticks) * MICROSECONDS_A_TICK;
+}
+
+/** `VmRSS` is all that is resident. `RssAnon` leaves out mapped files, which the kernel can take back. */
+export function memoryMegabytes(pids: number[], field: 'VmRSS' | 'RssAnon'): number {
+  const kilobytes = pids.map((pid) => {
+    const status = readFileSync(`/proc/${pid}/status`, 'utf8');
+    return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]);
+  });
+  return sum(kilobytes) / 1024;
+}
+
+/** The most heap and buffers held while `work` runs. */
+export async function peakMegabytes(pids: number[], work: Promise<unknown>): Promise<number> {
+  let peak = memoryMegabytes(pids, 'RssAnon');
+  const sampler = setInterval(() => (peak = Math.max(peak, memoryMegabytes(pids, 'RssAnon'))), 200);
+  await work.finally(() => clearInterval(sampler));
+  return peak;
+}
