@@ -26,7 +26,7 @@ export function accountSubject(ownerId: string): string {
   return `@${ownerId}`;
 }
 
-export function isAccount(subject: string): boolean {
+function isAccount(subject: string): boolean {
   return subject.startsWith('@');
 }
 

@@ -4,10 +4,10 @@ import { createClickIndex, type ClickIndex } from '../click-index';
 import { QUARTER } from '../roll-ups';
 import type { TallyTable } from './tally-table';
 
-const FOLD_EVERY_MS = 30_000;
+const FOLD_EVERY_MS = 60_000;
 const MAX_UNFOLDED = { clicks: 2_000_000, links: 100_000 };
-/** Batches and questions wait no longer than this for a fold. */
-const FOLD_STEP_MS = 40;
+/** Batches and questions wait for a step: this long, and about as long again while it is saved. */
+const FOLD_STEP_MS = 30;
 
 /**
  * Rewriting a link's tallies costs as much as serving many redirects. So batches are only appended here, which

@@ -14,7 +14,7 @@ export const clicksSchema: SqliteSchema = {
       written_at INTEGER NOT NULL,
       lists TEXT NOT NULL,
       PRIMARY KEY (subject, span, start)
-    ) STRICT, WITHOUT ROWID;
+    ) STRICT;
     CREATE INDEX tallies_by_owner ON tallies (owner, span, start, subject, clicks) WHERE owner IS NOT NULL;
 
     CREATE TABLE erased_links (link TEXT PRIMARY KEY, written_at INTEGER NOT NULL) STRICT, WITHOUT ROWID;

@@ -3,7 +3,7 @@ import { reportingOutages, type Database } from '@shorthop/platform/sqlite';
 import type { ClickIndex } from '../click-index';
 import type { CountStore } from '../count-store';
 import { accountSubject, type QuarterRange } from '../roll-ups';
-import { addTally, type Tally } from '../tally';
+import type { Tally } from '../tally';
 import { openJournal, type Journal } from './journal';
 import type { TallyTable } from './tally-table';
 
@@ -12,14 +12,21 @@ export function createSqliteCountStore(database: Database, table: TallyTable): C
   let opened: Journal | undefined;
   const journal = (): Journal => (opened ??= database.transaction(() => openJournal(database, table))());
 
-  /** Returns the clicks by people that it added. */
-  function addUnfolded(sum: Tally, index: ClickIndex, linkId: string, { from, to }: QuarterRange): number {
-    if (table.isErased(linkId)) return 0;
-    const before = sum.clicks;
-    for (const [quarter, tally] of index.tallies(linkId)) {
-      if (quarter >= from && quarter < to) addTally(sum, tally, Infinity);
-    }
-    return sum.clicks - before;
+  /** Returns how many clicks by people it added for each link. */
+  function addUnfolded(
+    sum: Tally,
+    range: QuarterRange,
+    linksIn: (index: ClickIndex) => string[],
+  ): [string, number][] {
+    return journal()
+      .unfolded()
+      .flatMap((index) =>
+        index.addTo(
+          sum,
+          linksIn(index).filter((linkId) => !table.isErased(linkId)),
+          range,
+        ),
+      );
   }
 
   return reportingOutages<CountStore>({
@@ -40,23 +47,18 @@ export function createSqliteCountStore(database: Database, table: TallyTable): C
     },
     async linkTally(linkId, range) {
       const tally = table.sum(linkId, range);
-      for (const index of journal().unfolded()) addUnfolded(tally, index, linkId, range);
+      addUnfolded(tally, range, () => [linkId]);
       return tally;
     },
     async accountTally(ownerId, range, topCount) {
       const tally = table.sum(accountSubject(ownerId), range);
-      const unfolded = journal()
-        .unfolded()
-        .flatMap((index) =>
-          index
-            .linkIds()
-            .filter((linkId) => index.ownerOf(linkId) === ownerId)
-            .map((linkId): [string, number] => [linkId, addUnfolded(tally, index, linkId, range)]),
-        );
+      const unfolded = addUnfolded(tally, range, (index) =>
+        index.linkIds().filter((linkId) => index.ownerOf(linkId) === ownerId),
+      );
       return { tally, topLinks: table.topLinks(ownerId, range, topCount, unfolded) };
     },
     async erase(linkIds) {
-      table.write((writer) => linkIds.forEach((linkId) => writer.erase(linkId)));
+      table.write((writer) => writer.erase(linkIds));
     },
     tidy: async (now) => journal().foldSome(now),
   });

@@ -55,18 +55,18 @@ export function createSqliteDataset(database: Database, table: TallyTable): Data
     name: DATASET_NAME,
     kind: 'changes',
     dump: (changedSince) => inPages(recordsOf(database.name, changedSince ?? 0)),
-    async load(records) {
+    async load(page) {
+      const records = page as ClickRecord[];
       table.write((writer) => {
-        for (const record of records as ClickRecord[]) {
+        for (const record of records) {
           if (record.kind === 'producer') replaceProducer.run(record.producer, record.sequence);
-          else if (record.kind === 'erased') writer.erase(record.linkId);
-          else if (!table.isErased(record.linkId)) {
-            // Counts only grow, so replacing one is adding what it has gained.
-            const { key, tally } = fromCountRecord(record);
-            subtractTally(tally, table.read(key));
-            writer.add(key, tally);
-          }
+          if (record.kind !== 'count' || table.isErased(record.linkId)) continue;
+          // Counts only grow, so replacing one is adding what it has gained.
+          const { key, tally } = fromCountRecord(record);
+          subtractTally(tally, writer.read(key));
+          writer.add(key, tally);
         }
+        writer.erase(records.flatMap((record) => (record.kind === 'erased' ? [record.linkId] : [])));
       });
     },
     isEmpty: async () => selectAny.get() === undefined,

@@ -6,7 +6,6 @@ import {
   cover,
   emptyTallyFor,
   idOf,
-  isAccount,
   rollUpsOf,
   type QuarterRange,
   type TallyKey,
@@ -27,7 +26,9 @@ import {
 export interface TallyWriter {
   /** Adds to a link's quarter hour and to every roll-up of it. */
   add(key: TallyKey, added: Tally): void;
-  erase(linkId: string): void;
+  /** With what this transaction has added so far. */
+  read(key: TallyKey): Tally;
+  erase(linkIds: string[]): void;
 }
 
 export interface TallyTable {
@@ -59,7 +60,9 @@ export function openTallyTable(database: Database): TallyTable {
         AND start >= part.value ->> 'from' AND start < part.value ->> 'to'
       UNION ALL SELECT value ->> 0, value ->> 1 FROM json_each(:unfolded)
     ) WHERE clicks > 0 GROUP BY subject ORDER BY 2 DESC, subject LIMIT :count`);
-  const replace = database.prepare('REPLACE INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?, ?)');
+  const upsert =
+    database.prepare(`INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+    clicks = excluded.clicks, bots = excluded.bots, written_at = excluded.written_at, lists = excluded.lists`);
   const remove = database.prepare(`DELETE FROM tallies WHERE ${ONE}`);
   const removeLink = database.prepare('DELETE FROM tallies WHERE subject = ?');
   const selectErased = database.prepare('SELECT 1 FROM erased_links WHERE link = ?').pluck();
@@ -73,43 +76,46 @@ export function openTallyTable(database: Database): TallyTable {
   function save({ subject, span, start, owner }: TallyKey, tally: Tally): void {
     const { clicks, bots, lists } = serializeTally(tally);
     if (isEmptyTally(tally)) remove.run(subject, span, start);
-    else replace.run(subject, span, start, owner, clicks, bots, Date.now(), lists);
+    else upsert.run(subject, span, start, owner, clicks, bots, Date.now(), lists);
   }
 
   function withWriter<Result>(work: (writer: TallyWriter) => Result): Result {
-    // Many links feed one account's tally, so that is read and saved once a transaction.
-    const accounts = new Map<string, [TallyKey, Tally]>();
+    // Many clicks feed one roll-up, so each tally is read and saved once a transaction.
+    const touched = new Map<string, [TallyKey, Tally]>();
 
-    function accountTally(key: TallyKey): Tally {
+    function touch(key: TallyKey): Tally {
       const id = idOf(key);
-      const entry = accounts.get(id) ?? [key, read(key)];
-      accounts.set(id, entry);
+      let entry = touched.get(id);
+      if (!entry) touched.set(id, (entry = [key, read(key)]));
       return entry[1];
     }
 
+    function saveTouched(): void {
+      for (const [key, tally] of touched.values()) save(key, tally);
+      touched.clear();
+    }
+
     function add(key: TallyKey, added: Tally): void {
-      if (isAccount(key.subject)) {
-        addTally(accountTally(key), added);
-        return;
-      }
-      const tally = read(key);
+      const tally = touch(key);
       addTally(tally, added);
-      save(key, tally);
-      const kept = asKeptIn(tally, added);
-      for (const rollUp of rollUpsOf(key)) add(rollUp, kept);
+      let kept: Tally | undefined;
+      for (const rollUp of rollUpsOf(key)) add(rollUp, (kept ??= asKeptIn(tally, added)));
     }
 
-    function erase(linkId: string): void {
-      insertErased.run(linkId, Date.now());
-      for (const row of selectLink.iterate(linkId)) {
-        const account = accountKeyOf(row);
-        if (account) subtractTally(accountTally(account), unpack(parseTally(row)));
+    function erase(linkIds: string[]): void {
+      saveTouched();
+      for (const linkId of linkIds) {
+        insertErased.run(linkId, Date.now());
+        for (const row of selectLink.iterate(linkId)) {
+          const account = accountKeyOf(row);
+          if (account) subtractTally(touch(account), unpack(parseTally(row)));
+        }
+        removeLink.run(linkId);
       }
-      removeLink.run(linkId);
     }
 
-    const result = work({ add, erase });
-    for (const [key, tally] of accounts.values()) save(key, tally);
+    const result = work({ add, read: touch, erase });
+    saveTouched();
     return result;
   }
 
