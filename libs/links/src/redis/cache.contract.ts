@@ -2,7 +2,7 @@ import { until } from '@shorthop/cluster';
 import { connectRedis } from '@shorthop/platform/redis';
 import { createCachedRoutes } from './cached-routes';
 import { entryKey } from './layout';
-import { createRedisLinkCache } from './link-cache';
+import { createRedisLinkCache, forgetAllLinks } from './link-cache';
 import { MAX_BACKLOG } from './repair';
 
 function routeTo(id, longUrl) {
@@ -162,6 +162,13 @@ export function describeLinkCache(startRig) {
     await rig.skip(0);
     rig.store.afterRead = () => Promise.reject(new Error('down'));
     await until(async () => expect(await rig.cached(['/a'])).toEqual(['new']));
+  });
+
+  test('forgetting all links leaves no entry that counts', async () => {
+    const rig = await startRig();
+    await rig.untilCached(manyIds, null);
+    await forgetAllLinks(rig.redis);
+    expect(new Set(await rig.cached(manyIds))).toEqual(new Set([undefined]));
   });
 
   test('a backlog too long to check starts a new generation', async () => {

@@ -1,6 +1,6 @@
 import type { Redis } from '@shorthop/platform/redis';
 import type { LinkCache } from '../link-cache';
-import { entryKey } from './layout';
+import { entryKey, GROUPS, markerKey } from './layout';
 import { partition } from './reach';
 
 export function createRedisLinkCache(redis: Redis): LinkCache {
@@ -13,4 +13,9 @@ export function createRedisLinkCache(redis: Redis): LinkCache {
       return (await Promise.allSettled(deletions)).every(({ status }) => status === 'fulfilled');
     },
   };
+}
+
+/** For a restore, whose links are too old for the repair loop to notice. No entry counts without its marker. */
+export async function forgetAllLinks(redis: Redis): Promise<void> {
+  await Promise.all(GROUPS.map((group) => redis.guard(() => redis.client.del(markerKey(group)))));
 }
