@@ -1,6 +1,8 @@
 export * from './cluster';
+export { fromConda, fromDebian } from './install';
 export * from './kafka';
 export { localClusterSettings } from './local-cluster';
+export * from './minio';
 export * from './mongo';
 export * from './ports';
 export * from './redis';

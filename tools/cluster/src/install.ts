@@ -1,6 +1,6 @@
 import { execFile, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { rm, writeFile } from 'node:fs/promises';
+import { rm, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { ROOT, TOOLS_DIR } from './paths';
@@ -10,9 +10,11 @@ export type Command = [string, ...string[]];
 
 export const run = promisify(execFile);
 
-const isOnPath = (program: string): boolean => spawnSync('sh', ['-c', `command -v ${program}`]).status === 0;
+export const isOnPath = (program: string): boolean =>
+  spawnSync('sh', ['-c', `command -v ${program}`]).status === 0;
 
-function fromDebian(program: string, debianPackage: string): string {
+/** Installs the package if the program is missing and we are root, and returns the program's name. */
+export function fromDebian(program: string, debianPackage: string): string {
   if (isOnPath(program)) return program;
   if (process.getuid?.() === 0 && isOnPath('apt-get')) {
     console.error(`Installing ${debianPackage}…`);
@@ -26,21 +28,38 @@ function fromDebian(program: string, debianPackage: string): string {
 
 const installations = new Map<string, Promise<string>>();
 
-/** Fills a folder under .tools once. The marker comes last, so an interrupted download is done again. */
-function intoTools(name: string, fill: (folder: string) => Promise<unknown>): Promise<string> {
+/** Fills a folder under .tools once. Its name appears last, as a link, so nobody finds half a download. */
+export function intoTools(name: string, fill: (folder: string) => Promise<unknown>): Promise<string> {
   async function install(): Promise<string> {
-    const folder = join(TOOLS_DIR, name);
-    const marker = join(folder, 'installed');
-    if (existsSync(marker)) return folder;
-    console.error(`Installing ${name} into ${folder}…`);
-    await rm(folder, { recursive: true, force: true });
-    await fill(folder);
-    await writeFile(marker, '');
-    return folder;
+    const link = join(TOOLS_DIR, name);
+    if (existsSync(link)) return link;
+    console.error(`Installing ${name} into ${TOOLS_DIR}…`);
+    const folder = `${link}.${process.pid}`;
+    try {
+      await fill(folder);
+      await symlink(folder, link);
+    } catch (error) {
+      await rm(folder, { recursive: true, force: true });
+      // Another process may have finished first.
+      if (!existsSync(link)) throw error;
+    }
+    return link;
   }
   const installation = installations.get(name) ?? install();
   installations.set(name, installation);
   return installation;
+}
+
+/** Installs a conda-forge package, such as `nodejs=24`, and resolves to the folder that holds its `bin`. */
+export function fromConda(spec: string, { emulated = false } = {}): Promise<string> {
+  return intoTools(spec.replace(/=.*/, ''), async (prefix) => {
+    if (!isOnPath('micromamba')) throw new Error(`Put micromamba on your PATH: it installs ${spec}.`);
+    const foreign = emulated ? ['--platform', 'linux-64', 'sysroot_linux-64=2.28'] : [];
+    const source = ['--override-channels', '-c', 'conda-forge'];
+    await run('micromamba', ['create', '-q', '-y', '-p', prefix, ...source, ...foreign, spec], {
+      env: emulated ? { ...process.env, CONDA_OVERRIDE_GLIBC: '2.36' } : process.env,
+    });
+  });
 }
 
 export function redisCommand(): Command {
@@ -51,14 +70,7 @@ export async function mongoCommand(program: 'mongod' | 'mongos'): Promise<Comman
   if (isOnPath('mongod') && isOnPath('mongos')) return [program];
   // conda-forge has no MongoDB for Linux on Arm, so there the x86-64 build runs under emulation.
   const isEmulated = process.platform === 'linux' && process.arch === 'arm64';
-  const folder = await intoTools('mongodb', async (prefix) => {
-    if (!isOnPath('micromamba')) throw new Error('Put mongod and mongos 8.0, or micromamba, on your PATH.');
-    const foreign = isEmulated ? ['--platform', 'linux-64', 'sysroot_linux-64=2.28'] : [];
-    const source = ['--override-channels', '-c', 'conda-forge'];
-    await run('micromamba', ['create', '-q', '-y', '-p', prefix, ...source, ...foreign, 'mongodb=8.0'], {
-      env: isEmulated ? { ...process.env, CONDA_OVERRIDE_GLIBC: '2.36' } : process.env,
-    });
-  });
+  const folder = await fromConda('mongodb=8.0', { emulated: isEmulated });
   const binary = join(folder, 'bin', program);
   if (!isEmulated) return [binary];
   const sysroot = join(folder, 'x86_64-conda-linux-gnu', 'sysroot');
