@@ -5,6 +5,7 @@ import { connectService, serveService, type CallHandler } from '@shorthop/http/r
 import type { Stoppable } from '@shorthop/platform';
 import { connectKafka } from '@shorthop/platform/kafka';
 import { connectRedis, type Redis } from '@shorthop/platform/redis';
+import { watchClusterBackups } from '../backup/ledger/watch-cluster';
 import { kafkaOptions, redisOptions } from '../settings/cluster';
 import { MIN_SECRET_LENGTH } from '../settings/server';
 import type { Settings } from '../settings/settings';
@@ -58,6 +59,7 @@ export async function startCluster(settings: Settings, roles: Role[]): Promise<R
 
   const mongo = openMongo(settings);
   keep({ stop: () => mongo.close() });
+  if (roles.includes('gateway')) keep(await watchClusterBackups(mongo));
   let redis: Redis | undefined;
   const services = new Map<string, unknown>();
   const handlers: CallHandler[] = [];

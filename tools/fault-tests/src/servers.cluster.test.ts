@@ -1,0 +1,111 @@
+import { createSite, startCluster, together, until } from '@shorthop/cluster';
+import { prepareCluster } from '@shorthop/testing';
+import { signUp } from './support/client';
+import { defineFleet, startAll } from './support/fleet';
+import { failures, staleVisits, statusesOf } from './support/history';
+import { ALL_WELL, countingError, faults, observe, untilAllWell } from './support/observations';
+import { abandonTraffic, cachedLinks, startTraffic, times } from './support/traffic';
+
+/** How long redirect waits for the store before it answers; a hit held up by a miss would take as long. */
+const A_MISS_WAITS_MS = 600;
+
+const site = createSite();
+let servers, fleet, client, codes;
+
+beforeAll(async () => {
+  servers = await startCluster(site);
+  fleet = await defineFleet(site, (await prepareCluster(servers.settings)).settings);
+});
+beforeEach(async () => {
+  const all = together([servers.mongo, servers.redis, servers.kafka]);
+  all.thaw();
+  await all.start();
+  await startAll(fleet);
+  client = await signUp(fleet.gateway);
+  codes = await cachedLinks(client, 4);
+});
+afterEach(abandonTraffic);
+afterAll(() => site.close());
+
+/** The health check stays at 200, or `down` would throw. */
+const untilNamedDown = (instances, name) =>
+  Promise.all(instances.map((instance) => until(async () => expect(await instance.down()).toContain(name))));
+
+async function expectFullRecovery(traffic) {
+  await fleet.untilHealthy();
+  await untilAllWell(client, codes);
+  await traffic.stop();
+  expect(staleVisits(client.history)).toEqual([]);
+  expect(await countingError(client)).toBe(0);
+}
+
+describe.each(faults)('$name', (fault) => {
+  test('Redis: visits come from MongoDB, writes answer 202, and the cache heals', async () => {
+    const traffic = await startTraffic(client);
+    await fault.begin(servers.redis);
+    await untilNamedDown(fleet.redirect, 'redis');
+    expect(await observe(client, codes)).toEqual({ visits: [302], creates: [202], edits: [202] });
+    const edit = await client.edit(codes[0]);
+    expect((await client.visit(codes[0])).state).toBe(edit.state);
+
+    await client.duringCacheTrouble(async () => {
+      await fault.end(servers.redis);
+      await fleet.untilHealthy();
+    });
+    await expectFullRecovery(traffic);
+    expect(failures([...client.history.visits, ...client.history.writes])).toEqual([]);
+  });
+
+  test('Kafka: everything works, and clicks are counted later', async () => {
+    const traffic = await startTraffic(client);
+    await fault.begin(servers.kafka);
+    expect(await observe(client, codes)).toEqual(ALL_WELL);
+    await untilNamedDown(fleet.redirect, 'kafka');
+    expect(await observe(client, codes)).toEqual(ALL_WELL);
+
+    await fault.end(servers.kafka);
+    await expectFullRecovery(traffic);
+    expect(failures([...client.history.visits, ...client.history.writes])).toEqual([]);
+  });
+
+  test('MongoDB: cached links work and stay fast, others answer 503 and never 404', async () => {
+    const uncached = (await times(8, () => client.create())).map(({ code }) => code);
+    const traffic = await startTraffic(client);
+    await fault.begin(servers.mongo);
+
+    let isMissing = true;
+    const misses = Promise.all([...uncached, 'NoSuchId'].map((code) => client.visit(code)));
+    const observed = observe(client, codes);
+    void misses.then(() => (isMissing = false));
+    const hits = [];
+    while (isMissing || hits.length < 20) hits.push(await client.visit(traffic.steadyCodes[0]));
+    expect(statusesOf(await misses)).toEqual([503]);
+    expect(await observed).toEqual({ visits: [302], creates: [503], edits: [503] });
+    expect(statusesOf(hits)).toEqual([302]);
+    const durationsMs = hits.map(({ startedAt, endedAt }) => endedAt - startedAt).sort((a, b) => a - b);
+    expect(durationsMs[hits.length >> 1]).toBeLessThan(A_MISS_WAITS_MS);
+    await untilNamedDown(fleet.all, 'mongodb');
+    expect((await client.visit(traffic.steadyCodes[1])).status).toBe(302);
+
+    await fault.end(servers.mongo);
+    await client.duringCacheTrouble(() => fleet.untilHealthy());
+    await expectFullRecovery(traffic);
+  });
+});
+
+test('services start before any server is up, and work once the servers are', async () => {
+  const all = together([servers.mongo, servers.redis, servers.kafka]);
+  expect(await countingError(client)).toBe(0);
+  await Promise.all(fleet.all.map((instance) => instance.terminate()));
+  await all.kill();
+
+  await together(fleet.all).start();
+  expect((await client.visit(codes[0])).status).toBe(503);
+  await untilNamedDown(fleet.gateway, 'redis');
+
+  await all.start();
+  await fleet.untilHealthy();
+  await untilAllWell(client, codes);
+  expect(staleVisits(client.history)).toEqual([]);
+  expect(await countingError(client)).toBe(0);
+});
