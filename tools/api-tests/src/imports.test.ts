@@ -85,8 +85,8 @@ test('an existing link is neither overwritten nor hidden', async () => {
 
 test('of two rows with one code the first wins, however far apart they are', async () => {
   const again = csv('twin-0,https://example.com/0', 'twin-1,b.example', 'near,a.example', 'near,b.example');
-  const result = await imported(admin, numbered('twin', 600) + again);
-  expect([result.imported, result.unchanged, linesOf(result)]).toEqual([601, 1, [603, 605]]);
+  const result = await imported(admin, numbered('twin', 1100) + again);
+  expect([result.imported, result.unchanged, linesOf(result)]).toEqual([1101, 1, [1103, 1105]]);
 });
 
 test('a list imported twice at once, or after an edit, makes no twins', async () => {
@@ -140,9 +140,9 @@ test('only links that go in use up the daily quota, and administrators have none
 });
 
 test('dates that read two ways stop the import before anything is written', async () => {
-  const file = `${numbered('dated', 600).replace('url', 'url,created')}late,a.example,01/02/2024 09:00\n`;
+  const file = `${numbered('dated', 1100).replace('url', 'url,created')}late,a.example,01/02/2024 09:00\n`;
   const { body } = await send(admin, file).expect(400);
-  expect(body).toMatchObject({ field: 'date_order', detail: expect.stringContaining('line 602') });
+  expect(body).toMatchObject({ field: 'date_order', detail: expect.stringContaining('line 1102') });
   await shorthop.visit('/dated-0').expect(404);
 
   await send(admin, file, '?date_order=dmy&tz=Asia/Kathmandu').expect(200);
@@ -156,11 +156,11 @@ test('an import that is cut off can be run again, and reports its progress', asy
   const [answer] = await once(upload, 'response');
   const [chunk] = await once(answer, 'data');
   upload.destroy();
-  expect(JSON.parse(String(chunk).split('\n')[0])).toEqual({ progress: { done: 500, total: 3000 } });
+  expect(JSON.parse(String(chunk).split('\n')[0])).toEqual({ progress: { done: 1000, total: 3000 } });
 
   const { body } = await send(admin, file).expect(200);
   expect([body.imported + body.unchanged, body.rejected]).toEqual([3000, []]);
-  expect(body.unchanged).toBeGreaterThanOrEqual(500);
+  expect(body.unchanged).toBeGreaterThanOrEqual(1000);
   expect((await readdir(scratch)).filter((name) => name.includes('import'))).toEqual([]);
 });
 

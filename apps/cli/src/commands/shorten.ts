@@ -14,7 +14,10 @@ export function addShortenCommand(program: Command): void {
     .option('--alias <alias>', 'the code that you want')
     .option('--domain <host>', 'one of the further short domains')
     .option('--title <title>', 'what to call the link in your list')
-    .option('--tag <tag>', 'a tag; repeat it for more', (tag: string, tags: string[] = []) => [...tags, tag])
+    .option('--tag <tag>', 'a tag; repeat it for more', (tag: string, tags?: string[]) => [
+      ...(tags ?? []),
+      tag,
+    ])
     .option('--ttl <seconds>', 'how long the link lives', parseSeconds)
     .action(async (urls: string[], options: ShortenOptions) => {
       const { shortenUrls } = await import('../client/shorten');

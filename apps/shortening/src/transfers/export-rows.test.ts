@@ -21,7 +21,7 @@ const text = fc.string({
   maxLength: 6,
 });
 const labels = fc.record({
-  code: fc.constantFrom('menu', '-menu', '007', '1e5', '12-31', 'true', 'null', '-', '🍋🎈'),
+  code: fc.constantFrom('menu', '-menu', '007', '1e5', '12-31', 'sept1', 'true', 'null', '-', '🍋🎈'),
   title: text.filter((title) => title !== '' && titleSchema.safeParse(title).success),
   tags: fc.uniqueArray(text, { maxLength: 3 }).filter((tags) => tagsSchema.safeParse(tags).success),
 });

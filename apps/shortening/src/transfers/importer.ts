@@ -14,7 +14,8 @@ import type { Table } from './reading/table';
 import { createReport, type Outcome } from './report';
 
 /** One synced write, and as long as other calls on this thread must wait. */
-const BATCH_SIZE = 500;
+const BATCH_LINKS = 1000;
+const BATCH_CHARACTERS = 1_000_000;
 
 export interface ImporterParts extends BatchParts, QuotaParts {
   domains: Domains;
@@ -53,12 +54,13 @@ export async function importTable(
   const quota = quotaFor(account, isDryRun, parts);
   const importBatch = createBatchImporter(parts, quota, isDryRun);
   const report = createReport(parts.domains, isDryRun);
-  const state = { rowsDone: 0, visible: true, isOverQuota: false };
+  const state = { rowsDone: 0, charactersWaiting: 0, visible: true, isOverQuota: false };
   const waiting: { line: number; item: Draft | Rejection }[] = [];
 
   async function flush(): Promise<void> {
     signal.throwIfAborted();
     const batch = waiting.splice(0);
+    state.charactersWaiting = 0;
     const { outcomes, visible } = await importBatch(
       batch.flatMap(({ item }) => (item instanceof Rejection ? [] : item)),
     );
@@ -77,7 +79,9 @@ export async function importTable(
     if (isEmptyRow(row)) continue;
     const entry = readEntry(row, table.layout, readDate, drafting.now);
     for (const item of entry instanceof Rejection ? [entry] : draftsOf(entry, row.line, drafting)) {
-      if (waiting.push({ line: row.line, item }) === BATCH_SIZE) await flush();
+      waiting.push({ line: row.line, item });
+      state.charactersWaiting += row.cells.reduce((sum, cell) => sum + cell.length, 0);
+      if (waiting.length === BATCH_LINKS || state.charactersWaiting > BATCH_CHARACTERS) await flush();
     }
   }
   await flush();

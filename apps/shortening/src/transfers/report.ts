@@ -25,9 +25,9 @@ export function createReport(domains: Domains, isDryRun: boolean): Report {
     result,
     reject,
     record({ line, link, wantsNewCode }, outcome) {
-      if (outcome instanceof Rejection) return reject(line, outcome);
-      result[outcome]++;
-      if (outcome === 'unchanged' || result.sample.length === SAMPLE_SIZE) return;
+      if (outcome instanceof Rejection) reject(line, outcome);
+      else result[outcome]++;
+      if (outcome !== 'imported' || result.sample.length === SAMPLE_SIZE) return;
       const short_url = isDryRun && wantsNewCode ? null : domains.shortUrl(link);
       result.sample.push({ line, short_url, long_url: link.longUrl ?? '', title: link.title });
     },

@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { wouldNotStayText } from '../spreadsheet-text';
 import type { Cells } from './cells';
 import type { Field } from './columns';
 import { quoted } from './refusals';
@@ -9,12 +10,11 @@ export interface Address {
   code: string | null;
 }
 
-// `007` or `1e5` may have become another number in a spreadsheet, which leaves a URL alone.
-const NUMBER_LIKE = /^\d[\d.,e+]*$/i;
+const MAX_CUSTOM_LINKS = 50;
 
 const trimSlashes = (path: string): string => path.replace(/^\/|\/$/g, '');
 
-function readShortUrl(cells: Cells, field: Field, text: string): Address {
+function readShortUrl(cells: Cells, field: Field, text: string): Address & { code: string } {
   const url = URL.parse(/^https?:\/\//i.test(text) ? text : `https://${text}`);
   const code = url && !url.search && !url.hash ? unescape(trimSlashes(url.pathname)) : '';
   if (code === '') cells.reject(field, `${quoted(text)} is not a short link with a code`);
@@ -23,16 +23,19 @@ function readShortUrl(cells: Cells, field: Field, text: string): Address {
 
 function readMainAddress(cells: Cells): Address {
   const host = cells.text('domain').replace(/^https?:\/\/|\/$/gi, '');
-  const code = trimSlashes(cells.text('code'));
+  const code = unescape(trimSlashes(cells.text('code')));
   const shortUrl = cells.text('shortUrl');
-  if (shortUrl === '' || (code !== '' && host !== '' && !NUMBER_LIKE.test(code))) {
-    return { host, code: code === '' ? null : unescape(code) };
-  }
+  if (shortUrl === '') return { host, code: code === '' ? null : code };
+  // A spreadsheet turns `007` into 7, `sept1` into a date and `-sale` into #NAME?, but leaves a URL alone.
+  const isDoubtful = wouldNotStayText(code) || code.startsWith('#');
+  if (code !== '' && host !== '' && !isDoubtful) return { host, code };
+
   const fromUrl = readShortUrl(cells, 'shortUrl', shortUrl);
   if (code === '') return fromUrl;
   // The path may start with the folder that the old shortener was served from.
-  const lastSegment = fromUrl.code?.split('/').at(-1) ?? code;
-  return { host: fromUrl.host, code: NUMBER_LIKE.test(code) ? lastSegment : unescape(code) };
+  const path = `/${fromUrl.code}`;
+  const isDamaged = isDoubtful && !path.endsWith(`/${code}`);
+  return { host: fromUrl.host, code: isDamaged ? path.slice(path.lastIndexOf('/') + 1) : code };
 }
 
 /** One address for most rows. Bitly's also hold the custom links to the same destination. */
@@ -40,8 +43,9 @@ export function readAddresses(cells: Cells): Address[] {
   const main = readMainAddress(cells);
   const custom = cells
     .text('customUrls')
-    .split(/[\s,;|]+/)
+    .split(/[\s,;|]+/, MAX_CUSTOM_LINKS + 1)
     .filter(Boolean)
     .map((text) => readShortUrl(cells, 'customUrls', text));
+  if (custom.length > MAX_CUSTOM_LINKS) cells.reject('customUrls', `holds over ${MAX_CUSTOM_LINKS} links`);
   return main.code === null && custom.length > 0 ? custom : [main, ...custom];
 }

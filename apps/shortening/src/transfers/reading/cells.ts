@@ -21,7 +21,8 @@ export class Cells {
   }
 
   verbatim(field: Field): string {
-    return unguardText(this.row.cells[this.layout.columns[field] ?? -1] ?? '');
+    const column = this.layout.columns[field];
+    return column === undefined ? '' : unguardText(this.row.cells[column] ?? '');
   }
 
   text(field: Field): string {

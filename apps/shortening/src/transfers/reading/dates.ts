@@ -9,6 +9,7 @@ export type DateOrder = keyof Readings;
 export type DateReader = (cell: string) => number | Rejection;
 
 const MAX_REMEMBERED_DAYS = 20_000;
+const EMPTY_OR_YEAR_FIRST = /^(?:$|\d{4})/;
 const orderNames = { dmy: 'day-first', mdy: 'month-first' };
 
 export function checkZone(name: string): IANAZone {
@@ -58,6 +59,7 @@ export function createDateOrderFinder(): DateOrderFinder {
   let doubtful: string | undefined;
   return {
     see(cell, line) {
+      if (EMPTY_OR_YEAR_FIRST.test(cell)) return;
       const { dmy, mdy } = readingsOf(cell);
       if (dmy && !mdy) shown.add('dmy');
       if (mdy && !dmy) shown.add('mdy');

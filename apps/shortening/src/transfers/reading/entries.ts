@@ -60,6 +60,8 @@ export function readEntry(row: Row, layout: Layout, readDate: DateReader, now: n
   };
   const longUrl = cells.text('destination');
   if (longUrl === '') cells.reject('destination', 'is empty');
+  // The URL parser would drop the break, and join two URLs into one.
+  if (/[\r\n\t]/.test(longUrl)) cells.reject('destination', 'holds a line break or a tab; give one URL');
   if (longUrl.includes('\uFFFD'))
     cells.reject('destination', 'has a damaged character; save the file as UTF-8');
 

@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream';
-import { CsvError, parse, type Options } from 'csv-parse';
-import { parse as parseAtOnce } from 'csv-parse/sync';
+import { CsvError, Parser, type Options } from 'csv-parse';
+import { parse } from 'csv-parse/sync';
 import { badFile } from './refusals';
 
 const MAX_ROW_BYTES = 512 * 1024;
@@ -26,7 +26,31 @@ const csvOptions: Options = {
 
 /** The cells of a line that stands alone; none if it leaves a quote open. */
 export function splitLine(line: string, delimiter: string): string[] {
-  return parseAtOnce(line, { ...csvOptions, delimiter, skip_records_with_error: true })[0] ?? [];
+  return parse(line, { ...csvOptions, delimiter, skip_records_with_error: true })[0] ?? [];
+}
+
+/** Counts lines as rows come out: csv-parse's own count is slow, and takes a CRLF inside quotes for two. */
+class RowParser extends Parser {
+  private linesInRows = 0;
+
+  constructor(
+    delimiter: string,
+    private readonly firstLine: number,
+  ) {
+    super({ ...csvOptions, delimiter });
+  }
+
+  get nextLine(): number {
+    return this.firstLine + this.linesInRows + this.info.empty_lines;
+  }
+
+  override push(cells: string[] | null): boolean {
+    if (cells === null) return super.push(null);
+    const line = this.nextLine;
+    const breaks = cells.reduce((sum, cell) => sum + (cell.match(LINE_BREAK)?.length ?? 0), 0);
+    this.linesInRows += 1 + breaks;
+    return super.push({ line, lastLine: line + breaks, cells } satisfies Row);
+  }
 }
 
 /** Splits text that starts on line `firstLine` of its file. */
@@ -35,17 +59,7 @@ export async function* splitRows(
   delimiter: string,
   firstLine: number,
 ): AsyncGenerator<Row> {
-  // csv-parse's own count of lines takes a CRLF inside quotes for two.
-  let linesInRows = 0;
-  const nextLine = (): number => firstLine + linesInRows + parser.info.empty_lines;
-  const toRow = (cells: string[]): Row => {
-    const line = nextLine();
-    const breaks = cells.reduce((sum, cell) => sum + (cell.match(LINE_BREAK)?.length ?? 0), 0);
-    linesInRows += 1 + breaks;
-    return { line, lastLine: line + breaks, cells };
-  };
-  const parser = parse({ ...csvOptions, delimiter, on_record: toRow as unknown as Options['on_record'] });
-
+  const parser = new RowParser(delimiter, firstLine);
   try {
     // An error in either stream comes out of the parser's iterator.
     yield* pipeline(text, parser, () => undefined) as AsyncIterable<Row>;
@@ -53,8 +67,8 @@ export async function* splitRows(
     if (!(error instanceof CsvError)) throw error;
     throw badFile(
       error.code === 'CSV_MAX_RECORD_SIZE'
-        ? `line ${nextLine()} starts a row of over ${MAX_ROW_BYTES / 1024} KB. Is a quote (") never closed?`
-        : `line ${nextLine()} opens a quote (") that is never closed. Close or remove it.`,
+        ? `line ${parser.nextLine} starts a row of over ${MAX_ROW_BYTES / 1024} KB. Is a quote (") never closed?`
+        : `line ${parser.nextLine} opens a quote (") that is never closed. Close or remove it.`,
     );
   }
 }

@@ -90,6 +90,18 @@ test.each(['', 'URL\n', 'Links\n'])('a list headed %j keeps the commas in its UR
   expect(entries.map(({ longUrl }) => longUrl)).toEqual(['https://example.com/@1.5,2.5', 'example.com/b']);
 });
 
+test.each([
+  ['1-Sep', 'sept1', 'sept1'],
+  ['#NAME?', 'go/-sale', '-sale'],
+  ['2031/12', '2031/12', '2031/12'],
+  ['renamed', 'old', 'renamed'],
+])('the code %s beside a short URL that ends in %s is %s', async (cell, path, code) => {
+  const entries = await read(
+    `domain,shortCode,shortUrl,longUrl\ns.example,${cell},s.example/${path},a.example`,
+  );
+  expect(entries).toMatchObject([{ addresses: [{ code }] }]);
+});
+
 test("a list's Source and Address columns are not codes", async () => {
   expect(await read('URL,Source,Address\na.example,mail,Harbour')).toMatchObject([
     { addresses: [{ code: null }] },
@@ -110,6 +122,8 @@ test.each([
     'Password: the link is protected',
   ],
   ['a costly hash', `url,password_hash\na.example,$2b$31$${'a'.repeat(53)}`, 'is not a bcrypt hash that'],
+  ['two URLs in one cell', 'url\n"https://a.example/\nhttps://b.example/"', 'holds a line break'],
+  ['a host of custom links', `url,Custom Link\na.example,${'b.example/x '.repeat(51)}`, 'over 50 links'],
   ['an unknown status', 'url,status\na.example,Paused', 'status: the link is "paused"'],
   ['an expired link without its date', 'url,status\na.example,expired', 'the link is "expired"'],
   ['a date of creation yet to come', 'url,created\na.example,2999-01-01', 'is in the future'],

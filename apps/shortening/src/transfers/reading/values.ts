@@ -1,14 +1,15 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { z } from 'zod';
 import { quoted, Rejection } from './refusals';
 
-const NOTHING = /^(?:|-|–|—|null|none|never|n\/a|\\n)$/i;
+const NOTHING = /^(?:-|–|—|null|none|never|n\/a|\\n)$/i;
 const GROUPED_DIGITS = /^\d{1,3}([,.'’ ])(?:\d{2,3}\1)*\d{3}(?=$|(?!\1)[.,]0+$)/;
 const DECIMAL = /^\d+(?:[.,]\d+)?(?:e\+?\d\d?)?$/i;
 const MAX_COUNT = 1e12;
 
 /** Whether a cell that should hold a date, a number or a flag is one of the ways to leave it out. */
 export function isBlank(cell: string): boolean {
-  return NOTHING.test(cell);
+  return cell === '' || NOTHING.test(cell);
 }
 
 /** A keyword, however it was typed. */
@@ -34,7 +35,7 @@ export function readFlag(cell: string): boolean | Rejection {
 
 /** Text from a web page or a spreadsheet cell, as one plain line. */
 export function tidyText(cell: string): string {
-  return cell
+  return stripVTControlCharacters(cell)
     .replace(/[\p{Cc}\s]+/gu, ' ')
     .trim()
     .normalize();
