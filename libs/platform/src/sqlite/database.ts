@@ -3,11 +3,28 @@ import { messageOf, OperatorError, UnavailableError } from '../errors';
 
 export type { Database };
 
+const LOCK_WAIT_MS = 5000;
+
+const codeOf = (error: unknown): string => String((error as { code?: unknown } | null)?.code);
+
+/** When two threads open a new file together, SQLite fails one of them at once instead of letting it wait. */
+function switchToWal(database: Database): void {
+  const giveUpAt = Date.now() + LOCK_WAIT_MS;
+  for (;;) {
+    try {
+      database.pragma('journal_mode = WAL');
+      return;
+    } catch (error) {
+      if (codeOf(error) !== 'SQLITE_BUSY' || Date.now() > giveUpAt) throw error;
+    }
+  }
+}
+
 /** Every commit is synced before it returns. */
 export function openDatabase(file: string): Database {
   try {
-    const database = new Sqlite(file, { timeout: 5000 });
-    database.pragma('journal_mode = WAL');
+    const database = new Sqlite(file, { timeout: LOCK_WAIT_MS });
+    switchToWal(database);
     database.pragma('synchronous = FULL');
     database.pragma('journal_size_limit = 67108864');
     return database;
@@ -19,8 +36,7 @@ export function openDatabase(file: string): Database {
 const OUTAGE_CODES = /^SQLITE_(FULL|IOERR|BUSY|READONLY|CANTOPEN)/;
 
 function asOutage(error: unknown): unknown {
-  const isOutage = error instanceof Sqlite.SqliteError && OUTAGE_CODES.test(error.code);
-  return isOutage ? new UnavailableError('the disk', { cause: error }) : error;
+  return OUTAGE_CODES.test(codeOf(error)) ? new UnavailableError('the disk', { cause: error }) : error;
 }
 
 /** Makes a store's asynchronous methods report a full, failing or locked disk as an `UnavailableError`. */
