@@ -1,6 +1,6 @@
 import { QUARTER_HOUR_MS, type CountRecord } from '@shorthop/contracts';
 import { QUARTER, type TallyKey } from './roll-ups';
-import { DIMENSIONS, unpack, type Dimension, type PackedTally, type Tally } from './tally';
+import { DIMENSIONS, type Dimension, type Tally } from './tally';
 
 export const DATASET_NAME = 'clicks';
 const RECORDS_PER_PAGE = 1000;
@@ -8,8 +8,10 @@ const RECORDS_PER_PAGE = 1000;
 type Breakdown = Exclude<Dimension, 'quarters'>;
 const BREAKDOWNS = DIMENSIONS.slice(1) as Breakdown[];
 
-export function toCountRecord(key: TallyKey, { clicks, bots, lists }: PackedTally): CountRecord {
-  const breakdowns = Object.fromEntries(BREAKDOWNS.map((name, index) => [name, lists[index + 1] ?? []]));
+export function toCountRecord(key: TallyKey, { clicks, bots, lists }: Tally): CountRecord {
+  const breakdowns = Object.fromEntries(
+    BREAKDOWNS.map((name, index) => [name, [...(lists[index + 1] ?? [])]]),
+  );
   return {
     kind: 'count',
     linkId: key.subject,
@@ -27,7 +29,11 @@ export function fromCountRecord(record: CountRecord): { key: TallyKey; tally: Ta
   const quarters: [string, number][] = clicks > 0 ? [[String(start), clicks]] : [];
   return {
     key: { subject, owner, span: QUARTER, start },
-    tally: unpack({ clicks, bots, lists: [quarters, ...BREAKDOWNS.map((name) => record[name])] }),
+    tally: {
+      clicks,
+      bots,
+      lists: [quarters, ...BREAKDOWNS.map((name) => record[name])].map((list) => new Map(list)),
+    },
   };
 }
 

@@ -24,14 +24,7 @@ export interface Tally {
   lists: Counts[];
 }
 
-/** A tally in plain values. */
-export interface PackedTally {
-  clicks: number;
-  bots: number;
-  lists: [name: string, clicks: number][][];
-}
-
-/** No query looks inside the lists, so both stores keep them as JSON text. */
+/** No query looks inside the lists, so both stores keep them as JSON, each one name, clicks, name, clicks. */
 export interface StoredTally {
   clicks: number;
   bots: number;
@@ -48,35 +41,42 @@ export function listOf(tally: Tally, dimension: Dimension): Counts {
   return tally.lists[DIMENSIONS.indexOf(dimension)] ?? new Map<string, number>();
 }
 
-export function pack({ clicks, bots, lists }: Tally): PackedTally {
-  return { clicks, bots, lists: lists.map((list) => [...list]) };
+export function serializeTally({ clicks, bots, lists }: Tally): StoredTally {
+  const flatLists = lists.map((list) => {
+    const flat: (string | number)[] = [];
+    list.forEach((count, name) => flat.push(name, count));
+    return flat;
+  });
+  return { clicks, bots, lists: JSON.stringify(flatLists) };
 }
 
-export function unpack({ clicks, bots, lists }: PackedTally): Tally {
-  return { clicks, bots, lists: lists.map((list) => new Map(list)) };
+/** Adds without a cap, as for an answer. */
+export function addStored(sum: Tally, { clicks, bots, lists }: StoredTally): Tally {
+  sum.clicks += clicks;
+  sum.bots += bots;
+  (JSON.parse(lists) as (string | number)[][]).forEach((flat, index) => {
+    const list = (sum.lists[index] ??= new Map());
+    for (let at = 0; at < flat.length; at += 2) increase(list, flat[at] as string, flat[at + 1] as number);
+  });
+  return sum;
 }
 
-export function serializeTally(tally: Tally): StoredTally {
-  const { clicks, bots, lists } = pack(tally);
-  return { clicks, bots, lists: JSON.stringify(lists) };
-}
-
-export function parseTally({ clicks, bots, lists }: StoredTally): PackedTally {
-  return { clicks, bots, lists: JSON.parse(lists) as PackedTally['lists'] };
+export function parseTally(stored: StoredTally): Tally {
+  return addStored(emptyTally(0), stored);
 }
 
 export function increase(counts: Counts, name: string, clicks: number): void {
   counts.set(name, (counts.get(name) ?? 0) + clicks);
 }
 
-/** Adds to the lists that `sum` has, and gives new names past `maxNames` to `other`. */
-export function addTally(sum: Tally, added: Tally | PackedTally, maxNames = MAX_NAMES): void {
+/** Adds to the lists that `sum` has, and gives new names past the cap to `other`. */
+export function addTally(sum: Tally, added: Tally): void {
   sum.clicks += added.clicks;
   sum.bots += added.bots;
   sum.lists.forEach((list, index) => {
-    for (const [name, clicks] of added.lists[index] ?? []) {
-      increase(list, list.size < maxNames || list.has(name) ? name : OTHER, clicks);
-    }
+    added.lists[index]?.forEach((clicks, name) => {
+      increase(list, list.size < MAX_NAMES || list.has(name) ? name : OTHER, clicks);
+    });
   });
 }
 

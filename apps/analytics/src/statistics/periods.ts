@@ -1,9 +1,9 @@
 import { fieldProblem, QUARTER_HOUR_MS, type StatisticsRange } from '@shorthop/contracts';
-import { HOUR_MS, MINUTE_MS } from '@shorthop/platform';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '@shorthop/platform';
 import { DateTime, IANAZone } from 'luxon';
 import type { QuarterRange } from '../counts/roll-ups';
 
-export const MAX_INTERVALS = 4000;
+const MAX_INTERVALS = 4000;
 const DEFAULT_DAYS = 30;
 /** Before this, some zones were no whole number of quarter hours from UTC. */
 const FIRST_YEAR = 1980;
@@ -37,6 +37,12 @@ function startOfDay(time: DateTime): DateTime {
   const start = time.startOf('day');
   const justBefore = start.minus(1);
   return justBefore.day === start.day ? justBefore.startOf('day') : start;
+}
+
+/** Each step of calendar arithmetic asks for the zone's offset, which is slow, and most days need none. */
+function dayAfter(start: DateTime): DateTime {
+  const later = DateTime.fromMillis(start.toMillis() + DAY_MS, { zone: start.zone });
+  return later.offset === start.offset && later.hour === 0 && later.minute === 0 ? later : nextDay(start);
 }
 
 function startOfHour(time: DateTime): DateTime {
@@ -74,7 +80,7 @@ export function periodsOf(range: StatisticsRange, now: number): Periods {
   const [startOf, next, lengthMs, remedy] =
     range.interval === 'hour'
       ? [startOfHour, nextHour, HOUR_MS, 'shorten it, or ask for days']
-      : [startOfDay, nextDay, 24 * HOUR_MS, 'shorten it'];
+      : [startOfDay, dayAfter, DAY_MS, 'shorten it'];
   if (Math.round((to.toMillis() - from.toMillis()) / lengthMs) > MAX_INTERVALS) {
     const cause = `too many intervals: the range is longer than ${MAX_INTERVALS} ${range.interval}s; ${remedy}`;
     throw fieldProblem('invalid_request', 'interval', cause);

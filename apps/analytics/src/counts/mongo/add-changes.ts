@@ -2,7 +2,7 @@ import { UnavailableError } from '@shorthop/platform';
 import { isDuplicateKey } from '@shorthop/platform/mongo';
 import { ObjectId, type AnyBulkWriteOperation } from 'mongodb';
 import { emptyTallyFor, idOf, rollUpsOf, type TallyKey } from '../roll-ups';
-import { addTally, asKeptIn, parseTally, serializeTally, unpack, type Tally } from '../tally';
+import { addTally, asKeptIn, parseTally, serializeTally, type Tally } from '../tally';
 import { inChunks, readTallies, type ClickCollections, type Mark, type TallyDocument } from './collections';
 import { readSettled, settle, type IsSettled } from './settled';
 
@@ -27,7 +27,7 @@ interface Plan {
 }
 
 function plan({ key, changes }: Target, stored: TallyDocument | undefined, isSettled: IsSettled): Plan {
-  const tally = stored ? unpack(parseTally(stored)) : emptyTallyFor(key);
+  const tally = stored ? parseTally(stored) : emptyTallyFor(key);
   const held = new Map(stored?.marks.filter((mark) => !isSettled(mark)));
   const open = changes.filter(({ mark }) => !isSettled(mark));
   const fresh = open.filter(({ mark: [producer, sequence] }) => sequence > (held.get(producer) ?? 0));

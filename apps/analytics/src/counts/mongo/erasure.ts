@@ -1,6 +1,6 @@
 import { ObjectId, type AnyBulkWriteOperation, type ClientSession } from 'mongodb';
 import { accountKeyOf, emptyTallyFor, idOf } from '../roll-ups';
-import { isEmptyTally, parseTally, serializeTally, subtractTally, unpack, type Tally } from '../tally';
+import { isEmptyTally, parseTally, serializeTally, subtractTally, type Tally } from '../tally';
 import {
   DOCUMENTS_PER_CALL,
   inChunks,
@@ -37,12 +37,12 @@ async function takeOut(
   const accountKeys = quiet.flatMap((link) => accountKeyOf(keyOf(link)) ?? []);
   const accounts = await tallies.find(withKeys(accountKeys), { session }).toArray();
   const remaining = new Map(
-    accounts.map((account) => [account._id, { account, tally: unpack(parseTally(account)) }]),
+    accounts.map((account) => [account._id, { account, tally: parseTally(account) }]),
   );
   for (const link of quiet) {
     const accountKey = accountKeyOf(keyOf(link));
     const sum = accountKey && remaining.get(idOf(accountKey))?.tally;
-    if (sum) subtractTally(sum, unpack(parseTally(link)));
+    if (sum) subtractTally(sum, parseTally(link));
   }
 
   const writes = [

@@ -2,7 +2,7 @@ import type { ClickBatch } from '@shorthop/contracts';
 import { createClickIndex } from '../click-index';
 import type { CountStore, LinkClicks } from '../count-store';
 import { accountSubject, ALL_TIME, cover, idOf, QUARTER, type QuarterRange } from '../roll-ups';
-import { addTally, emptyTally, parseTally, type Tally } from '../tally';
+import { addStored, emptyTally, type Tally } from '../tally';
 import { addChanges, type Change } from './add-changes';
 import { BY_OWNER, readTallies, type ClickCollections, type Mark } from './collections';
 import { eraseLinks, sweepErased } from './erasure';
@@ -44,7 +44,7 @@ export function createMongoCountStore(collections: ClickCollections): CountStore
     }));
     const documents = await mongo.guard(() => tallies.find({ subject, $or }, { hint: '_id_' }).toArray());
     const tally = emptyTally();
-    for (const document of documents) addTally(tally, parseTally(document), Infinity);
+    for (const document of documents) addStored(tally, document);
     return tally;
   }
 

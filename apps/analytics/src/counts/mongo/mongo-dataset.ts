@@ -3,7 +3,7 @@ import type { Dataset } from '@shorthop/platform';
 import type { FindCursor } from 'mongodb';
 import { DATASET_NAME, fromCountRecord, inPages, toCountRecord } from '../records';
 import { idOf, QUARTER } from '../roll-ups';
-import { parseTally, subtractTally, unpack } from '../tally';
+import { parseTally, subtractTally } from '../tally';
 import { addChanges } from './add-changes';
 import {
   DOCUMENTS_PER_CALL,
@@ -67,7 +67,7 @@ export function createMongoDataset(collections: ClickCollections): Dataset {
     const changes = newest.map(({ key, tally }) => {
       // Counts only grow, so replacing one is adding what it has gained.
       const earlier = stored.get(idOf(key));
-      if (earlier) subtractTally(tally, unpack(parseTally(earlier)));
+      if (earlier) subtractTally(tally, parseTally(earlier));
       return { key, mark, added: tally };
     });
     await addChanges(collections, changes);

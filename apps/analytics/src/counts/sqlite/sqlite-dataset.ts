@@ -3,7 +3,7 @@ import type { Dataset } from '@shorthop/platform';
 import { openDatabase, type Database } from '@shorthop/platform/sqlite';
 import { DATASET_NAME, fromCountRecord, inPages, toCountRecord } from '../records';
 import { QUARTER, type TallyKey } from '../roll-ups';
-import { addTally, pack, parseTally, subtractTally, type StoredTally } from '../tally';
+import { addTally, parseTally, subtractTally, type StoredTally } from '../tally';
 import { openJournal } from './journal';
 import { openTallyTable, type TallyTable } from './tally-table';
 
@@ -19,7 +19,7 @@ function* unfoldedRecords(snapshot: Database): Iterable<ClickRecord> {
       const key = { subject, owner, span: QUARTER, start };
       const sum = table.read(key);
       for (const [quarter, tally] of added) if (quarter === start) addTally(sum, tally);
-      yield toCountRecord(key, pack(sum));
+      yield toCountRecord(key, sum);
     }
   }
 }

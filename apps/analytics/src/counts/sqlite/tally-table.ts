@@ -11,6 +11,7 @@ import {
   type TallyKey,
 } from '../roll-ups';
 import {
+  addStored,
   addTally,
   asKeptIn,
   emptyTally,
@@ -18,7 +19,6 @@ import {
   parseTally,
   serializeTally,
   subtractTally,
-  unpack,
   type StoredTally,
   type Tally,
 } from '../tally';
@@ -70,7 +70,7 @@ export function openTallyTable(database: Database): TallyTable {
 
   function read(key: TallyKey): Tally {
     const row = select.get(key.subject, key.span, key.start);
-    return row ? unpack(parseTally(row)) : emptyTallyFor(key);
+    return row ? parseTally(row) : emptyTallyFor(key);
   }
 
   function save({ subject, span, start, owner }: TallyKey, tally: Tally): void {
@@ -108,7 +108,7 @@ export function openTallyTable(database: Database): TallyTable {
         insertErased.run(linkId, Date.now());
         for (const row of selectLink.iterate(linkId)) {
           const account = accountKeyOf(row);
-          if (account) subtractTally(touch(account), unpack(parseTally(row)));
+          if (account) subtractTally(touch(account), parseTally(row));
         }
         removeLink.run(linkId);
       }
@@ -125,8 +125,7 @@ export function openTallyTable(database: Database): TallyTable {
     sum(subject, range) {
       const sum = emptyTally();
       for (const { span, from, to } of cover(range)) {
-        for (const row of selectRange.iterate(subject, span, from, to))
-          addTally(sum, parseTally(row), Infinity);
+        for (const row of selectRange.iterate(subject, span, from, to)) addStored(sum, row);
       }
       return sum;
     },
