@@ -34,7 +34,7 @@ import { serveInstance } from './site/instance-routes';
 import { refuseUnmatched } from './site/unmatched';
 import { serveWebApp } from './site/web-app';
 import { removeExpired, type GatewayStores } from './storage/stores';
-import { createVisits, type VisitOptions } from './visits';
+import { createVisits, type VisitOptions, type Visits } from './visits';
 
 export interface GatewayPolicy {
   access: Access;
@@ -75,13 +75,20 @@ export async function createGateway(parts: GatewayOptions): Promise<Gateway> {
   const ownerSync = createOwnerSync(stores, parts.shortening);
   const challenges = createChallenges(stores.solutions, secret, clock);
   const { accountIdOf } = callers;
-  const visits = await createVisits({ ...parts.visits, domains, redirect, counter, clock, accountIdOf });
   const limiter = createLimiter({
     rateLimits,
     counter,
     addressKeyOf: (request) => visits.addressKeyOf(request),
     secret,
     clock,
+  });
+  const visits: Visits = await createVisits({
+    ...parts.visits,
+    domains,
+    redirect,
+    apiLimiter: limiter,
+    clock,
+    accountIdOf,
   });
   const forwarder = createForwarder(parts.shorteningUpstream, deriveCallKey(secret));
   const unchallengedCreates = parts.alwaysChallenge ? 0 : (rateLimits?.unchallengedCreates ?? Infinity);

@@ -27,6 +27,14 @@ export const gatewaySettings = {
   RATE_LIMIT_SIGN_UPS: limit(60, 'Sign-ups an hour from one address.'),
   RATE_LIMIT_MAIL_REQUESTS: limit(30, 'Requests an hour from one address for a reset or confirmation mail.'),
   RATE_LIMIT_PASSWORD_CHECKS: limit(10, "Calls in 15 minutes that check a signed-in account's password."),
+  RATE_LIMIT_LINK_PASSWORD_FAILURES: limit(
+    10,
+    'Wrong passwords in 15 minutes from one address for one link.',
+  ),
+  RATE_LIMIT_LINK_PASSWORD_ATTEMPTS: limit(
+    100,
+    'Wrong passwords in 15 minutes from one address for all links.',
+  ),
   RATE_LIMIT_CHECKS: limit(120, 'Destination checks a minute from one account or address.'),
   RATE_LIMIT_REPORTS: limit(30, 'Reports an hour from one account or address.'),
   RATE_LIMIT_QR_CODES: limit(120, 'QR codes a minute for one account or address.'),
@@ -54,6 +62,8 @@ export function gatewayOptions(settings: Settings): GatewayPolicy {
     signUps: settings.RATE_LIMIT_SIGN_UPS,
     mailRequests: settings.RATE_LIMIT_MAIL_REQUESTS,
     passwordChecks: settings.RATE_LIMIT_PASSWORD_CHECKS,
+    linkPasswordFailures: settings.RATE_LIMIT_LINK_PASSWORD_FAILURES,
+    linkPasswordAttempts: settings.RATE_LIMIT_LINK_PASSWORD_ATTEMPTS,
     checks: settings.RATE_LIMIT_CHECKS,
     reports: settings.RATE_LIMIT_REPORTS,
     qrCodes: settings.RATE_LIMIT_QR_CODES,

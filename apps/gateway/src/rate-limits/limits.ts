@@ -10,6 +10,8 @@ export const limits = {
   signUps: { what: 'sign-ups', windowMs: HOUR_MS },
   mailRequests: { what: 'requests for mail', windowMs: HOUR_MS },
   passwordChecks: { what: 'calls that check your password', windowMs: 15 * MINUTE_MS },
+  linkPasswordFailures: { what: 'wrong passwords for this link', windowMs: 15 * MINUTE_MS },
+  linkPasswordAttempts: { what: 'wrong link passwords', windowMs: 15 * MINUTE_MS },
   checks: { what: 'destination checks', windowMs: MINUTE_MS },
   reports: { what: 'reports', windowMs: HOUR_MS },
   qrCodes: { what: 'QR codes', windowMs: MINUTE_MS },
