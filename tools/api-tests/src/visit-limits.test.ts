@@ -2,7 +2,12 @@ import { freePort, startShorthop } from '@shorthop/testing';
 import supertest from 'supertest';
 
 // One token a minute, so that a slow machine refills nothing worth counting.
-const limits = { RATE_LIMITS: 'on', VISITS_PER_MINUTE: '1', VISIT_BURST: '12', LINK_PASSWORD_GUESSES: '3' };
+const limits = {
+  RATE_LIMITS: 'on',
+  RATE_LIMIT_VISITS: '1',
+  RATE_LIMIT_VISIT_BURST: '12',
+  RATE_LIMIT_LINK_PASSWORD_FAILURES: '3',
+};
 
 async function startWithLink(settings) {
   const shorthop = await startShorthop({ settings: { ...limits, ...settings } });

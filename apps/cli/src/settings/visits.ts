@@ -40,42 +40,36 @@ export const visitSettings = {
     .describe(
       'Lets a CDN keep plain redirects this long. Edits wait for it, and what it answers is not counted.',
     ),
-  VISITS_PER_MINUTE: wholeNumber(1, MAX_RATE)
+  RATE_LIMIT_VISITS: wholeNumber(1, MAX_RATE)
     .prefault('300')
     .describe('Visits and lookups a minute from one address, or one IPv6 /64, counted by each gateway.'),
-  VISIT_BURST: wholeNumber(1, MAX_RATE)
+  RATE_LIMIT_VISIT_BURST: wholeNumber(1, MAX_RATE)
     .prefault('3000')
     .describe('Visits that one address can save up, so that a crowd behind it gets through.'),
-  UNKNOWN_CODE_COST: wholeNumber(1, MAX_RATE)
+  RATE_LIMIT_UNKNOWN_CODE_COST: wholeNumber(1, MAX_RATE)
     .prefault('10')
     .describe('What an unknown code costs an address, in visits.'),
-  ACCOUNT_VISITS_PER_MINUTE: wholeNumber(1, MAX_RATE)
+  RATE_LIMIT_ACCOUNT_VISITS: wholeNumber(1, MAX_RATE)
     .prefault('30000')
     .describe('Visits and lookups a minute for an account, once its address is over the limit.'),
-  ACCOUNT_UNKNOWN_CODE_COST: wholeNumber(1, MAX_RATE)
+  RATE_LIMIT_ACCOUNT_UNKNOWN_CODE_COST: wholeNumber(1, MAX_RATE)
     .prefault('1000')
     .describe('What an unknown code costs an account, in visits.'),
-  LINK_PASSWORD_GUESSES: wholeNumber(1, MAX_RATE)
-    .prefault('10')
-    .describe(
-      'Wrong passwords for one link from one address in 15 minutes. Ten times as many are allowed for all links together.',
-    ),
 };
 
 function limitsOf(settings: Settings): VisitOptions['limits'] {
   if (settings.RATE_LIMITS === 'off') return null;
   return {
     address: {
-      perMinute: settings.VISITS_PER_MINUTE,
-      capacity: settings.VISIT_BURST,
-      unknownCodeCost: settings.UNKNOWN_CODE_COST,
+      perMinute: settings.RATE_LIMIT_VISITS,
+      capacity: settings.RATE_LIMIT_VISIT_BURST,
+      unknownCodeCost: settings.RATE_LIMIT_UNKNOWN_CODE_COST,
     },
     account: {
-      perMinute: settings.ACCOUNT_VISITS_PER_MINUTE,
-      capacity: settings.ACCOUNT_VISITS_PER_MINUTE,
-      unknownCodeCost: settings.ACCOUNT_UNKNOWN_CODE_COST,
+      perMinute: settings.RATE_LIMIT_ACCOUNT_VISITS,
+      capacity: settings.RATE_LIMIT_ACCOUNT_VISITS,
+      unknownCodeCost: settings.RATE_LIMIT_ACCOUNT_UNKNOWN_CODE_COST,
     },
-    passwordGuesses: settings.LINK_PASSWORD_GUESSES,
   };
 }
 

@@ -25,11 +25,13 @@ const refusals: Record<Refusal, [ProblemCode, string]> = {
 export function problemOf(verdict: Exclude<Verdict, { kind: 'found' }>): Problem {
   if (verdict.kind === 'limited') {
     const retryAfterSeconds = Math.ceil(verdict.waitMs / SECOND_MS);
-    const wait =
-      retryAfterSeconds > 90 ? `${Math.ceil(retryAfterSeconds / 60)} minutes` : `${retryAfterSeconds} s`;
-    return new Problem('rate_limited', `Too many tries came from your network. Try again in ${wait}.`, {
-      retryAfterSeconds,
-    });
+    return new Problem(
+      'rate_limited',
+      `Too many visits came from your network. Try again in ${retryAfterSeconds} s.`,
+      {
+        retryAfterSeconds,
+      },
+    );
   }
   const [code, detail] = refusals[verdict.kind];
   return new Problem(

@@ -10,8 +10,6 @@ export interface VisitAllowance extends BucketSize {
 export interface VisitLimits {
   address: VisitAllowance;
   account: VisitAllowance;
-  /** Wrong passwords from one address for one link, in a quarter of an hour. */
-  passwordGuesses: number;
 }
 
 /** Whose allowance a visit was taken from. */

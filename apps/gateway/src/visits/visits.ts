@@ -9,11 +9,12 @@ import {
 } from '@shorthop/contracts';
 import { route, toProblem } from '@shorthop/http';
 import type { Domains } from '@shorthop/links';
-import type { Clock, Stoppable, WindowCounter } from '@shorthop/platform';
+import type { Clock, Stoppable } from '@shorthop/platform';
 import type { Router } from 'express';
+import type { Limiter } from '../rate-limits/limiter';
 import { addressKey, createClientAddresses } from './client-address';
 import { createDescribeVisit } from './describe-visit';
-import { createPasswordPosts } from './password-posts';
+import { createTryPassword, readPasswordPost } from './password-posts';
 import { problemOf } from './refusals';
 import { createResolveVisit, type Verdict } from './resolve-visit';
 import { createVisitAnswers } from './visit-answers';
@@ -34,7 +35,8 @@ export interface VisitOptions {
 export interface VisitParts extends VisitOptions {
   domains: Domains;
   redirect: RedirectService;
-  counter: WindowCounter;
+  /** Shared among gateways, unlike the limit on visits. */
+  apiLimiter: Limiter;
   clock: Clock;
   accountIdOf: AccountIdOf;
 }
@@ -55,7 +57,7 @@ export async function createVisits(parts: VisitParts): Promise<Visits> {
   const limiter = limits ? createVisitLimiter(limits, parts.accountIdOf, clock) : noVisitLimiter;
   const batches = createVisitBatches(parts.redirect, clock);
   const resolve = createResolveVisit(limiter, batches);
-  const passwordPosts = createPasswordPosts(resolve, parts.counter, limits?.passwordGuesses);
+  const tryPassword = createTryPassword(resolve, parts.apiLimiter);
   const answers = createVisitAnswers(domains, parts.edgeCacheSeconds, clock);
 
   function finish(response: ServerResponse, visit: Visit, verdict: Verdict, startedAt: number): void {
@@ -65,7 +67,8 @@ export async function createVisits(parts: VisitParts): Promise<Visits> {
 
   function refuse(response: ServerResponse, problem: Problem, startedAt: number): void {
     answers.refuse(response, problem);
-    measureVisit(problem.toDocument().status < 500 ? 'invalid' : 'unavailable', startedAt);
+    const { status } = problem.toDocument();
+    measureVisit(status === 429 ? 'limited' : status < 500 ? 'invalid' : 'unavailable', startedAt);
   }
 
   function serveVisit(
@@ -79,15 +82,9 @@ export async function createVisits(parts: VisitParts): Promise<Visits> {
     if (request.method === 'GET' || request.method === 'HEAD') {
       resolve(request, addressKey(address), visit, (verdict) => finish(response, visit, verdict, startedAt));
     } else if (request.method === 'POST' && !path.isPreview) {
-      passwordPosts
-        .read(request, response, visit)
+      readPasswordPost(response, visit)
         .then(async (posted) => {
-          finish(
-            response,
-            posted,
-            await passwordPosts.attempt(request, addressKey(address), posted),
-            startedAt,
-          );
+          finish(response, posted, await tryPassword(request, addressKey(address), posted), startedAt);
         })
         .catch((error: unknown) => refuse(response, toProblem(error), startedAt));
     } else {
