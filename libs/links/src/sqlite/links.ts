@@ -13,6 +13,9 @@ import { prepareWrites } from './writes';
 export function openSqliteLinks(dataDir: string): Storage<LinkStore> {
   const database = openLinksDatabase(dataDir);
   database.pragma('secure_delete = ON');
+  // A batch dirties a page of `routes` for each link, so fewer spills and checkpoints save much writing.
+  database.pragma('cache_size = -49152');
+  database.pragma('wal_autocheckpoint = 12000');
   const writes = prepareWrites(database);
   const commit = createSharedCommit(database);
   const byId = selectLinks(database, BY_ID);

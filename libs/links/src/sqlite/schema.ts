@@ -45,7 +45,5 @@ const FORMAT_1 = `
 export function openLinksDatabase(dataDir: string): Database {
   const database = openDatabase(join(dataDir, 'links.db'));
   migrate(database, { name: 'links', migrations: [FORMAT_1], oldestUser: 1 });
-  // SQLite lowers this to the most that it was built to map.
-  database.pragma(`mmap_size = ${2 ** 40}`);
   return database;
 }

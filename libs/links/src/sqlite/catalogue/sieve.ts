@@ -1,5 +1,7 @@
 // A Bloom filter of every run of one, two and three characters in a text. It is stored: a change needs a migration.
 
+const { imul } = Math;
+
 const BYTES = 768;
 // SQL reads a byte as a character, which only works for ASCII.
 const BITS_PER_BYTE = 7;
@@ -7,12 +9,12 @@ const LONGEST_RUN = 3;
 const MAX_PROBES = 16;
 
 function bitFor(run: number): number {
-  const mixed = Math.imul(run ^ (run >>> 15), 0x9e3779b1);
+  const mixed = imul(run ^ (run >>> 15), 0x9e3779b1);
   return ((mixed >>> 16) * BYTES * BITS_PER_BYTE) >>> 16;
 }
 
 const extend = (run: number, text: string, index: number): number =>
-  (Math.imul(run, 65599) + text.charCodeAt(index)) | 0;
+  (imul(run, 65599) + text.charCodeAt(index)) | 0;
 
 function setBit(sieve: Buffer, bit: number): void {
   sieve[bit % BYTES] = (sieve[bit % BYTES] ?? 0) | (1 << (bit / BYTES));
@@ -20,8 +22,8 @@ function setBit(sieve: Buffer, bit: number): void {
 
 export function addToSieve(text: string, sieve: Buffer = Buffer.alloc(BYTES)): Buffer {
   for (let start = 0; start < text.length; start++) {
-    const end = Math.min(start + LONGEST_RUN, text.length);
-    for (let index = start, run = 0; index < end; index++) {
+    const end = start + LONGEST_RUN;
+    for (let index = start, run = 0; index < end && index < text.length; index++) {
       run = extend(run, text, index);
       setBit(sieve, bitFor(run));
     }
@@ -29,14 +31,15 @@ export function addToSieve(text: string, sieve: Buffer = Buffer.alloc(BYTES)): B
   return sieve;
 }
 
-/** The needle's longest runs, which are its rarest, from its end: URLs differ least at their start. */
+/** Long runs first, as the rarest, and from the needle's end, since URLs differ least at their start. */
 function bitsOf(needle: string): number[] {
-  const length = Math.min(LONGEST_RUN, needle.length);
   const bits: number[] = [];
-  for (let start = needle.length - length; start >= 0 && bits.length < MAX_PROBES; start--) {
-    let run = 0;
-    for (let index = start; index < start + length; index++) run = extend(run, needle, index);
-    bits.push(bitFor(run));
+  for (let length = LONGEST_RUN; length > 0; length--) {
+    for (let start = needle.length - length; start >= 0 && bits.length < MAX_PROBES; start--) {
+      let run = 0;
+      for (let index = start; index < start + length; index++) run = extend(run, needle, index);
+      bits.push(bitFor(run));
+    }
   }
   return bits;
 }
