@@ -1,5 +1,6 @@
 import { MessageChannel } from 'node:worker_threads';
 import { createMemoryWindowCounter } from '@shorthop/platform';
+import { watchEmbeddedBackups } from '../backup/ledger/watch-embedded';
 import { prepareDataDir, readOrMakeSecret } from '../data-dir';
 import type { Settings } from '../settings/settings';
 import type { AccountsThread } from '../threads/accounts-thread';
@@ -12,6 +13,7 @@ import type { RunningRoles } from './roles';
 export async function startEmbedded(settings: Settings): Promise<RunningRoles> {
   prepareDataDir(settings.DATA_DIR);
   const secret = settings.SECRET ?? readOrMakeSecret(settings.DATA_DIR);
+  const backups = await watchEmbeddedBackups(settings.DATA_DIR);
   const { port1, port2 } = new MessageChannel();
 
   // This thread's own modules load while the others start.
@@ -47,6 +49,7 @@ export async function startEmbedded(settings: Settings): Promise<RunningRoles> {
       shorteningUpstream.stop();
       await clicks.stop();
       routes.close();
+      await backups.stop();
       for (const thread of threads) await thread.stop();
     },
   };

@@ -1,0 +1,28 @@
+import { SECOND_MS, type Clock } from '@shorthop/platform';
+
+export type Say = (line: string) => void;
+
+const EVERY_MS = 2 * SECOND_MS;
+
+export const countOf = (records: number): string => records.toLocaleString('en-US');
+
+/** Passes pages on, and says every few seconds and at the end how many records have gone by. */
+export async function* withProgress(
+  pages: AsyncIterable<unknown[]>,
+  { say, clock }: { say: Say; clock: Clock },
+  label: string,
+  total?: number,
+): AsyncIterable<unknown[]> {
+  let [done, saidAt] = [0, clock()];
+  const report = (): void =>
+    say(`  ${label}: ${countOf(done)}${total === undefined ? '' : ` of ${countOf(total)}`} records`);
+  for await (const page of pages) {
+    if (clock() - saidAt >= EVERY_MS) {
+      saidAt = clock();
+      report();
+    }
+    yield page;
+    done += page.length;
+  }
+  report();
+}

@@ -1,0 +1,49 @@
+import { DAY_MS } from '@shorthop/platform';
+import type { Backup } from './inventory';
+import { startOf } from './names';
+
+export interface Retention {
+  daily: number;
+  weekly: number;
+}
+
+/** An unfinished backup this old is not running any more. */
+const ABANDONED_MS = 3 * DAY_MS;
+/** The epoch fell on a Thursday, and weeks start on Monday. */
+const EPOCH_WEEKDAY = 3;
+
+const dayOf = (name: string): number => Math.floor(startOf(name) / DAY_MS);
+const weekOf = (name: string): number => Math.floor((dayOf(name) + EPOCH_WEEKDAY) / 7);
+
+/** The last backup in each of the newest `count` periods that have one. */
+function lastOfEach<Kept extends Backup>(
+  backups: Kept[],
+  periodOf: (name: string) => number,
+  count: number,
+): Kept[] {
+  const last = new Map(backups.map((backup) => [periodOf(backup.name), backup]));
+  return [...last]
+    .sort(([a], [b]) => b - a)
+    .slice(0, count)
+    .map(([, backup]) => backup);
+}
+
+/** Names to remove, newest first, so that no backup outlives one that it builds on. A damaged one is never removed. */
+export function expiredBackups(backups: Backup[], { daily, weekly }: Retention, now: number): string[] {
+  const complete = backups.filter((backup) => backup.state === 'complete');
+  const full = complete.filter(({ manifest }) => manifest.parent === null);
+  const kept = [
+    // A backup that is running now may build on any of these.
+    ...complete.filter(({ name }) => startOf(name) > now - DAY_MS),
+    ...lastOfEach(complete, dayOf, daily),
+    // A week's full backup stands for it if it has one, since that needs no chain.
+    ...lastOfEach([...complete, ...full], weekOf, weekly),
+  ];
+  const needed = new Set(kept.flatMap(({ chain }) => chain.map(({ name }) => name)));
+  return backups
+    .filter(({ name, state }) =>
+      state === 'complete' ? !needed.has(name) : state === 'unfinished' && startOf(name) < now - ABANDONED_MS,
+    )
+    .map(({ name }) => name)
+    .reverse();
+}
