@@ -16,6 +16,8 @@ const CreateOptions = lazy(() => import('../editor/create-options'));
 export function ShortenForm({ onCreated }: { onCreated: (link: CreatedLinkView) => void }): ReactNode {
   const [draft, setDraft] = useState(emptyDraft);
   const [showsOptions, setShowsOptions] = useState(false);
+  // Once loaded they stay in the form, folded or not, so that the browser checks them on submit.
+  const [hasOptions, setHasOptions] = useState(false);
   const [isSolving, setSolving] = useState(false);
   const onChange = (changes: Partial<Draft>): void => setDraft((old) => ({ ...old, ...changes }));
 
@@ -51,14 +53,17 @@ export function ShortenForm({ onCreated }: { onCreated: (link: CreatedLinkView) 
       <details
         className="fold options"
         open={showsOptions}
-        onToggle={({ currentTarget }) => setShowsOptions(currentTarget.open)}
+        onToggle={({ currentTarget }) => {
+          setShowsOptions(currentTarget.open);
+          setHasOptions(true);
+        }}
       >
         <summary>
           <ChevronRight />
           Options
         </summary>
         <Suspense fallback={<Loading />}>
-          {showsOptions && <CreateOptions draft={draft} onChange={onChange} />}
+          {hasOptions && <CreateOptions draft={draft} onChange={onChange} />}
         </Suspense>
       </details>
     </Form>

@@ -10,9 +10,9 @@ export function ChangeList({ differences }: { differences: Difference[] }): Reac
           <dt>{label}</dt>
           <dd>
             {from !== undefined && (
-              <>
-                <del>{from}</del> →{' '}
-              </>
+              <p>
+                <del>{from}</del>
+              </p>
             )}
             {to}
           </dd>

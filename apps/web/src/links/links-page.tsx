@@ -71,7 +71,7 @@ export default function LinksPage(): ReactNode {
           <input
             type="search"
             aria-label="Search links"
-            placeholder="Search codes, destinations, titles and tags"
+            placeholder="Search links"
             maxLength={200}
             value={q}
             onChange={({ target }) => filter({ q: target.value })}

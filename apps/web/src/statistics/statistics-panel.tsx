@@ -33,12 +33,7 @@ export function StatisticsPanel<Answer extends Statistics>({
   return (
     <>
       <section className="card stack" aria-label="Clicks over time">
-        <div className="heading top">
-          <RangePicker choice={choice} choose={choose} />
-          <ActionButton look="quiet" action={downloadCsv}>
-            <Download /> Download CSV
-          </ActionButton>
-        </div>
+        <RangePicker choice={choice} choose={choose} />
         <Loaded query={query}>
           {({ clicks, bots, series, interval }) => (
             <>
@@ -53,9 +48,14 @@ export function StatisticsPanel<Answer extends Statistics>({
                 </div>
               </dl>
               <SeriesChart series={series} interval={interval} />
-              <p className={`liveness ${query.isError ? 'stalled' : ''}`}>
-                {query.isError ? 'Not updating just now' : 'Updates as clicks arrive'} · {browserTimeZone}
-              </p>
+              <div className="heading">
+                <p className={`liveness ${query.isError ? 'stalled' : ''}`}>
+                  {query.isError ? 'Not updating just now' : 'Updates as clicks arrive'} · {browserTimeZone}
+                </p>
+                <ActionButton action={downloadCsv}>
+                  <Download /> Download CSV
+                </ActionButton>
+              </div>
             </>
           )}
         </Loaded>

@@ -50,8 +50,7 @@ export function ImportOutcome({ result, isPreview, onImport }: ImportOutcomeProp
           <thead>
             <tr>
               <th className="line-number">Line</th>
-              <th>Short link</th>
-              <th>Destination</th>
+              <th>Link</th>
             </tr>
           </thead>
           <tbody>
@@ -64,9 +63,7 @@ export function ImportOutcome({ result, isPreview, onImport }: ImportOutcomeProp
                   ) : (
                     <span className="muted">A new code</span>
                   )}
-                </td>
-                <td>
-                  {title && <p>{title}</p>}
+                  {title && ` · ${title}`}
                   <p className="muted">{long_url}</p>
                 </td>
               </tr>

@@ -34,7 +34,7 @@ export default function ImportPage(): ReactNode {
       actions={<ExportLink />}
     >
       <div className="card stack">
-        <label className="drop-zone">
+        <label className={`drop-zone ${request ? 'filled' : ''}`}>
           <span className="emblem">{request ? <FileSpreadsheet /> : <Upload />}</span>
           <strong>{request?.file.name ?? 'Choose a CSV file, or drop it here'}</strong>
           <span className="muted small">

@@ -1,0 +1,65 @@
+import { userAgents } from '@shorthop/testing';
+import { audit } from './support/audit';
+import { expect, test } from './support/fixtures';
+import { button, downloadFrom, fill, makeLink, region, valueOf } from './support/steps';
+
+test("a link's page counts clicks as they arrive, in the browser's time zone", async ({
+  page,
+  account,
+  shorthop,
+  landing,
+}) => {
+  const { code } = await makeLink(account, { long_url: landing, title: 'Spring fair' });
+  const asked = page.waitForRequest('**/stats?*');
+  await page.goto(`/app/links/${code}`);
+  await expect(page.getByText('No clicks in this range')).toBeVisible();
+  expect(new URL((await asked).url()).searchParams.get('tz')).toMatch(/^Asia\/Kath?mandu$/);
+
+  const visit = (userAgent: string) => shorthop.visit(`/${code}`).set('User-Agent', userAgent);
+  await visit(userAgents.iphone).set('X-Country', 'DE').set('Referer', 'https://news.example/story');
+  await visit(userAgents.android).set('X-Country', 'DE');
+  await visit(userAgents.desktop).set('X-Country', 'NP');
+  await visit(userAgents.whatsApp);
+  await expect(valueOf(page, 'Clicks')).toHaveText('3');
+  await expect(valueOf(page, 'Bots, counted apart')).toHaveText('1');
+  await expect(region(page, 'Countries').getByRole('listitem')).toHaveText(['Germany 2 67%', 'Nepal 1 33%']);
+  await expect(region(page, 'Referrers')).toContainText('news.example 1');
+  await expect(region(page, 'Devices')).toContainText('Phone 2');
+  await expect(region(page, 'Browsers')).toContainText('Safari 1');
+  await expect(region(page, 'Systems')).toContainText('Windows 1');
+  await audit(page, 'link');
+
+  const csv = await downloadFrom(page, button(page, 'Download CSV'));
+  expect(csv.toString()).toContain('news.example');
+
+  await button(page, 'Custom').click();
+  await fill(page, { From: '2020-02-01', Through: '2020-02-02' });
+  await expect(valueOf(page, 'Clicks')).toHaveText('0');
+  const chart = page.getByRole('slider', { name: 'Clicks by hour' });
+  await chart.press('Home');
+  await chart.press('ArrowRight');
+  await expect(chart).toHaveAttribute('aria-valuetext', '1 Feb 2020, 01:00: 0 clicks');
+  await audit(page, 'link-custom-range');
+
+  await button(page, '7 days').click();
+  await expect(page.getByRole('slider', { name: 'Clicks by day' })).toHaveAttribute('aria-valuemax', '6');
+  await expect(valueOf(page, 'Clicks')).toHaveText('3');
+});
+
+test('the overview adds up all links and leads to the top ones', async ({
+  page,
+  account,
+  shorthop,
+  landing,
+}) => {
+  const quiet = await makeLink(account, { long_url: landing, title: 'Quiet' });
+  const busy = await makeLink(account, { long_url: landing, title: 'Busy' });
+  await page.goto('/app/overview');
+  await expect(valueOf(page, 'Clicks')).toHaveText('0');
+
+  for (const { code } of [quiet, busy, busy, busy]) await shorthop.visit(`/${code}`).expect(302);
+  await expect(region(page, 'Top links').getByRole('listitem')).toHaveText(['Busy 3 75%', 'Quiet 1 25%']);
+  await audit(page, 'overview');
+  await page.getByRole('link', { name: 'Busy' }).click();
+  await expect(valueOf(page, 'All clicks')).toHaveText('3');
+});

@@ -1,0 +1,131 @@
+import { fileURLToPath } from 'node:url';
+import type { Page } from '@playwright/test';
+import type { LinkView } from '@shorthop/contracts';
+import { audit } from './support/audit';
+import { expect, SECOND_DOMAIN, signIn, test } from './support/fixtures';
+import { button, downloadFrom, field, heading, makeLink, readLink, region, valueOf } from './support/steps';
+
+const chooser = (page: Page) => page.locator('input[type=file]');
+const csv = (content: string | Buffer) => ({
+  name: 'links.csv',
+  mimeType: 'text/csv',
+  buffer: Buffer.from(content),
+});
+
+async function confirmImport(page: Page, count: number) {
+  await page.getByRole('button', { name: `Import ${count.toLocaleString('en-GB')} link` }).click();
+  await expect(valueOf(region(page, 'Import finished'), 'Imported')).toHaveText(
+    count.toLocaleString('en-GB'),
+  );
+}
+
+/** Each old code, with the path under https://example.com that it must lead to. */
+const SAMPLES = {
+  bitly: { rejected: 1, codes: { '3aBcD9x': '/fair?day=1', fair: '/fair?day=1', '4kLmN2p': '/prices.pdf' } },
+  shlink: { rejected: 0, codes: { aB3xZ: '/a', Ab3Xz: '/b' } },
+  'yourls-plugin': { rejected: 1, codes: { menu: '/menu', jobs: '/jobs?ref=a%2Bb' } },
+  'yourls-table': { rejected: 0, codes: { '1a': '/one', rsvp: '/rsvp' } },
+  dub: { rejected: 0, codes: { launch: '/launch', Xy7Kp2Q: '/docs' } },
+  'kutt-api-fields': { rejected: 2, codes: { team: '/team' } },
+};
+const sample = (name: string) =>
+  fileURLToPath(new URL(`../../api-tests/src/imports/${name}.csv`, import.meta.url));
+
+test('each sample file is previewed, then imported, and its old codes redirect', async ({
+  page,
+  shorthop,
+}) => {
+  const admin = await shorthop.account({ role: 'admin' });
+  await signIn(page, shorthop, admin);
+  await page.goto('/app/import');
+  await audit(page, 'import');
+  const visit = (code: string) =>
+    code === 'fair' ? shorthop.visit('/fair').set('Host', SECOND_DOMAIN) : shorthop.visit(`/${code}`);
+
+  for (const [name, { rejected, codes }] of Object.entries(SAMPLES)) {
+    await test.step(name, async () => {
+      await chooser(page).setInputFiles(sample(name));
+      await expect(valueOf(region(page, 'Preview'), 'Rejected')).toHaveText(String(rejected));
+      await expect(page.getByRole('table', { name: 'Rejected rows' }).locator('tbody tr')).toHaveCount(
+        rejected,
+      );
+      for (const code of Object.keys(codes)) await visit(code).expect(404);
+      if (name === 'bitly') await audit(page, 'import-preview');
+
+      await confirmImport(page, Object.keys(codes).length);
+      for (const [code, path] of Object.entries(codes))
+        await visit(code).expect('Location', `https://example.com${path}`);
+    });
+  }
+
+  await chooser(page).setInputFiles(sample('plain'));
+  await expect(page.getByText('A new code')).toHaveCount(2);
+  await confirmImport(page, 2);
+  const [south] = (await admin.get('/links?q=south')).body.links as [LinkView];
+  await expect(page.getByRole('cell', { name: south.code })).toBeVisible();
+  await visit(south.code).expect('Location', 'https://example.com/south');
+
+  await chooser(page).setInputFiles(sample('plain'));
+  await expect(valueOf(region(page, 'Preview'), 'Already here')).toHaveText('2');
+  await page.getByRole('link', { name: 'See your links' }).click();
+  await expect(
+    page.getByRole('listitem').filter({ hasText: 'aB3xZ' }).filter({ hasText: 'Café menu' }),
+  ).toContainText(/food.*clicks/);
+});
+
+test('dates that could be read either way are asked about', async ({ page, account, watch }) => {
+  watch.expectError(/status of 400/);
+  await page.goto('/app/import');
+  await field(page, 'Time zone of the file').selectOption('Europe/Berlin');
+  await chooser(page).setInputFiles(
+    csv('keyword;url;timestamp\ndated;https://example.com/;01/02/2024 10:00\n'),
+  );
+  await expect(heading(page, "Which comes first in this file's dates?")).toBeVisible();
+  await audit(page, 'import-dates');
+
+  await page.getByRole('button', { name: 'Day first' }).click();
+  await confirmImport(page, 1);
+  expect(new Date((await readLink(account, 'dated')).created_at)).toEqual(new Date('2024-02-01T09:00:00Z'));
+});
+
+test('a large file shows its progress, and one that is not CSV is refused', async ({
+  page,
+  account,
+  watch,
+}) => {
+  watch.expectError(/status of 400/);
+  await page.goto('/app/import');
+  await chooser(page).setInputFiles(csv(await (await page.request.get('/favicon.ico')).body()));
+  await expect(page.getByRole('alert')).toContainText('CSV');
+
+  const urls = Array.from({ length: 5000 }, (_, index) => `https://example.com/${index}`);
+  await chooser(page).setInputFiles(csv(urls.join('\n')));
+  await expect(heading(page, 'Preview')).toBeVisible();
+  // The request waits until the bar has been seen, however quick the import is.
+  await page.route('**/imports?*', async (route) => {
+    await expect(page.getByRole('progressbar')).toBeVisible();
+    await route.continue();
+  });
+  await confirmImport(page, urls.length);
+  expect((await account.get('/links').query({ long_url: urls.at(-1) })).body.links).toHaveLength(1);
+});
+
+test('an export imports into an empty Shorthop, still protected', async ({
+  page,
+  account,
+  landing,
+  startOwn,
+}) => {
+  const { code } = await makeLink(account, { long_url: landing, title: '=1+1', password: 'sesame' });
+  await page.goto('/app/import');
+  const exported = await downloadFrom(page, page.getByRole('link', { name: 'Export links' }));
+
+  const empty = await startOwn({});
+  const mover = await empty.account();
+  await page.goto(landing);
+  await signIn(page, empty, mover);
+  await page.goto(`${empty.url}/app/import`);
+  await chooser(page).setInputFiles(csv(exported));
+  await confirmImport(page, 1);
+  expect(await readLink(mover, code)).toMatchObject({ title: '=1+1', has_password: true });
+});
