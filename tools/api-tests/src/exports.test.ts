@@ -72,8 +72,8 @@ test('importing an export into an empty Shorthop gives the same links', async ()
   expect(await importInto(newOwner, file)).toMatchObject({ imported: 529, rejected: [] });
   expect(await linksOf(newOwner)).toEqual(await linksOf(owner));
 
-  await target.visit('/Menu').expect('Location', 'https://example.com/exact');
-  await target.visit('/MENU').expect('Location', 'https://example.com/?a=1,2');
+  await target.visit('/Menu').expect(302).expect('Location', 'https://example.com/exact');
+  await target.visit('/MENU').expect(302).expect('Location', 'https://example.com/?a=1,2');
   await target.visit('/LINK-1').expect(404);
   for (const code of ['deleted', 'blocked', '0070']) await target.visit(`/${code}`).expect(410);
   expect((await target.visit('/secret')).headers.location).toBeUndefined();
