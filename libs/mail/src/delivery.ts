@@ -56,7 +56,9 @@ export function createFileDelivery(folder: string, from: string): Delivery {
   return async (queued) => {
     const { createTransport } = await import('nodemailer');
     const transport = createTransport({ streamTransport: true, buffer: true, newline: 'windows' });
-    const { message } = await transport.sendMail(messageOf(queued, from));
+    // Only the head is composed: encoding would break a link across lines, and these files are read as they are.
+    const { message: head } = await transport.sendMail({ ...messageOf(queued, from), text: '' });
+    const message = Buffer.concat([head as Buffer, Buffer.from(queued.mail.text.replaceAll('\n', '\r\n'))]);
     const path = join(folder, `${toRfc3339(queued.queuedAt).replaceAll(':', '')}-${stableName(queued)}`);
     await mkdir(folder, { recursive: true, mode: 0o700 });
     await writeFile(`${path}.part`, message, { mode: 0o600 });

@@ -1,4 +1,4 @@
-/** Plain text in our own words. Nothing that anyone typed goes into it, apart from the address. */
+/** Plain ASCII text in our own words. Nothing that anyone typed goes into it, apart from the address. */
 export interface Mail {
   to: string;
   subject: string;

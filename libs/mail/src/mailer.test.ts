@@ -13,7 +13,9 @@ import { deliverDueMail } from './courier';
 import { openSqliteOutbox } from './sqlite';
 
 const FROM = 'Shorthop <links@short.example>';
-const mailTo = (to: string) => ({ to, subject: 'Hello', text: 'Some text' });
+const LINK = `https://short.example/app/confirm#token=${'x'.repeat(99)}`;
+const text = `Open:\n\n${LINK}\n`;
+const mailTo = (to: string) => ({ to, subject: 'Hello', text });
 const unconfirmed = { allowance: 'unconfirmed' } as const;
 
 let dataDir: string;
@@ -95,7 +97,7 @@ it('delivers over SMTP, with one-click unsubscribing', async () => {
   await mailer.send({ ...mailTo('ada@example.com'), unsubscribeUrl }, unconfirmed);
   await until(() => inbox.length);
 
-  expect(inbox[0]).toMatchObject({ to: { text: 'ada@example.com' }, subject: 'Hello', text: 'Some text\n' });
+  expect(inbox[0]).toMatchObject({ to: { text: 'ada@example.com' }, subject: 'Hello', text });
   expect(inbox[0].messageId).toMatch(/@short\.example>$/);
   expect(inbox[0].headerLines.map(({ line }) => line)).toEqual(
     expect.arrayContaining([
@@ -193,12 +195,13 @@ it('limits an inbox under all its spellings, across senders, for a day', async (
   expect(await gateway.send(mailTo('ada@gmail.com'), unconfirmed)).toBe(true);
 });
 
-it('writes a file that a mail program opens', async () => {
+it('writes a file that a mail program opens, with its link whole for those who read it raw', async () => {
   const folder = join(dataDir, 'mail');
   await (await queueByHand('ada@example.com', createFileDelivery(folder, FROM))).deliver();
 
   const names = readdirSync(folder);
   expect(names).toEqual([expect.stringMatching(/^2031-01-01T[\w.-]+\.eml$/)]);
   const parsed = await simpleParser(readFileSync(join(folder, names[0])));
-  expect(parsed).toMatchObject({ to: { text: 'ada@example.com' }, subject: 'Hello' });
+  expect(parsed).toMatchObject({ to: { text: 'ada@example.com' }, subject: 'Hello', text });
+  expect(readFileSync(join(folder, names[0]), 'utf8')).toContain(LINK);
 });

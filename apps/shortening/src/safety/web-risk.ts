@@ -24,7 +24,7 @@ export function createWebRisk({ key, url }: WebRiskOptions): WebRisk {
   async function search(uri: string, signal: AbortSignal): Promise<Verdict> {
     const query = new URLSearchParams({ uri, key });
     for (const type of THREAT_TYPES) query.append('threatTypes', type);
-    const response = await fetch(`${url.replace(/\/$/, '')}/v1/uris:search?${query}`, {
+    const response = await fetch(`${url.replace(/\/$/, '')}/v1/uris:search?${query.toString()}`, {
       signal,
       redirect: 'error',
     });

@@ -153,7 +153,7 @@ describe('a file', () => {
     expect(await listedAfterPoll()).toEqual(['new.example', 'other.example']);
   });
 
-  it('lets nothing pass until it has been read', async () => {
-    await expect(openBlocklistFiles([join(folder, 'missing')]).current()).rejects.toThrow('unavailable');
+  it.each(['missing', '.'])('lets nothing pass while %j cannot be read', async (name) => {
+    await expect(openBlocklistFiles([join(folder, name)]).current()).rejects.toThrow('unavailable');
   });
 });

@@ -39,11 +39,8 @@ export interface BlocklistFiles {
 function combine(lists: List[]): Blocklist {
   const digests = new Map<number, string>();
   for (let bucket = 0; bucket < BUCKET_COUNT; bucket++) {
-    const text = lists
-      .map(({ entries }) => entries[bucket])
-      .join('')
-      .trim();
-    if (text) digests.set(bucket, hash('sha256', text, 'base64url').slice(0, 11));
+    const parts = lists.flatMap(({ entries }) => entries[bucket] ?? []);
+    if (parts.length > 0) digests.set(bucket, hash('sha256', Buffer.concat(parts), 'base64url').slice(0, 11));
   }
   return {
     matches: (destination) =>

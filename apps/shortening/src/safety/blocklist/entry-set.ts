@@ -2,13 +2,12 @@ import { crc32 } from 'node:zlib';
 import type { Entry } from './entries';
 
 export const BUCKET_COUNT = 4096;
-const JOIN_EVERY = 16;
 
 /**
- * Entries spread over buckets by hash, each bucket one string of entries between line breaks. That takes no more
- * memory than the text itself, a fraction of what a `Set` would, and a small change to a list changes few buckets.
+ * Entries spread over buckets by hash, each bucket the bytes of its entries between line breaks. That takes about as
+ * much memory as the file, a fraction of what a `Set` would, and a small change to a list changes few buckets.
  */
-export type EntrySet = readonly string[];
+export type EntrySet = readonly (Buffer | undefined)[];
 
 function bucketOf(entry: Entry): number {
   return crc32(entry) % BUCKET_COUNT;
@@ -19,20 +18,22 @@ export function hasEntry(set: EntrySet, entry: Entry): boolean {
 }
 
 export function entriesInBucket(set: EntrySet, bucket: number): Entry[] {
-  return set[bucket]?.split('\n').filter(Boolean) ?? [];
+  return set[bucket]?.toString().trim().split('\n') ?? [];
 }
 
-export function createEntrySetBuilder(): { add(entry: Entry): void; build(): EntrySet } {
-  const buckets = Array.from({ length: BUCKET_COUNT }, () => ({
-    joined: [] as string[],
-    loose: [] as Entry[],
-  }));
+/** With a fair guess at the size of all entries, few buckets have to grow. */
+export function createEntrySetBuilder(expectedBytes: number): { add(entry: Entry): void; build(): EntrySet } {
+  const buckets = new Array<{ bytes: Buffer; length: number } | undefined>(BUCKET_COUNT);
   return {
     add(entry) {
-      const bucket = buckets[bucketOf(entry)];
-      // Joined as they come, because a million separate strings weigh several times their text.
-      if (bucket?.loose.push(entry) === JOIN_EVERY) bucket.joined.push(bucket.loose.splice(0).join('\n'));
+      const bucket = (buckets[bucketOf(entry)] ??= {
+        bytes: Buffer.alloc(1 + Math.floor(expectedBytes / BUCKET_COUNT), '\n'),
+        length: 1,
+      });
+      const end = bucket.length + Buffer.byteLength(entry) + 1;
+      if (end > bucket.bytes.length) bucket.bytes = Buffer.concat([bucket.bytes], Math.ceil(end * 1.25));
+      bucket.length += bucket.bytes.write(`${entry}\n`, bucket.length);
     },
-    build: () => buckets.map(({ joined, loose }) => ['', ...joined, ...loose, ''].join('\n')),
+    build: () => Array.from(buckets, (bucket) => bucket?.bytes.subarray(0, bucket.length)),
   };
 }
