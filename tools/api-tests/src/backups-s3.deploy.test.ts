@@ -43,8 +43,8 @@ afterAll(async () => {
 
 test('a chain with a file of several parts goes to a bucket and comes back', async () => {
   // Random destinations do not compress.
-  for (let batch = 0; batch < 6; batch++) {
-    const links = Array.from({ length: 500 }, () => ({
+  for (let batch = 0; batch < 60; batch++) {
+    const links = Array.from({ length: 50 }, () => ({
       long_url: `https://example.com/${randomBytes(6000).toString('base64url')}`,
     }));
     last = (await owner.post('/links/bulk', { links }).expect(200)).body.results.at(-1).link;

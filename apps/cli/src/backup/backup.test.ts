@@ -100,7 +100,7 @@ const manifest = (backup) => join(backup, 'manifest.json');
 test.each([
   [
     'a changed byte',
-    (_, last) => rewrite(links(last), (bytes) => bytes.with(20, ~bytes[20])),
+    (_, last) => rewrite(links(last), (bytes) => bytes.with(12, ~bytes[12])),
     'fails its checksum',
   ],
   ['a cut file', (first) => truncateSync(links(first), 10), 'has 10 bytes'],

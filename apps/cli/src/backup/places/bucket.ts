@@ -17,6 +17,8 @@ function connect(settings: Settings): S3Client {
       'and SHORTHOP_S3_SECRET_ACCESS_KEY go together; set both or neither',
     );
   }
+  // The SDK is bundled, so its notice about which Node its future releases need is nothing that an operator can act on.
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
   const endpoint = settings.S3_ENDPOINT ?? process.env.AWS_ENDPOINT_URL_S3 ?? process.env.AWS_ENDPOINT_URL;
   return new S3Client({
     endpoint,
