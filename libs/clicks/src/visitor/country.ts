@@ -5,6 +5,7 @@ import ipaddr from 'ipaddr.js';
 import { open, type CountryResponse, type Reader } from 'maxmind';
 
 const BUNDLED_DATABASE = '@ip-location-db/geo-whois-asn-country-mmdb/geo-whois-asn-country.mmdb';
+const BLOCK_BITS = 16;
 const MAPPED_PREFIX = /^::ffff:/i;
 
 /** The ISO code of an address's country, or the empty string. */
@@ -28,13 +29,27 @@ function unmapped(address: string): string {
   return ipaddr.isValid(address) ? ipaddr.process(address).toString() : '';
 }
 
+/** The first two octets as one number. */
+function blockOf(ipv4: string): number {
+  return parseInt(ipv4, 10) * 256 + parseInt(ipv4.slice(ipv4.indexOf('.') + 1), 10);
+}
+
 export async function openCountryFinder(file?: string): Promise<CountryFinder> {
   const reader = await openReader(file ?? createRequire(import.meta.url).resolve(BUNDLED_DATABASE));
+  // Most IPv4 addresses lie in a block of a /16 or more, and the walk down the tree is the costly part.
+  const byBlock = new Array<string | undefined>(2 ** BLOCK_BITS).fill(undefined);
+
   return (address) => {
     const plain = unmapped(address);
     const version = isIP(plain);
     if (version === 0 || version > reader.metadata.ipVersion) return '';
-    const record = reader.get(plain);
-    return record?.country_code ?? record?.country?.iso_code ?? '';
+    const block = version === 4 ? blockOf(plain) : null;
+    const known = block === null ? undefined : byBlock[block];
+    if (known !== undefined) return known;
+
+    const [record, prefixLength] = reader.getWithPrefixLength(plain);
+    const country = record?.country_code ?? record?.country?.iso_code ?? '';
+    if (block !== null && prefixLength <= BLOCK_BITS) byBlock[block] = country;
+    return country;
   };
 }

@@ -1,4 +1,5 @@
 import { userAgents } from '@shorthop/testing';
+import { open } from 'maxmind';
 import { describeAgent } from './agent';
 import { openCountryFinder } from './country';
 import { referrerHost } from './referrer';
@@ -95,6 +96,17 @@ describe('countries', () => {
     expect(addresses.map(find)).toEqual(['US', 'JP', 'JP', 'DE']);
     for (const address of ['127.0.0.1', '::1', '10.1.2.3', '', '8.8.8', 'unknown'])
       expect(find(address)).toBe('');
+  });
+
+  test('what was looked up before never changes an answer', async () => {
+    const find = await openCountryFinder();
+    const reader = await open(
+      require.resolve('@ip-location-db/geo-whois-asn-country-mmdb/geo-whois-asn-country.mmdb'),
+    );
+    const addresses = [8, 133, 185].flatMap((first) =>
+      Array.from({ length: 1024 }, (_, n) => `${first}.${n >> 2}.${(n % 4) * 64}.1`),
+    );
+    expect(addresses.map(find)).toEqual(addresses.map((address) => reader.get(address)?.country_code ?? ''));
   });
 
   test('a file that is no database is refused by name', async () => {
