@@ -50,7 +50,7 @@ test('a chain with a file of several parts goes to a bucket and comes back', asy
     last = (await owner.post('/links/bulk', { links }).expect(200)).body.results.at(-1).link;
   }
   const abandoned = 'short hop/20200101T000000.000Z-full/unfinished';
-  await s3.send(new PutObjectCommand({ Bucket, Key: abandoned, Body: '' }));
+  await s3.send(new PutObjectCommand({ Bucket, Key: abandoned, Body: 'killed' }));
   expect(await run(['backup', dest], source.settings)).toMatchObject({ code: 0 });
   await owner.post('/links', { long_url: 'https://example.com/later', alias: 'later' }).expect(201);
   expect((await run(['backup', dest, '--incremental'], source.settings)).stdout).toContain('-incremental');
