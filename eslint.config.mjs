@@ -54,7 +54,7 @@ export default defineConfig(
     files: tests,
     extends: [ts.configs.disableTypeChecked],
     rules: {
-      ...boundaries(['@shorthop/testing']),
+      ...boundaries(['@shorthop/testing', '@shorthop/cluster']),
       '@typescript-eslint/explicit-function-return-type': 'off',
     },
   },
