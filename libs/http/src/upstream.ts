@@ -30,6 +30,7 @@ export interface Upstream {
 
 const MAX_ATTEMPTS = 4;
 const MAX_CALLS_IN_FLIGHT = 2000;
+const LOOKUP_EVERY_MS = 2000;
 const LOOKUP_DEADLINE_MS = 1000;
 const URGENT_LOOKUP_AGE_MS = 100;
 const PREFERENCE: Record<Condition, number> = { up: 0, suspect: 1, dead: 2, frozen: Infinity };
@@ -54,7 +55,7 @@ export function createUpstream(name: string, urls: string[], resolve: Resolver =
   const addresses = createAddressBook(urls, resolve, (origins) => {
     for (const instance of instances) if (!origins.includes(instance.origin)) instance.retire();
     instances = origins.map(
-      (origin) => instances.find((known) => known.origin === origin) ?? createInstance(origin, onProbed),
+      (origin) => instances.find((known) => known.origin === origin) ?? createInstance(origin, report),
     );
     report();
   });
@@ -62,11 +63,6 @@ export function createUpstream(name: string, urls: string[], resolve: Resolver =
   function report(): void {
     if (instances.some(({ condition }) => condition === 'up')) reportDependencyUp(name);
     else reportDependencyDown(name, 'no instance answers');
-  }
-
-  function onProbed(): void {
-    report();
-    void addresses.refresh();
   }
 
   function choose(ruledOut: Set<Instance>): Instance | undefined {
@@ -110,10 +106,10 @@ export function createUpstream(name: string, urls: string[], resolve: Resolver =
   }
 
   void addresses.refresh();
+  const lookups = setInterval(() => void addresses.refresh(), LOOKUP_EVERY_MS).unref();
   return {
     async call(attempt, { safeToRetry }) {
       if (callsInFlight >= MAX_CALLS_IN_FLIGHT) throw new UnavailableError(name);
-      void addresses.refresh();
       callsInFlight++;
       try {
         return await tryInTurn(attempt, safeToRetry);
@@ -122,6 +118,7 @@ export function createUpstream(name: string, urls: string[], resolve: Resolver =
       }
     },
     stop() {
+      clearInterval(lookups);
       for (const instance of instances) instance.retire();
     },
   };

@@ -5,8 +5,8 @@ import {
   handleWhen,
   isBrokenCircuitError,
   isBulkheadRejectedError,
-  isTaskCancelledError,
   bulkhead,
+  TaskCancelledError,
   timeout,
   TimeoutStrategy,
 } from 'cockatiel';
@@ -30,7 +30,8 @@ const PROBE_AFTER_MS = 500;
 
 export function createGuard(options: GuardOptions): Guard {
   const { dependency, maxConcurrent = 2000, isOutage = () => true } = options;
-  const failed = (error: Error): boolean => isTaskCancelledError(error) || isOutage(error);
+  // Not cockatiel's `isTaskCancelledError`, which tests for another error's mark and so misses every timeout.
+  const failed = (error: Error): boolean => error instanceof TaskCancelledError || isOutage(error);
   const limit = bulkhead(maxConcurrent);
   const breaker = circuitBreaker(handleWhen(failed), {
     halfOpenAfter: PROBE_AFTER_MS,

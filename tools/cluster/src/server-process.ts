@@ -30,6 +30,8 @@ export interface ProcessOptions {
   check(): Promise<unknown>;
   /** Lets it outlive this process. */
   detached?: boolean;
+  /** Once aborted it starts no more, so that a test which timed out leaves nothing running. */
+  closed: AbortSignal;
 }
 
 const START_DEADLINE_MS = 180_000;
@@ -40,7 +42,7 @@ export function defineProcess(options: ProcessOptions): ServerProcess {
   const { command, logFile, env, detached = false } = options;
   let child: ChildProcess | undefined;
   const isRunning = (): boolean => child?.exitCode === null && child.signalCode === null;
-  const output = (): string => readFileSync(logFile, 'utf8');
+  const output = (): string => (child ? readFileSync(logFile, 'utf8') : '');
 
   async function end(signal: NodeJS.Signals): Promise<number | null> {
     if (child && isRunning()) {
@@ -74,6 +76,7 @@ export function defineProcess(options: ProcessOptions): ServerProcess {
       return child?.pid ?? 0;
     },
     async start() {
+      options.closed.throwIfAborted();
       if (!isRunning()) {
         const log = openSync(logFile, 'a');
         child = spawn(command[0], command.slice(1), { env, detached, stdio: ['ignore', log, log] });

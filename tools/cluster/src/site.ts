@@ -9,7 +9,7 @@ export interface Site {
   /** A new, empty folder. */
   folder(name: string): string;
   /** Its output goes to a log in `folder`. */
-  define(folder: string, options: Omit<ProcessOptions, 'logFile' | 'detached'>): ServerProcess;
+  define(folder: string, options: Omit<ProcessOptions, 'logFile' | 'detached' | 'closed'>): ServerProcess;
   pids(): number[];
   /** Kills every process and deletes the folder. */
   close(): Promise<void>;
@@ -20,7 +20,7 @@ export function createSite(keptIn?: string): Site {
   const root = keptIn ?? mkdtempSync(join(tmpdir(), 'shorthop-servers-'));
   const processes: ServerProcess[] = [];
   let folders = 0;
-  let isClosed = false;
+  const closer = new AbortController();
 
   return {
     folder(name) {
@@ -29,18 +29,18 @@ export function createSite(keptIn?: string): Site {
       return folder;
     },
     define(folder, options) {
-      if (isClosed) throw new Error('The site is closed.');
       const server = defineProcess({
         ...options,
         logFile: join(folder, 'log'),
         detached: keptIn !== undefined,
+        closed: closer.signal,
       });
       processes.push(server);
       return server;
     },
     pids: () => processes.map(({ pid }) => pid),
     async close() {
-      isClosed = true;
+      closer.abort();
       await together(processes).kill();
       await rm(root, { recursive: true, force: true });
     },

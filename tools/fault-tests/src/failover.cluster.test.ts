@@ -23,7 +23,10 @@ beforeEach(async () => {
   await startAll(fleet);
   client = await signUp(fleet.gateway);
 });
-afterEach(abandonTraffic);
+afterEach(() => {
+  abandonTraffic();
+  expect(fleet.newErrors()).toEqual([]);
+});
 afterAll(async () => {
   await site.close();
   await dropTopic({ ...process.env, SHORTHOP_KAFKA_TOPIC: stores.settings.KAFKA_TOPIC });

@@ -27,6 +27,7 @@ beforeEach(async () => {
 afterEach(() => {
   abandonTraffic();
   for (const relay of relays.splice(0)) relay.close();
+  expect(fleet.newErrors()).toEqual([]);
 });
 afterAll(async () => {
   await site.close();

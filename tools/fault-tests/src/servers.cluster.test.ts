@@ -24,7 +24,10 @@ beforeEach(async () => {
   client = await signUp(fleet.gateway);
   codes = await cachedLinks(client, 4);
 });
-afterEach(abandonTraffic);
+afterEach(() => {
+  abandonTraffic();
+  expect(fleet.newErrors()).toEqual([]);
+});
 afterAll(() => site.close());
 
 /** The health check stays at 200, or `down` would throw. */

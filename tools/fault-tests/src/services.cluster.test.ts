@@ -19,7 +19,10 @@ beforeEach(async () => {
   await startAll(fleet);
   client = await signUp(fleet.gateway);
 });
-afterEach(abandonTraffic);
+afterEach(() => {
+  abandonTraffic();
+  expect(fleet.newErrors()).toEqual([]);
+});
 afterAll(async () => {
   await site.close();
   await stores?.drop();

@@ -7,8 +7,6 @@ export type Resolver = (hostname: string) => Promise<string[]>;
 export const systemResolver: Resolver = async (hostname) =>
   (await lookup(hostname, { all: true })).map(({ address }) => address);
 
-const FRESH_FOR_MS = 2000;
-
 export interface AddressBook {
   /** Asks again if the last answer is older than `maxAgeMs`. Never rejects. */
   refresh(maxAgeMs?: number): Promise<void>;
@@ -34,7 +32,7 @@ export function createAddressBook(
   }
 
   return {
-    async refresh(maxAgeMs = FRESH_FOR_MS) {
+    async refresh(maxAgeMs = 0) {
       if (performance.now() - answeredAt < maxAgeMs) return;
       asking ??= Promise.all(urls.map(ask)).then(() => {
         answeredAt = performance.now();

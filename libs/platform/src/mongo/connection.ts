@@ -1,4 +1,5 @@
 import * as os from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { MongoClient, type Db, type MongoClientOptions } from 'mongodb';
 import { reportDependencyDown, reportDependencyUp } from '../dependencies';
 import { OperatorError, UnavailableError } from '../errors';
@@ -83,7 +84,12 @@ export function connectMongo({ url, schemas }: MongoOptions): Mongo {
 
   const verify = (): Promise<void> => (verifying ??= readFormats().finally(() => (verifying = null)));
   // This also finds an outage, and its end, while no other call is being made.
-  const checks = repeat('check mongodb', CHECK_EVERY_MS, () => guard(verify));
+  const checks = repeat('check mongodb', CHECK_EVERY_MS, () =>
+    guard(verify).then(
+      () => reportDependencyUp('mongodb'),
+      (error: unknown) => reportDependencyDown('mongodb', (error as Error).cause ?? error),
+    ),
+  );
 
   return {
     db,
@@ -100,8 +106,10 @@ export function connectMongo({ url, schemas }: MongoOptions): Mongo {
       });
     },
     async close() {
-      await checks.stop();
-      await client.close();
+      // The driver says goodbye to the server, and a frozen one never replies.
+      const giveUp = sleep(MONGO_DEADLINE_MS, undefined, { ref: false });
+      await Promise.race([checks.stop(), giveUp]);
+      await Promise.race([client.close(), giveUp]);
     },
   };
 }

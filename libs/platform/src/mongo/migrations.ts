@@ -57,7 +57,8 @@ async function prepare(db: Db, collection: MongoCollection, isSharded: boolean):
   if (isSharded && shardKey) {
     await db.admin().command({ shardCollection: `${db.databaseName}.${name}`, key: shardKey });
   }
-  if (indexes.length > 0) await db.collection(name).createIndexes(indexes);
+  // Left to the first insert, making the collection could take longer than that write's deadline.
+  await db.collection(name).createIndexes(indexes.length > 0 ? indexes : [{ key: { _id: 1 } }]);
 }
 
 /** Safe to repeat, and to interrupt: a format is recorded only once all of it is in place. */

@@ -23,6 +23,8 @@ export interface Fleet extends Record<Role, [Instance, Instance]> {
   all: Instance[];
   /** Resolves once every process answers and names nothing as down. */
   untilHealthy(): Promise<void>;
+  /** The errors logged since the last call. An outage is a warning, so there should be none. */
+  newErrors(): string[];
   /** Runs `test` with both instances of a role replaced. */
   withVaried<T>(role: Role, variation: Variation, test: (instances: Instance[]) => Promise<T>): Promise<T>;
 }
@@ -80,10 +82,18 @@ export async function defineFleet(site: Site, stores: TestSettings): Promise<Fle
     await untilHealthy();
   }
 
+  const seenErrors = new Set<string>();
+
   return {
     ...pairs,
     all,
     untilHealthy,
+    newErrors() {
+      const lines = all.flatMap((one) => one.output().split('\n'));
+      const errors = lines.filter((line) => line.includes('"level":"error"') && !seenErrors.has(line));
+      for (const error of errors) seenErrors.add(error);
+      return errors;
+    },
     async withVaried(role, variation, test) {
       const varied = pairs[role].map((one) => one.varied(variation));
       await replace(pairs[role], varied);
