@@ -1,0 +1,12 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources: [../role]
+nameSuffix: -redirect
+labels:
+  - pairs: { app.kubernetes.io/component: redirect }
+    includeSelectors: true
+patches:
+  - target: { kind: Deployment }
+    patch: |
+      - { op: add, path: /spec/template/spec/containers/0/args, value: [serve, --role, redirect] }
+      - { op: replace, path: /spec/template/spec/containers/0/resources/limits/memory, value: 1Gi }

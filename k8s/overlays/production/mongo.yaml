@@ -1,0 +1,108 @@
+apiVersion: psmdb.percona.com/v1
+kind: PerconaServerMongoDB
+metadata:
+  name: mongo
+  finalizers: [percona.com/delete-psmdb-pods-in-order]
+spec:
+  crVersion: 1.24.0
+  image: percona/percona-server-mongodb:8.0.38-16
+  updateStrategy: SmartUpdate
+  upgradeOptions: { apply: disabled }
+  tls: { mode: requireTLS }
+  # The operator makes these.
+  secrets: { users: mongo-system-users, ssl: mongo-ssl }
+  users:
+    - name: shorthop
+      db: admin
+      passwordSecretRef: { name: shorthop, key: MONGO_PASSWORD }
+      roles:
+        - { name: readWrite, db: shorthop }
+        - { name: enableSharding, db: shorthop }
+  initContainerSecurityContext: &container
+    runAsNonRoot: true
+    runAsUser: 1001
+    allowPrivilegeEscalation: false
+    capabilities: { drop: [ALL] }
+  replsets:
+    - &shard
+      name: shard1
+      size: 3
+      affinity: &zones { antiAffinityTopologyKey: topology.kubernetes.io/zone }
+      podDisruptionBudget: { maxUnavailable: 1 }
+      containerSecurityContext: *container
+      podSecurityContext: &pod
+        fsGroup: 1001
+        seccompProfile: { type: RuntimeDefault }
+      resources:
+        requests: { cpu: '2', memory: 8Gi }
+        limits: { memory: 8Gi }
+      volumeSpec:
+        persistentVolumeClaim: { resources: { requests: { storage: 500Gi } } }
+    - <<: *shard
+      name: shard2
+  sharding:
+    enabled: true
+    configsvrReplSet:
+      size: 3
+      affinity: *zones
+      podDisruptionBudget: { maxUnavailable: 1 }
+      containerSecurityContext: *container
+      podSecurityContext: *pod
+      resources: &light
+        requests: { cpu: 500m, memory: 2Gi }
+        limits: { memory: 2Gi }
+      volumeSpec:
+        persistentVolumeClaim: { resources: { requests: { storage: 10Gi } } }
+    mongos:
+      size: 3
+      affinity: *zones
+      podDisruptionBudget: { maxUnavailable: 1 }
+      containerSecurityContext: *container
+      podSecurityContext: *pod
+      resources: *light
+      expose: { type: ClusterIP }
+      # Shorthop signs in with a password.
+      configuration: |
+        net:
+          tls:
+            allowConnectionsWithoutCertificates: true
+---
+# A cursor lives in one router, so each client stays with one. The operator's own Service, mongo-mongos, takes turns.
+# That is still the name in the certificate, hence "servername" in credentials.yaml.
+apiVersion: v1
+kind: Service
+metadata:
+  name: mongo-routers
+spec:
+  sessionAffinity: ClientIP
+  selector: { app.kubernetes.io/instance: mongo, app.kubernetes.io/component: mongos }
+  ports: [{ name: mongo, port: 27017 }]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: mongo
+spec:
+  podSelector:
+    matchLabels: { app.kubernetes.io/name: percona-server-mongodb, app.kubernetes.io/instance: mongo }
+  policyTypes: [Ingress]
+  ingress:
+    - from:
+        - podSelector:
+            matchLabels: { app.kubernetes.io/name: percona-server-mongodb, app.kubernetes.io/instance: mongo }
+        - namespaceSelector:
+            matchLabels: { shorthop/mongo-operator: allowed }
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: mongo-routers
+spec:
+  podSelector:
+    matchLabels: { app.kubernetes.io/instance: mongo, app.kubernetes.io/component: mongos }
+  policyTypes: [Ingress]
+  ingress:
+    - from:
+        - podSelector:
+            matchLabels: { app.kubernetes.io/name: shorthop }
+      ports: [{ port: 27017 }]
