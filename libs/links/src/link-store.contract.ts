@@ -47,6 +47,8 @@ const everyField = () => ({
   contact: { email: 'a@example.com', tokenHash: 'mailed', confirmed: false },
   reusable: true,
   importedClicks: 88,
+  isImportedCode: true,
+  requestMark: 'a mark',
   updatedAt: 5,
   updatedBy: null,
   expiresAt: 0,

@@ -12,6 +12,8 @@ export interface Link {
   code: string;
   /** An alias is matched without regard to case; generated and imported codes are matched exactly. */
   isAlias: boolean;
+  /** The code came from a file, so somebody typed it, however much it looks like a generated one. */
+  isImportedCode: boolean;
   /** Null once purged. */
   longUrl: string | null;
   title: string | null;
@@ -27,6 +29,8 @@ export interface Link {
   contact: { email: string; tokenHash: string; confirmed: boolean } | null;
   /** Made from a bare `long_url` and never edited, so the same request gets it back. */
   reusable: boolean;
+  /** Stands for the `Idempotency-Key` that made it, so that a retry knows its own link. */
+  requestMark: string | null;
   importedClicks: number;
 
   createdAt: number;

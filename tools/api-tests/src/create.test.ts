@@ -196,6 +196,16 @@ describe('bulk', () => {
     await shorthop.anonymous.post('/links/bulk', { links: [links[0]] }).expect(401);
   });
 
+  test('gives an alias to one entry only, under an Idempotency-Key too', async () => {
+    const links = Array.from({ length: 20 }, () => ({ long_url: newUrl(), alias: 'contested' }));
+    const send = () => owner.post('/links/bulk', { links }).set('Idempotency-Key', 'contest');
+    const { body } = await send().expect(200);
+    const made = body.results.flatMap(({ link }) => link ?? []);
+    expect(made).toHaveLength(1);
+    await shorthop.visit('/contested').expect('Location', made[0].long_url);
+    await send().expect(200, body);
+  });
+
   test('is safe to retry with an Idempotency-Key', async () => {
     const links = [1, 2].map(() => ({ long_url: 'https://example.com/same', title: 'Twin' }));
     const send = () => owner.post('/links/bulk', { links }).set('Idempotency-Key', 'batch');

@@ -89,7 +89,7 @@ export function describeReminders(open: OpenStorage) {
       tags: ['typed'],
     };
     await rig.add({ ...typed, code: 'typed123', isAlias: true });
-    await rig.add({ ...typed, code: 'typed.example' });
+    await rig.add({ ...typed, code: 'typed456', isImportedCode: true });
     await rig.add({ ...typed, code: 'typed67890123456' });
     const mails = await mailAt(EXPIRY - 30 * DAY_MS);
     expect(mails).toMatchObject([{ subject: '3 of your short links expire soon' }]);

@@ -5,11 +5,15 @@ import { DAY_MS, deriveKey, MINUTE_MS, repeat, type Clock, type Stoppable } from
 import { withoutProofs } from '../links/link-draft';
 import type { IdempotencyRecord, IdempotencyStore } from './idempotency-store';
 
+const MARK_LENGTH = 12;
+
 /** With the request itself, this is enough to make the same link and the same answer again. */
 export type Promised = Omit<IdempotencyRecord, 'fingerprint'>;
 
 /** Where one request's choice of code is kept, before the link is stored. */
 export interface Ledger {
+  /** The same for every try of this request, and for no other. */
+  mark: string;
   /** Throws a problem if the key was used for another request. */
   read(): Promise<Promised | undefined>;
   /** False if another try of the request wrote first. */
@@ -35,6 +39,7 @@ export function createIdempotency(store: IdempotencyStore, secret: string, clock
       const storeKey = hash([caller.kind === 'account' && caller.id, key, attempt]);
       const fingerprint = hash(withoutProofs(input));
       return {
+        mark: storeKey.slice(0, MARK_LENGTH),
         async read() {
           const record = await store.get(storeKey);
           if (!record || record.fingerprint === fingerprint) return record ?? undefined;

@@ -49,12 +49,12 @@ export function createLinkCreator(parts: LinkCreatorParts): LinkCreator {
     return { ...renewed, reused: true };
   }
 
-  /** Null if the code is someone else's. With `mayBeStored`, an earlier try of the same request may have won it. */
-  async function insert(link: Link, mayBeStored: boolean): Promise<Created | null> {
+  /** Null if the code is someone else's. For a link with a mark, another try of the same request may have won it. */
+  async function insert(link: Link): Promise<Created | null> {
     const { added, visible } = await writer.add([link]);
     if (added[0]) return { link, reused: false, visible };
-    const [stored] = mayBeStored ? await store.get([link.id]) : [];
-    if (stored?.ownerId !== link.ownerId || stored.createdAt !== link.createdAt) return null;
+    const [stored] = link.requestMark === null ? [] : await store.get([link.id]);
+    if (stored?.requestMark !== link.requestMark || stored.createdAt !== link.createdAt) return null;
     return { link, reused: false, visible: (await writer.change(stored, null, () => ({}))).visible };
   }
 
@@ -82,7 +82,12 @@ export function createLinkCreator(parts: LinkCreatorParts): LinkCreator {
           if (ledger && !(await ledger.write(promised))) return 'overtaken';
         }
         if (promised.reused) return renew(promised.code, draft);
-        return insert({ ...linkWith(promised.code), ...screened, ...extras }, ledger !== null);
+        return insert({
+          ...linkWith(promised.code),
+          ...screened,
+          ...extras,
+          requestMark: ledger?.mark ?? null,
+        });
       };
       // Equal requests wait for each other, so that the second finds the first one's link to reuse.
       const outcome = await (draft.reusable

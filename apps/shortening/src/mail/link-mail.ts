@@ -7,8 +7,7 @@ import { createSigner } from '../safety/signer';
 import { recipientKeyOf, type UnsubscribeTokens } from './unsubscribe-tokens';
 import { digestWords, managementWords, type ListedLink } from './wording';
 
-/** What keygen issues, short of a secret code. */
-const GENERATED_CODE = /^(?:[\dA-Za-z]{6}|[\dA-Za-z]{8})$/;
+const SECRET_CODE_LENGTH = 16;
 
 export interface LinkMail {
   /** The contact to store on an anonymous link whose maker got the token with this hash. */
@@ -48,7 +47,7 @@ export function createLinkMail({
   }
 
   function listed(link: Link): ListedLink {
-    const mayBeShown = !link.isAlias && GENERATED_CODE.test(link.code);
+    const mayBeShown = !link.isAlias && !link.isImportedCode && link.code.length < SECRET_CODE_LENGTH;
     return {
       shortUrl: mayBeShown ? domains.shortUrl(link) : null,
       expiresAt: link.expiresAt ?? 0,

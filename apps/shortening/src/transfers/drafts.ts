@@ -63,7 +63,7 @@ function linkAt({ host, code }: Address, entry: Entry, { account, domains, now }
     blankLink({ domain, code: code ?? '', isAlias, ownerId: account.id, createdAt }),
     checkDestinations(entry, domains),
     { title, tags, forwardQuery, passwordHash, expiresAt, deletedAt, blockedAt },
-    { updatedAt: Math.max(createdAt, entry.updatedAt ?? 0) },
+    { isImportedCode: code !== null, updatedAt: Math.max(createdAt, entry.updatedAt ?? 0) },
   );
 }
 
