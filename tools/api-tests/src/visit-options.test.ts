@@ -29,6 +29,9 @@ test('the same code on two domains has separate destinations and counts', async 
 
   const { body } = await shorthop.anonymous.get(`/lookup/same?domain=${OTHER_DOMAIN}`).expect(200);
   expect(body).toEqual({ short_url: `http://${OTHER_DOMAIN}/same`, long_url: to('other') });
+  expect((await shorthop.anonymous.get('/lookup/same?domain=').expect(200)).body.long_url).toBe(
+    to('default'),
+  );
   await expectStatistics(`/links/same/stats?domain=${OTHER_DOMAIN}`, { clicks: 2 });
   await expectStatistics('/links/same/stats', { clicks: 1 });
 });
@@ -106,12 +109,18 @@ describe('a password', () => {
         .expect(/<form method="post">/),
       await shorthop
         .visit(`/${code}`)
+        .accept('*/*')
+        .expect(200)
+        .expect(/<form method="post">/),
+      await shorthop
+        .visit(`/${code}`)
+        .accept('application/json')
         .expect(403)
         .expect(/password_required/),
-      await supertest(shorthop.url).head(`/${code}`).expect(403),
-      await shorthop.visit(`/${code}?password=${encodeURIComponent(password)}`).expect(403),
+      await supertest(shorthop.url).head(`/${code}`).expect(200),
+      await shorthop.visit(`/${code}?password=${encodeURIComponent(password)}`).expect(200),
       await shorthop.visit(`/${code}+`).accept('text/html').expect(200),
-      await shorthop.visit(`/${code}+`).expect(403),
+      await shorthop.visit(`/${code}+`).accept('application/json').expect(403),
       await post(`/${code}+`, { password }).expect(405),
       await shorthop.anonymous.get(`/lookup/${code}`).expect(403),
       await post(`/${code}`, { password: 'wrong' })

@@ -63,7 +63,9 @@ export function createVisitAnswers(domains: Domains, edgeCacheSeconds: number, c
 
   function askForPassword(response: ServerResponse, visit: Visit): void {
     const wasWrong = visit.password !== undefined;
-    if (!wantsPage(response.req)) {
+    // Being asked is not an error, so the form goes to any client that did not ask for JSON.
+    const getsPage = wantsPage(response.req) || (!wasWrong && !response.req.headers.accept?.includes('json'));
+    if (!getsPage) {
       const wrong = new Problem('password_required', 'That password is wrong. Check it and post it again.');
       sendProblem(response, wasWrong ? wrong : problemOf({ kind: 'locked' }));
     } else if (visit.purpose === 'peek') preview(response, visit, null);

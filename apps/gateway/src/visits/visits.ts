@@ -109,7 +109,7 @@ export async function createVisits(parts: VisitParts): Promise<Visits> {
     serveLookup(router) {
       route(router, visitOperations.lookUpLink, async ({ request, params: { code }, query }) => {
         const startedAt = performance.now();
-        const domain = query.domain === undefined ? '' : domains.find(query.domain);
+        const domain = query.domain ? domains.find(query.domain) : '';
         if (domain === undefined) {
           throw fieldProblem('invalid_request', 'domain', `must be one of ${domains.hosts.join(', ')}`);
         }
