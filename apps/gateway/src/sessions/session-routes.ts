@@ -32,12 +32,21 @@ export function serveSessions(
   router: Router,
   { accounts, sessions, cookie, limiter }: SessionRouteParts,
 ): void {
+  async function accountWith(email: string, password: string): Promise<Account | null> {
+    const account = await accounts.findByEmail(email);
+    return (await isPasswordOf(account, password)) ? account : null;
+  }
+
   route(router, operations.signIn, async ({ body: { email, password }, request, response }) => {
     const address = limiter.addressOf(request);
     await limiter.take('signIns', address);
     const { giveBack } = await limiter.take('signInFailures', `${address} ${email}`);
-    const account = await accounts.findByEmail(email);
-    if (!(await isPasswordOf(account, password)) || !account) {
+    const account = await accountWith(email, password).catch(async (error: unknown) => {
+      // An outage says nothing of the password, and retrying through it must not lock anyone out.
+      await giveBack();
+      throw error;
+    });
+    if (!account) {
       throw new Problem(
         'invalid_credentials',
         'No account has this email and password. Check both, or reset the password.',
