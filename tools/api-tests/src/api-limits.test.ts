@@ -145,6 +145,11 @@ it.each([
   await expectRefusal(call().set(from));
 });
 
+it('lets an account check as many destinations as it may shorten', async () => {
+  for (let made = 0; made < 20; made++) await other.post('/checks', newLink).expect(200);
+  await expectRefusal(other.post('/checks', newLink));
+});
+
 it('limits guesses at codes through the API, but not calls on your own links', async () => {
   const from = newAddress();
   for (let read = 0; read < 8; read++)

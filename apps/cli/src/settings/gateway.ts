@@ -24,7 +24,7 @@ export const gatewaySettings = {
   RATE_LIMIT_CHALLENGES: limit(120, 'Challenges a minute for one address.'),
   RATE_LIMIT_SIGN_INS: limit(60, 'Sign-ins and password resets a minute from one address.'),
   RATE_LIMIT_SIGN_IN_FAILURES: limit(10, 'Failed sign-ins in 15 minutes from one address with one email.'),
-  RATE_LIMIT_SIGN_UPS: limit(60, 'Sign-ups an hour from one address.'),
+  RATE_LIMIT_SIGN_UPS: limit(300, 'Sign-ups an hour from one address.'),
   RATE_LIMIT_MAIL_REQUESTS: limit(30, 'Requests an hour from one address for a reset or confirmation mail.'),
   RATE_LIMIT_PASSWORD_CHECKS: limit(10, "Calls in 15 minutes that check a signed-in account's password."),
   RATE_LIMIT_LINK_PASSWORD_FAILURES: limit(
@@ -35,9 +35,12 @@ export const gatewaySettings = {
     100,
     'Wrong passwords in 15 minutes from one address for all links.',
   ),
-  RATE_LIMIT_CHECKS: limit(120, 'Destination checks a minute from one account or address.'),
+  RATE_LIMIT_CHECKS: limit(
+    120,
+    'Destination checks a minute from one address. An account has as many as it has creates.',
+  ),
   RATE_LIMIT_REPORTS: limit(30, 'Reports an hour from one account or address.'),
-  RATE_LIMIT_QR_CODES: limit(120, 'QR codes a minute for one account or address.'),
+  RATE_LIMIT_QR_CODES: limit(500, 'QR codes a minute for one account or address.'),
   RATE_LIMIT_LINK_MISSES: limit(
     300,
     "API calls in 10 minutes from one account or address on links that are unknown or someone else's.",
@@ -64,7 +67,8 @@ export function gatewayOptions(settings: Settings): GatewayPolicy {
     passwordChecks: settings.RATE_LIMIT_PASSWORD_CHECKS,
     linkPasswordFailures: settings.RATE_LIMIT_LINK_PASSWORD_FAILURES,
     linkPasswordAttempts: settings.RATE_LIMIT_LINK_PASSWORD_ATTEMPTS,
-    checks: settings.RATE_LIMIT_CHECKS,
+    anonymousChecks: settings.RATE_LIMIT_CHECKS,
+    accountChecks: settings.RATE_LIMIT_ACCOUNT_CREATES,
     reports: settings.RATE_LIMIT_REPORTS,
     qrCodes: settings.RATE_LIMIT_QR_CODES,
     linkMisses: settings.RATE_LIMIT_LINK_MISSES,

@@ -15,7 +15,6 @@ const partOfShortening = new Set<Operation>([operations.createLink, operations.c
 
 const oneACall = new Map<Operation, LimitName>([
   [operations.createLink, 'accountCreates'],
-  [operations.checkDestination, 'checks'],
   [operations.reportLink, 'reports'],
   [operations.getLinkQr, 'qrCodes'],
 ]);
@@ -48,7 +47,8 @@ export function serveShortening(router: Router, parts: ShorteningRouteParts): vo
     const subject = caller.kind === 'account' ? caller.id : limiter.addressOf(request);
     if (operation === operations.createLinks) return limitBulkCreate(request, subject, limiter);
     if (operation.access === 'link') await limitMisses(subject, response);
-    const name = oneACall.get(operation);
+    const checks = caller.kind === 'account' ? 'accountChecks' : 'anonymousChecks';
+    const name = operation === operations.checkDestination ? checks : oneACall.get(operation);
     if (name) await limiter.take(name, subject);
   }
 
