@@ -21,10 +21,7 @@ export async function findByShortUrl(
   const url = parseTyped(typed);
   const domain = url ? domains.find(url.host) : undefined;
   if (!url || domain === undefined) return null;
-  const path = unescape(url.pathname.slice(1));
-  // The exact spelling goes first, since an imported code may end in a dot.
-  const exact = await findByCode(store, domain, path.replace(/\+?\/?$/, ''));
-  return exact ?? findByCode(store, domain, path.replace(/[\s/.,)!+]+$/, ''));
+  return findByCode(store, domain, unescape(url.pathname.slice(1)).replace(/[\s/.,)!+]+$/, ''));
 }
 
 /** As the index of hosts spells it. */
