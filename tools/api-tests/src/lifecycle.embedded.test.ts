@@ -67,6 +67,15 @@ test('with no settings but a place, it prints a local address and keeps its file
     expect(statSync(join(dataDir, name)).mode & 0o077).toBe(0);
 });
 
+test('the port can come from a file, as any setting can', async () => {
+  const file = join(scratch, 'port');
+  writeFileSync(file, '0\n');
+  const server = await launchServer([], {
+    settings: { PORT_FILE: file, DATA_DIR: join(scratch, 'by-file') },
+  });
+  expect((await server.signal('SIGINT')).code).toBe(0);
+});
+
 test('logs are JSON, carry the request id through both services, and hold no code, token or destination', async () => {
   const { body } = await shorthop.anonymous
     .post('/links', { long_url: 'https://example.com/confidential' })

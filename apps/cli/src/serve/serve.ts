@@ -30,7 +30,11 @@ export async function serve(roles: Role[]): Promise<void> {
 
   // The port comes first, so that a busy one stops the start before anything is written.
   const server = await listen(asked.HOST, asked.PORT, 'SHORTHOP_PORT');
-  const settings = readSettings({ ...process.env, SHORTHOP_PORT: String(server.port) });
+  const settings = readSettings({
+    ...process.env,
+    SHORTHOP_PORT: String(server.port),
+    SHORTHOP_PORT_FILE: '',
+  });
   const running = await startRoles(settings, roles);
   const metrics = await serveMetrics(settings, roles, running);
   server.answerWith(withHealth(running.listener, roles));
