@@ -109,6 +109,7 @@ test('an edit that lost a race says so and keeps what was typed', async ({
   await button(page, 'Save').click();
   await expect(page.getByRole('alert')).toContainText(/changed while you were editing.*\/theirs/);
   await expect(field(page, 'Title')).toHaveValue('Mine');
+  await expect(field(page, 'Destination')).toHaveValue(`${landing}/theirs`);
   expect((await readLink(account, code)).title).toBeNull();
   await audit(page, 'link-conflict');
 

@@ -8,12 +8,12 @@ interface CallProps {
 }
 
 export function CallDetails({ call, document }: CallProps): ReactNode {
-  const [isOpen, setOpen] = useState(location.hash === `#${call.operationId}`);
+  const [isOpen, setOpen] = useState(false);
   return (
     <details
       id={call.operationId}
       className="call"
-      open={isOpen}
+
       onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
     >
       <summary>
@@ -26,6 +26,7 @@ export function CallDetails({ call, document }: CallProps): ReactNode {
 }
 
 function Sections({ call, document }: CallProps): ReactNode {
+  const needsToken = call.security?.every((schemes) => Object.keys(schemes).length > 0);
   const parameters = (call.parameters ?? []).map(({ name, in: place, required, description, schema }) => ({
     name,
     note: `in the ${place}${required ? '' : ' · optional'}`,
@@ -34,6 +35,7 @@ function Sections({ call, document }: CallProps): ReactNode {
   return (
     <div className="stack">
       <Prose text={call.description} />
+      {needsToken && <Prose text="Needs an `Authorization: Bearer` header." />}
       {parameters.length > 0 && (
         <div>
           <h3>Parameters</h3>

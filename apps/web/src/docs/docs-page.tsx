@@ -4,6 +4,7 @@ import { FileJson } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { apiUrl, call } from '../api/client';
 import { useSession } from '../api/session';
+import { Facts } from '../ui/facts';
 import { Card, Page } from '../ui/page';
 import { Loaded } from '../ui/states';
 import { CallDetails } from './call-details';
@@ -33,8 +34,9 @@ export default function DocsPage(): ReactNode {
 function Reference({ document }: { document: OpenApi }): ReactNode {
   const { instance } = useSession();
   const topics = [...callsByTopic(document)];
+  const baseUrl = new URL(apiUrl(''), instance.public_url).href;
   const example = [
-    `curl ${new URL(apiUrl('/links'), instance.public_url).href}`,
+    `curl ${baseUrl}/links`,
     '-H "Authorization: Bearer $SHORTHOP_API_KEY"',
     `--json '{"long_url": "https://example.com/menu"}'`,
   ];
@@ -50,6 +52,12 @@ function Reference({ document }: { document: OpenApi }): ReactNode {
       <div className="page">
         <Card title="Getting started">
           <Prose text={document.info.description} />
+          <Facts
+            facts={[
+              ['Base URL', baseUrl],
+              ['Bearer token', document.components?.securitySchemes?.bearer?.description],
+            ]}
+          />
           <pre>{example.join(' \\\n  ')}</pre>
         </Card>
         {topics.map(([topic, calls]) => (

@@ -24,6 +24,8 @@ export interface Operation {
   summary: string;
   description?: string;
   tags?: string[];
+  /** Alternatives; an empty one lets anyone in. */
+  security?: object[];
   parameters?: { name: string; in: string; required?: boolean; description?: string; schema?: Schema }[];
   requestBody?: Body;
   responses: Record<string, Body>;
@@ -31,9 +33,9 @@ export interface Operation {
 
 export interface OpenApi {
   info: { description?: string };
-  servers?: { url: string }[];
+
   paths: Record<string, Record<string, Operation>>;
-  components?: { schemas?: Record<string, Schema> };
+  components?: { schemas?: Record<string, Schema>; securitySchemes?: { bearer?: { description?: string } } };
 }
 
 export type Call = Operation & { method: string; path: string };

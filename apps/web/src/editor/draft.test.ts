@@ -1,5 +1,5 @@
 import type { LinkView } from '@shorthop/contracts';
-import { draftOf, editBetween, emptyDraft, newLinkOf } from './draft';
+import { draftOf, editBetween, emptyDraft, newLinkOf, rebased } from './draft';
 
 const link = {
   long_url: 'https://example.com/',
@@ -44,4 +44,15 @@ test.each([
   ],
 ])('changing %j sends only %j', (changes, edit) => {
   expect(editBetween(opened, { ...opened, ...changes })).toStrictEqual(edit);
+});
+
+test('after a lost race, what was typed stays and the other fields follow the winner', () => {
+  const winner = draftOf({
+    ...link,
+    long_url: 'https://example.com/theirs',
+    title: 'Theirs',
+    tags: ['theirs'],
+  });
+  const draft = rebased({ ...opened, title: 'Mine', nextTag: 'mine' }, opened, winner);
+  expect(editBetween(winner, draft)).toEqual({ title: 'Mine', tags: ['theirs', 'mine'] });
 });

@@ -105,13 +105,20 @@ function fieldsOf(draft: Draft): LinkEdit {
   };
 }
 
+function changesBetween<Fields extends object>(before: Fields, after: Fields): Partial<Fields> {
+  const isChanged = ([name, value]: [string, unknown]): boolean =>
+    JSON.stringify(value) !== JSON.stringify(before[name as keyof Fields]);
+  return Object.fromEntries(Object.entries(after).filter(isChanged)) as Partial<Fields>;
+}
+
 /** Only what was changed, so that saving never undoes someone else's edit of another field. */
 export function editBetween(before: Draft, after: Draft): LinkEdit {
-  const old: Record<string, unknown> = fieldsOf(before);
-  const fields = Object.entries(fieldsOf(after));
-  return Object.fromEntries(
-    fields.filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(old[name])),
-  );
+  return changesBetween(fieldsOf(before), fieldsOf(after));
+}
+
+/** Carries what was typed over to a newer version of the link. */
+export function rebased(draft: Draft, from: Draft, onto: Draft): Draft {
+  return { ...onto, ...changesBetween(from, draft) };
 }
 
 export function newLinkOf(draft: Draft): NewLink {

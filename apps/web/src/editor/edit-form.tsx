@@ -3,7 +3,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { isProblem } from '../api/api-error';
 import { ChangeList } from '../links/change-list';
-import { differencesBetween } from '../links/differences';
+import { differencesBetween, type Difference } from '../links/differences';
 import { editLink, reloadLink } from '../links/link-calls';
 import { Button } from '../ui/button';
 import { TextField, urlInput } from '../ui/fields';
@@ -11,27 +11,31 @@ import { Form, FormError, Submit } from '../ui/form';
 import { formatTime } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { toast } from '../ui/toasts';
-import { draftOf, editBetween, type Draft } from './draft';
+import { draftOf, editBetween, rebased, type Draft } from './draft';
 import { ExpiryFields } from './expiry-fields';
 import { OptionFolds } from './option-folds';
 import { TagsField } from './tags-field';
 
 export function EditForm({ link, onClose }: { link: LinkView; onClose: () => void }): ReactNode {
-  const [opened] = useState(link);
+  // The version that the form builds on, which a newer `link` must not replace unseen.
+  const [base, setBase] = useState(link);
   const [draft, setDraft] = useState(() => draftOf(link));
-  // The version that won a race against this form. Once it has been shown, saving builds on it.
-  const [winner, setWinner] = useState<LinkView>();
+  const [missed, setMissed] = useState<Difference[]>();
   const onChange = (changes: Partial<Draft>): void => setDraft((old) => ({ ...old, ...changes }));
 
   const save = useMutation({
     async mutationFn() {
-      const edit = editBetween(draftOf(opened), draft);
-      if (Object.keys(edit).length > 0) await editLink(winner ?? opened, edit);
+      const edit = editBetween(draftOf(base), draft);
+      if (Object.keys(edit).length > 0) await editLink(base, edit);
       toast('Link saved.');
       onClose();
     },
     async onError(error) {
-      if (isProblem(error, 'version_mismatch')) setWinner(await reloadLink(link));
+      if (!isProblem(error, 'version_mismatch')) return;
+      const winner = await reloadLink(link);
+      setMissed(differencesBetween(base, winner));
+      setDraft((typed) => rebased(typed, draftOf(base), draftOf(winner)));
+      setBase(winner);
     },
   });
 
@@ -56,10 +60,10 @@ export function EditForm({ link, onClose }: { link: LinkView; onClose: () => voi
         />
       </div>
       <OptionFolds draft={draft} onChange={onChange} hasPassword={link.has_password} />
-      {winner && isProblem(save.error, 'version_mismatch') ? (
+      {missed && isProblem(save.error, 'version_mismatch') ? (
         <Notice tone="warning">
           <strong>This link was changed while you were editing.</strong>
-          <ChangeList differences={differencesBetween(opened, winner)} />
+          <ChangeList differences={missed} />
           <p>What you typed is still here. Save again to apply the fields that you changed.</p>
         </Notice>
       ) : (

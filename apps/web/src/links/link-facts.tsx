@@ -1,5 +1,6 @@
 import type { LinkView } from '@shorthop/contracts';
 import type { ReactNode } from 'react';
+import { Facts } from '../ui/facts';
 import { formatNumber, formatTime } from '../ui/format';
 import { describeConditions } from './differences';
 
@@ -17,22 +18,6 @@ export function destinationFacts({ long_url, rules, split }: LinkView): [string,
       target.long_url,
     ]),
   ];
-}
-
-export function Facts({ facts }: { facts: [string, ReactNode][] }): ReactNode {
-  return (
-    <dl className="facts">
-      {facts.map(
-        ([label, value], index) =>
-          Boolean(value) && (
-            <div key={index}>
-              <dt>{label}</dt>
-              <dd>{value}</dd>
-            </div>
-          ),
-      )}
-    </dl>
-  );
 }
 
 export function LinkFacts({ link }: { link: LinkView }): ReactNode {

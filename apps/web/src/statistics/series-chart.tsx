@@ -5,7 +5,9 @@ import { axisTop } from './axis';
 
 const BAR_SHARE = 0.72;
 const compactNumbers = new Intl.NumberFormat(undefined, { notation: 'compact' });
+const LONGEST_DAYS_WITHOUT_YEAR = 180;
 const TICK_FORMATS = {
+  month: new Intl.DateTimeFormat(undefined, { month: 'short', year: 'numeric' }),
   day: new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' }),
   hour: new Intl.DateTimeFormat(undefined, { weekday: 'short', hour: 'numeric' }),
 };
@@ -27,6 +29,7 @@ export function SeriesChart({ series, interval }: SeriesChartProps): ReactNode {
   if (!point) return null;
 
   const when = (interval === 'hour' ? formatTime : formatDate)(point.start);
+  const ticks = TICK_FORMATS[series.length > LONGEST_DAYS_WITHOUT_YEAR ? 'month' : interval];
   const reading = `${when}: ${countOf(point.clicks, 'click')}`;
   const pointAt = (index: number): void => setPointed(Math.max(0, Math.min(index, lastIndex)));
 
@@ -98,7 +101,7 @@ export function SeriesChart({ series, interval }: SeriesChartProps): ReactNode {
       </div>
       <div className="x-axis" aria-hidden>
         {[series[0], series[Math.round(lastIndex / 2)], series[lastIndex]].map((tick, index) => (
-          <span key={index}>{tick && TICK_FORMATS[interval].format(new Date(tick.start))}</span>
+          <span key={index}>{tick && ticks.format(new Date(tick.start))}</span>
         ))}
       </div>
     </div>

@@ -1,4 +1,4 @@
-import type { ImportEvent, ImportResult, MAX_IMPORT_BYTES } from '@shorthop/contracts';
+import type { ImportEvent, ImportResult } from '@shorthop/contracts';
 import { ApiError, refusal } from '../api/api-error';
 import { apiUrl } from '../api/client';
 
@@ -14,7 +14,8 @@ export interface Progress {
   share: number;
 }
 
-const MAX_BYTES: typeof MAX_IMPORT_BYTES = 256 * 1024 * 1024;
+/** Checked here too, since a browser may lose a refusal that comes while it is still sending. */
+export const MAX_BYTES = 256 * 1024 * 1024;
 const INTERRUPTED = 'The connection broke before the end. Run it again: no link is imported twice.';
 
 function lastEventIn(text: string): ImportEvent | undefined {

@@ -11,7 +11,7 @@ const FIELD_LABELS: Record<string, string> = {
   rules: 'Rule',
   split: 'Split',
   when: '',
-  body: 'File',
+
   token: 'This link',
   tz: 'Time zone',
   q: 'Search',
