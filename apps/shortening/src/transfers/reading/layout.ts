@@ -6,6 +6,7 @@ const MAX_LINES_ABOVE_HEADER = 50;
 // A tab comes first and so wins for a single column, where it leaves the commas in a URL alone.
 const DELIMITERS = ['\t', ',', ';', '|'];
 const LONE_URL = /^"?(?:https?:\/\/|mailto:|tel:|[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?=[/:?"]|$))\S*$/i;
+const URL_START = /^(?:https?:\/\/|[\w.-]+\.[a-z]{2,}\/)/i;
 
 /** Where the table is in a file, and what its columns hold. */
 export interface Layout {
@@ -27,6 +28,8 @@ function findHeader(lines: string[]): Layout | undefined {
     offset += line.length;
     for (const delimiter of DELIMITERS) {
       const header = splitLine(line, delimiter).map((cell) => cell.trim());
+      // A row of links may hold words that are headings too, as `?fields=id,url` does.
+      if (header.some((cell) => URL_START.test(cell))) continue;
       const layout = { delimiter, columns: columnsOf(header), header, firstLine: index + 2, offset };
       const lead = fieldCount(layout) - (best ? fieldCount(best) : 0);
       const splitsFurther = best?.offset === offset && header.length > best.header.length;

@@ -49,6 +49,13 @@ test.each([
   expect(await read(file)).toMatchObject([{ ...menu, line }]);
 });
 
+test.each([
+  ['a list', 'https://a.example/\nhttps://b.example/?fields=id,url', 'https://b.example/?fields=id,url'],
+  ['a table', 'Shop,URL,Kind\nA,https://a.example/,Food\nTarget,b.example/sale,Code', 'b.example/sale'],
+])('does not take a row of %s for the header because it holds a heading', async (_, file, second) => {
+  expect((await read(file)).map(({ longUrl }) => longUrl)).toEqual(['https://a.example/', second]);
+});
+
 test.each(['utf8', 'windows-1252'])(
   'finds %s from one accent far down among English titles',
   async (encoding) => {
