@@ -23,14 +23,15 @@ export const OVER_QUOTA = new Rejection(
   "over the day's limit of imported links; import the file again tomorrow",
 );
 
+const CAUSES: Partial<Record<Occupant, string>> = {
+  deleted: 'is a link of yours that you deleted; restore it',
+  changed: 'is a link of yours that has changed since, and stays as it is',
+  purged: 'was a link of yours that has been purged, and a code is never used again',
+};
+
 function outcomeBeside(occupant: Occupant, { link, wantsNewCode }: Draft): Outcome {
   if (occupant === 'same' || (occupant === 'changed' && wantsNewCode)) return 'unchanged';
-  const cause =
-    occupant === 'deleted'
-      ? 'is a link of yours that you deleted; restore it'
-      : occupant === 'changed'
-        ? 'is a link of yours that has changed since, and stays as it is'
-        : 'is taken by another link, here or further up in the file';
+  const cause = CAUSES[occupant] ?? 'is taken by another link, here or further up in the file';
   return new Rejection(`code ${quoted(link.code)}: ${cause}`);
 }
 

@@ -27,6 +27,6 @@ export async function assignNewCodes(links: Link[], occupancy: Occupancy, key: K
       link.id = exactId(link.domain, link.code);
     }
     await occupancy.load(waiting);
-    waiting = waiting.filter((link) => occupancy.occupantOf(link) === 'another');
+    waiting = waiting.filter((link) => ['another', 'purged'].includes(occupancy.occupantOf(link)));
   }
 }

@@ -6,8 +6,10 @@ export type Occupant =
   | 'nothing'
   /** The same owner's, to the same destination. */
   | 'same'
-  /** The same owner's, edited or purged since it was made. */
+  /** The same owner's, edited since it was made. */
   | 'changed'
+  /** The tombstone of one of the same owner's. */
+  | 'purged'
   /** The same link, which its owner has deleted here. */
   | 'deleted'
   | 'another';
@@ -27,8 +29,8 @@ const markOf = (link: Link): number => (crc32(link.longUrl ?? '') & ~1) | Number
 
 function compare(link: Link, stored: Link): Occupant {
   if (stored.ownerId !== link.ownerId) return 'another';
-  if (stored.longUrl !== link.longUrl)
-    return stored.version > 1 || stored.purgedAt !== null ? 'changed' : 'another';
+  if (stored.purgedAt !== null) return 'purged';
+  if (stored.longUrl !== link.longUrl) return stored.version > 1 ? 'changed' : 'another';
   return stored.deletedAt !== null && link.deletedAt === null ? 'deleted' : 'same';
 }
 

@@ -1,0 +1,38 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { openSqliteLinks } from '@shorthop/links/sqlite';
+import { deriveKey } from '@shorthop/platform';
+import { blankLink } from '../links/blank-link';
+import { assignNewCodes } from './new-codes';
+import { createOccupancy } from './occupancy';
+
+const folder = mkdtempSync(join(tmpdir(), 'shorthop-new-codes-'));
+const { stores: store, close } = openSqliteLinks(folder);
+const key = deriveKey('s'.repeat(32), 'imported codes');
+
+afterAll(() => {
+  close();
+  rmSync(folder, { recursive: true });
+});
+
+async function linkFor(longUrl) {
+  const link = {
+    ...blankLink({ domain: '', code: '', isAlias: false, ownerId: 'ada', createdAt: 1 }),
+    longUrl,
+  };
+  await assignNewCodes([link], createOccupancy(store, false), key);
+  return link;
+}
+
+test.each([
+  ["someone else's link", 'https://a.example/', { ownerId: 'bob' }],
+  ['the tombstone of its own link', 'https://b.example/', { longUrl: null, deletedAt: 2, purgedAt: 3 }],
+])('a row whose code holds %s gets another, and finds that one again', async (_, longUrl, occupant) => {
+  const first = await linkFor(longUrl);
+  await store.insert([{ ...first, ...occupant }]);
+  const second = await linkFor(longUrl);
+  expect(second.code).not.toBe(first.code);
+  await store.insert([second]);
+  expect((await linkFor(longUrl)).code).toBe(second.code);
+});
