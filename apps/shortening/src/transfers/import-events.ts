@@ -18,7 +18,9 @@ export function createImportEvents(response: Response): ImportEvents {
       // nginx would otherwise hold the lines back until the end.
       response.set({ 'Content-Type': NDJSON, 'Cache-Control': 'no-store', 'X-Accel-Buffering': 'no' });
     }
-    response.write(`${JSON.stringify(event)}\n`);
+    // JSON leaves these as they are, but some readers of lines split at them, as newer Node's does.
+    const line = JSON.stringify(event).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029');
+    response.write(`${line}\n`);
   }
 
   return {
