@@ -1,7 +1,7 @@
 import { DAY_MS, SECOND_MS } from '@shorthop/platform';
 import type { Mongo, MongoSchema } from '@shorthop/platform/mongo';
 import type { Collection, Filter, ObjectId } from 'mongodb';
-import { idOf, type TallyKey } from '../roll-ups';
+import { idOf, QUARTER, type TallyKey } from '../roll-ups';
 import type { StoredTally } from '../tally';
 
 /** The newest batch of a producer that a document holds. */
@@ -19,12 +19,20 @@ export interface TallyDocument extends StoredTally, Omit<TallyKey, 'owner'> {
   emptiedAt?: Date;
 }
 
+/** What one page of a backup adds to links' quarter hours. */
+export interface RestoredPage {
+  mark: Mark;
+  gains: { key: TallyKey; added: StoredTally }[];
+}
+
 export interface ClickCollections {
   mongo: Mongo;
   tallies: Collection<TallyDocument>;
   /** Each producer's settled sequence: every document holds its batches up to there. */
   producers: Collection<{ _id: string; sequence: number }>;
   erased: Collection<{ _id: string; writtenAt: number }>;
+  /** The page that a restore is adding, until every roll-up has it. */
+  restoring: Collection<RestoredPage>;
 }
 
 export const BY_OWNER = 'by_owner';
@@ -48,11 +56,14 @@ export const clicksSchema: MongoSchema = {
           key: { owner: 1, span: 1, start: 1, subject: 1, clicks: 1 },
           partialFilterExpression: { owner: { $exists: true } },
         },
+        // For incremental backups.
+        { key: { writtenAt: 1 }, partialFilterExpression: { span: QUARTER } },
         { key: { emptiedAt: 1 }, sparse: true, expireAfterSeconds: DAY_MS / SECOND_MS },
       ],
     },
-    { name: 'click_erased_links', shardKey: { _id: 'hashed' } },
+    { name: 'click_erased_links', shardKey: { _id: 'hashed' }, indexes: [{ key: { writtenAt: 1 } }] },
     { name: 'click_producers' },
+    { name: 'click_restoring' },
   ],
 };
 
@@ -62,6 +73,7 @@ export function openCollections(mongo: Mongo): ClickCollections {
     tallies: mongo.db.collection('click_tallies'),
     producers: mongo.db.collection('click_producers'),
     erased: mongo.db.collection('click_erased_links'),
+    restoring: mongo.db.collection('click_restoring'),
   };
 }
 

@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { QUARTER_HOUR_MS } from '@shorthop/contracts';
 import { useMongo } from '@shorthop/testing';
+import { Collection } from 'mongodb';
 import { mongoSchemas, openMongoStorage } from '../../mongo';
 import { countStoreContract } from '../count-store.contract';
 import { datasetContract } from '../dataset.contract';
@@ -94,4 +96,35 @@ test('a document does not collect the marks of producers that have come and gone
     await storage.stores.counts.count([newProducer()(MIDNIGHT, [{ link }])]);
   const documents = await mongo.db.collection('click_tallies').find({ subject: link }).toArray();
   expect(documents.map(({ clicks, marks }) => [clicks, marks.length])).toEqual(Array(3).fill([5, 1]));
+});
+
+test('a restore that is cut off anywhere and run again gives every figure', async () => {
+  for (let callNumber = 1; ; callNumber++) {
+    const [owner, links] = [randomUUID(), [newLink(), newLink()]];
+    const lists = { countries: [], referrers: [], devices: [], browsers: [], systems: [], destinations: [] };
+    const count = { kind: 'count', ownerId: owner, startsAt: MIDNIGHT * QUARTER_HOUR_MS, bots: 0, ...lists };
+    const pages = links.map((linkId, n) => [{ ...count, linkId, clicks: n + 2 }]);
+    let calls = 0;
+    const guard = (call) =>
+      ++calls === callNumber ? Promise.reject(new Error('cut off')) : mongo.guard(call);
+    await storage.datasets[0].load(pages[0]);
+    await openMongoStorage({ ...mongo, guard })
+      .datasets[0].load(pages[1])
+      .catch(() => undefined);
+    if (calls < callNumber) return expect(callNumber).toBeGreaterThan(10);
+
+    for (const page of pages) await storage.datasets[0].load(page);
+    await expectClicks({ owner, links }, [2, 3]);
+  }
+}, 180_000);
+
+test('an incremental backup finds the changed counts through an index', async () => {
+  const find = jest.spyOn(Collection.prototype, 'find');
+  await dumpOf(storage.datasets[0], Date.now() + 60_000);
+  const filters = find.mock.calls.map(([filter]) => filter);
+  find.mockRestore();
+  for (const [n, name] of ['click_tallies', 'click_erased_links'].entries()) {
+    const { executionStats } = await mongo.db.collection(name).find(filters[n]).explain('executionStats');
+    expect(executionStats.totalDocsExamined).toBe(0);
+  }
 });

@@ -3,7 +3,7 @@ import type { Dataset } from '@shorthop/platform';
 import type { FindCursor } from 'mongodb';
 import { DATASET_NAME, fromCountRecord, inPages, toCountRecord } from '../records';
 import { idOf, QUARTER } from '../roll-ups';
-import { parseTally, subtractTally } from '../tally';
+import { parseTally, serializeTally, subtractTally } from '../tally';
 import { addChanges } from './add-changes';
 import {
   DOCUMENTS_PER_CALL,
@@ -18,11 +18,11 @@ import { settle } from './settled';
 
 /** Pages of a backup are added like batches, by a producer that no message can name. */
 const RESTORER = '(restore)';
-/** An incremental backup may scan a long way between the documents that it wants. */
+/** A backup may scan a long way between the documents that it wants. */
 const SCAN_DEADLINE_MS = 55_000;
 
 export function createMongoDataset(collections: ClickCollections): Dataset {
-  const { mongo, tallies, erased, producers } = collections;
+  const { mongo, tallies, erased, producers, restoring } = collections;
 
   async function* scan<Found>(cursor: FindCursor<Found>): AsyncIterable<Found> {
     cursor.batchSize(DOCUMENTS_PER_CALL);
@@ -34,27 +34,40 @@ export function createMongoDataset(collections: ClickCollections): Dataset {
     }
   }
 
-  async function* recordsOf(changedSince: number): AsyncIterable<ClickRecord> {
-    const writtenAt = { $gte: changedSince };
+  async function* recordsOf(changedSince: number | null): AsyncIterable<ClickRecord> {
+    const changed = changedSince === null ? {} : { writtenAt: { $gte: changedSince } };
     const sequences = new Map<string, number>();
     const note = ([producer, sequence]: Mark): void => {
       sequences.set(producer, Math.max(sequence, sequences.get(producer) ?? 0));
     };
 
     for await (const document of scan(
-      tallies.find({ span: QUARTER, writtenAt, subject: { $not: /^@/ }, ...NOT_EMPTIED }),
+      tallies.find({ span: QUARTER, ...changed, subject: { $not: /^@/ }, ...NOT_EMPTIED }),
     )) {
       document.marks.forEach(note);
       yield toCountRecord(keyOf(document), parseTally(document));
     }
-    for await (const { _id } of scan(erased.find({ writtenAt }))) yield { kind: 'erased', linkId: _id };
+    for await (const { _id } of scan(erased.find(changed))) yield { kind: 'erased', linkId: _id };
     // Read last, so that they cover every batch that was counted while the scan went on.
     for await (const { _id, sequence } of scan(producers.find())) note([_id, sequence]);
     sequences.delete(RESTORER);
     for (const [producer, sequence] of sequences) yield { kind: 'producer', producer, sequence };
   }
 
+  /** Once the quarter hours have a page, only its stored gains can tell an interrupted restore what the roll-ups lack. */
+  async function finishPage(): Promise<void> {
+    const page = await mongo.guard(() => restoring.findOne());
+    if (!page) return;
+    const { mark, gains } = page;
+    await addChanges(
+      collections,
+      gains.map(({ key, added }) => ({ key, mark, added: parseTally(added) })),
+    );
+    await mongo.guard(() => restoring.deleteOne({ _id: page._id }));
+  }
+
   async function loadCounts(records: CountRecord[]): Promise<void> {
+    await finishPage();
     const newest = [
       ...new Map(records.map(fromCountRecord).map((count) => [idOf(count.key), count])).values(),
     ];
@@ -64,13 +77,14 @@ export function createMongoDataset(collections: ClickCollections): Dataset {
     );
     const restorer = await mongo.guard(() => producers.findOne({ _id: RESTORER }));
     const mark: Mark = [RESTORER, (restorer?.sequence ?? 0) + 1];
-    const changes = newest.map(({ key, tally }) => {
+    const gains = newest.map(({ key, tally }) => {
       // Counts only grow, so replacing one is adding what it has gained.
       const earlier = stored.get(idOf(key));
       if (earlier) subtractTally(tally, parseTally(earlier));
-      return { key, mark, added: tally };
+      return { key, added: serializeTally(tally) };
     });
-    await addChanges(collections, changes);
+    await mongo.guard(() => restoring.insertOne({ mark, gains }));
+    await finishPage();
     await sweepErased(
       collections,
       records.map(({ linkId }) => linkId),
@@ -80,7 +94,7 @@ export function createMongoDataset(collections: ClickCollections): Dataset {
   return {
     name: DATASET_NAME,
     kind: 'changes',
-    dump: (changedSince) => inPages(recordsOf(changedSince ?? 0)),
+    dump: (changedSince) => inPages(recordsOf(changedSince)),
     async load(page) {
       const records = page as ClickRecord[];
       await loadCounts(records.filter((record) => record.kind === 'count'));
