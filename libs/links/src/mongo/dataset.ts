@@ -1,11 +1,11 @@
 import { MINUTE_MS, type Dataset } from '@shorthop/platform';
-import type { Mongo } from '@shorthop/platform/mongo';
+import { IN_TIME, type Mongo } from '@shorthop/platform/mongo';
 import type { Link } from '../link';
 import { DUMP_PAGE_SIZE, recordsOf, splitRecords } from '../link-dataset';
 import { documentOf } from './documents';
 import type { MongoHistory } from './history';
 import { findLinks } from './reads';
-import { IN_TIME, linksIn } from './schema';
+import { linksIn } from './schema';
 import { insertLinks } from './writes';
 
 export function createLinkDataset(mongo: Mongo, history: MongoHistory): Dataset {

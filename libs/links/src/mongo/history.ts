@@ -1,8 +1,8 @@
 import type { Change } from '@shorthop/contracts';
-import { isDuplicateKey, type Mongo } from '@shorthop/platform/mongo';
+import { IN_TIME, isDuplicateKey, type Mongo } from '@shorthop/platform/mongo';
 import type { LinkId } from '../link-id';
 import type { LinkStore } from '../link-store';
-import { changesIn, IN_TIME, linksIn } from './schema';
+import { changesIn, linksIn } from './schema';
 
 /** A link's newest change is part of its own document, which makes the two atomic. Older ones are archived. */
 export interface MongoHistory {

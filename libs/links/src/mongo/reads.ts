@@ -1,9 +1,9 @@
 import type { Filter, FindOptions } from 'mongodb';
-import type { Mongo } from '@shorthop/platform/mongo';
+import { IN_TIME, type Mongo } from '@shorthop/platform/mongo';
 import type { Link } from '../link';
 import type { LinkId } from '../link-id';
 import { LINK_FIELDS, linkOf, type LinkDocument } from './documents';
-import { IN_TIME, linksIn } from './schema';
+import { linksIn } from './schema';
 
 export async function findLinks(
   mongo: Mongo,

@@ -1,7 +1,7 @@
-import type { Mongo } from '@shorthop/platform/mongo';
+import { IN_TIME, type Mongo } from '@shorthop/platform/mongo';
 import { routeOf, type RouteStore } from '../route';
 import { getLinks } from './reads';
-import { IN_TIME, linksIn } from './schema';
+import { linksIn } from './schema';
 
 export function createMongoRouteStore(mongo: Mongo): RouteStore {
   return {

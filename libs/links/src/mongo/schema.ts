@@ -1,6 +1,6 @@
 import type { Collection, IndexDescription } from 'mongodb';
 import type { Change } from '@shorthop/contracts';
-import { MONGO_DEADLINE_MS, type Mongo, type MongoSchema } from '@shorthop/platform/mongo';
+import type { Mongo, MongoSchema } from '@shorthop/platform/mongo';
 import type { LinkId } from '../link-id';
 import type { LinkDocument } from './documents';
 
@@ -44,9 +44,6 @@ export const linkMongoSchemas: MongoSchema[] = [
     ],
   },
 ];
-
-/** The server gives up when the caller has. */
-export const IN_TIME = { maxTimeMS: MONGO_DEADLINE_MS };
 
 // Majority reads never show a write that an election could still undo.
 const COMMITTED = { readConcern: { level: 'majority' } } as const;

@@ -1,12 +1,12 @@
 import type { MongoBulkWriteError } from 'mongodb';
 import pLimit from 'p-limit';
-import { isDuplicateKey, type Mongo } from '@shorthop/platform/mongo';
+import { IN_TIME, isDuplicateKey, type Mongo } from '@shorthop/platform/mongo';
 import type { Link } from '../link';
 import type { LinkReplacement, LinkStore } from '../link-store';
 import { documentOf } from './documents';
 import type { MongoHistory } from './history';
 import { getLinks } from './reads';
-import { IN_TIME, linksIn } from './schema';
+import { linksIn } from './schema';
 
 /** Few enough to finish well within one call's deadline. */
 const INSERTS_PER_CALL = 500;
