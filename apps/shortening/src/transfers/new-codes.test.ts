@@ -16,10 +16,11 @@ afterAll(() => {
   rmSync(folder, { recursive: true });
 });
 
-async function linkFor(longUrl) {
+async function linkFor(longUrl, fields = {}) {
   const link = {
     ...blankLink({ domain: '', code: '', isAlias: false, ownerId: 'ada', createdAt: 1 }),
     longUrl,
+    ...fields,
   };
   await assignNewCodes([link], createOccupancy(store, false), key);
   return link;
@@ -35,4 +36,10 @@ test.each([
   expect(second.code).not.toBe(first.code);
   await store.insert([second]);
   expect((await linkFor(longUrl)).code).toBe(second.code);
+});
+
+test('rows that would behave differently are different links', async () => {
+  const rows = [{}, { expiresAt: 5 }, { forwardQuery: true }];
+  const links = await Promise.all(rows.map((fields) => linkFor('https://c.example/', fields)));
+  expect(new Set(links.map(({ code }) => code)).size).toBe(3);
 });

@@ -6,8 +6,9 @@ const ALPHABET = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz
 const CODE_LENGTH = 8;
 
 function codeFor(link: Link, attempt: number, key: KeyObject): string {
-  const { ownerId, longUrl, title, tags, passwordHash, rules, split } = link;
-  const row = JSON.stringify([attempt, ownerId, longUrl, title, tags, passwordHash, rules, split]);
+  const { ownerId, longUrl, title, tags, passwordHash, rules, split, forwardQuery, expiresAt } = link;
+  const options = [passwordHash, rules, split, forwardQuery, expiresAt];
+  const row = JSON.stringify([attempt, ownerId, longUrl, title, tags, options]);
   const digest = createHmac('sha256', key).update(row).digest();
   let code = '';
   for (let index = 0; index < CODE_LENGTH; index++) {
