@@ -197,12 +197,13 @@ describe('bulk', () => {
   });
 
   test('gives an alias to one entry only, under an Idempotency-Key too', async () => {
-    const links = Array.from({ length: 20 }, () => ({ long_url: newUrl(), alias: 'contested' }));
+    const aliases = Array.from({ length: 20 }, (_, index) => `contested-${index}`);
+    const links = aliases.flatMap((alias) => [1, 2].map(() => ({ long_url: newUrl(), alias })));
     const send = () => owner.post('/links/bulk', { links }).set('Idempotency-Key', 'contest');
     const { body } = await send().expect(200);
     const made = body.results.flatMap(({ link }) => link ?? []);
-    expect(made).toHaveLength(1);
-    await shorthop.visit('/contested').expect('Location', made[0].long_url);
+    expect(made.map(({ code }) => code)).toEqual(aliases);
+    for (const { code, long_url } of made) await shorthop.visit(`/${code}`).expect('Location', long_url);
     await send().expect(200, body);
   });
 
