@@ -21,7 +21,7 @@ const boundaries = (allow) => ({
   '@nx/enforce-module-boundaries': [
     'error',
     {
-      allow,
+      allow: ['../../../package.json', ...allow],
       checkDynamicDependenciesExceptions: ['@shorthop/.*'],
       depConstraints: Object.entries(mayImport).map(([sourceTag, onlyDependOnLibsWithTags]) => ({
         sourceTag,

@@ -20,6 +20,8 @@ export const destinationSchema = z
 export const titleSchema = lineOfText(300);
 export const tagsSchema = z.array(lineOfText(64).regex(/\S/, 'must not be blank')).max(20);
 
+const DEVICES = ['desktop', 'phone', 'tablet', 'other', 'unknown'];
+
 const anyOf = (name: z.ZodString): z.ZodOptional<z.ZodArray<z.ZodString>> =>
   z.array(name).min(1).max(250).optional();
 
@@ -28,7 +30,11 @@ const ruleSchema = z
     when: z
       .strictObject({
         country: anyOf(z.string().regex(/^([A-Za-z]{2}|unknown)$/i, 'must be a two-letter ISO country code')),
-        device: anyOf(lineOfText(16).min(1)),
+        device: anyOf(
+          z
+            .string()
+            .refine((name) => DEVICES.includes(name.toLowerCase()), `must be one of ${DEVICES.join(', ')}`),
+        ),
         system: anyOf(lineOfText(32).min(1)),
         language: anyOf(
           z

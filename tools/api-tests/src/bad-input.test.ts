@@ -29,6 +29,12 @@ test.each([
     'tags.0',
     /string/,
   ],
+  [
+    'a device that no visit has',
+    { long_url, rules: [{ when: { device: ['mobile'] }, long_url }] },
+    'rules.0.when.device.0',
+    /phone/,
+  ],
   ['an impossible date', { long_url, expires_at: '2099-02-30T00:00:00Z' }, 'expires_at', /real RFC 3339/],
   ['a time without an offset', { long_url, expires_at: '2099-01-01T00:00:00' }, 'expires_at', /offset/],
   ['a time gone by', { long_url, expires_at: '2001-01-01T00:00:00Z' }, 'expires_at', /future/],

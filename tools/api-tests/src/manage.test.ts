@@ -132,6 +132,11 @@ test('a management token reads, extends and deletes its link, and no more', asyn
   await shorthop.visit(`/${code}`).expect(410);
 });
 
+test('the longest destination can be looked up', async () => {
+  const { code, long_url } = await create({ long_url: 'https://example.com'.padEnd(8192, '/') });
+  expect((await owner.get('/links').query({ long_url }).expect(200)).body.links).toMatchObject([{ code }]);
+});
+
 test('`fields` picks what comes back', async () => {
   const { code, long_url } = await create();
   await owner.get(`/links/${code}?fields=long_url,clicks`).expect(200, { long_url, clicks: 0 });

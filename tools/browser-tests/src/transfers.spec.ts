@@ -3,7 +3,7 @@ import type { Page } from '@playwright/test';
 import type { LinkView } from '@shorthop/contracts';
 import { audit } from './support/audit';
 import { expect, SECOND_DOMAIN, signIn, test } from './support/fixtures';
-import { button, downloadFrom, field, heading, makeLink, readLink, region, valueOf } from './support/steps';
+import { downloadFrom, field, heading, makeLink, readLink, region, valueOf } from './support/steps';
 
 const chooser = (page: Page) => page.locator('input[type=file]');
 const csv = (content: string | Buffer) => ({

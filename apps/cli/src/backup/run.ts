@@ -34,7 +34,7 @@ async function runJob(
 ): Promise<void> {
   const place = await openPlace(address, settings);
   const storage = await openAllStorage(settings);
-  const ledger = settings.isCluster
+  const ledger: Job['ledger'] & { close(): Promise<void> | void } = settings.isCluster
     ? (await import('./cluster-parts')).openClusterLedger(settings)
     : openSqliteLedger(settings.DATA_DIR);
   try {

@@ -14,6 +14,8 @@ export interface HttpServer extends Stoppable {
 /** Longer than load balancers keep an idle connection, or they would reuse one just as we close it. */
 const KEEP_ALIVE_MS = 11 * MINUTE_MS;
 const UPLOAD_DEADLINE_MS = 30 * MINUTE_MS;
+/** Room for the longest destination, percent-encoded into a query. */
+const MAX_HEAD_BYTES = 32 * 1024;
 const MAX_EARLY_REQUESTS = 1000;
 const FAREWELL_MS = 200;
 const DRAIN_DEADLINE_MS = 12_000;
@@ -25,7 +27,7 @@ export async function listen(host: string, port: number, setting: string): Promi
     else response.writeHead(503, { 'Retry-After': 1, 'Cache-Control': 'no-store' }).end();
   };
   const server = createServer(
-    { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: UPLOAD_DEADLINE_MS },
+    { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: UPLOAD_DEADLINE_MS, maxHeaderSize: MAX_HEAD_BYTES },
     (request, response) => answer(request, response),
   );
 

@@ -23,5 +23,5 @@ export function keepErrorClassesAcrossThreads(): void {
       throw revive(thrown);
     },
   };
-  transferHandlers.set('throw', handler as TransferHandler<unknown, unknown>);
+  transferHandlers.set('throw', handler);
 }

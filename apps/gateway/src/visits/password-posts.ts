@@ -15,7 +15,7 @@ const readForm = promisify(urlencoded({ limit: '4kb', parameterLimit: 10, type: 
 /** The visit as its posted form completes it. */
 export async function readPasswordPost(response: ServerResponse, visit: Visit): Promise<Visit> {
   await readForm(response.req, response);
-  const { body = {} } = response.req as IncomingMessage & { body?: unknown };
+  const body = 'body' in response.req ? (response.req.body ?? {}) : {};
   const { password, referrer } = parseInput(formSchema, body, 'body');
   return { ...visit, password, referrer: clipHeader(referrer ?? visit.referrer) };
 }

@@ -2,7 +2,7 @@ import { fieldProblem, MANAGE_TOKEN_PREFIX, type Caller, type NewLink } from '@s
 import { destinationsOf, exactId, statusOf, type Link, type LinkStore } from '@shorthop/links';
 import { hashToken, randomToken, type Clock } from '@shorthop/platform';
 import type { CodePool } from '../codes/code-pool';
-import type { Idempotency, Promised } from '../idempotency/idempotency';
+import type { Idempotency } from '../idempotency/idempotency';
 import type { LinkMail } from '../mail/link-mail';
 import type { Safety } from '../safety/safety';
 import { draftLink } from './link-draft';
@@ -74,7 +74,7 @@ export function createLinkCreator(parts: LinkCreatorParts): LinkCreator {
       const screened = await safety.screen(destinationsOf(draft), input.check_token);
 
       const carryOut = async (): Promise<Created | null | 'overtaken'> => {
-        let promised: Promised | undefined = earlier;
+        let promised = earlier;
         if (!promised) {
           const reusable = await findReusable(draft);
           const code = reusable?.code ?? input.alias ?? (await codes.take(input.code_length ?? 8));
