@@ -114,6 +114,11 @@ describe('several instances', () => {
     expect(Math.max(...(await Promise.all([call(), call()])))).toBeGreaterThan(2000);
   });
 
+  test('the last one left is given longer', async () => {
+    const slow = await startInstance(() => new Promise((resolve) => setTimeout(resolve, 1400, 'late')));
+    expect(await connect([slow.url]).write({ text: '' })).toBe('late');
+  });
+
   test('the service is named as down while none answers, and is used as soon as one is back', async () => {
     const first = await startInstance();
     first.close();

@@ -86,7 +86,9 @@ export function defineProcess(options: ProcessOptions): ServerProcess {
       }
       await untilReady();
     },
-    kill: async () => void (await end('SIGKILL')),
+    kill: async () => {
+      await end('SIGKILL');
+    },
     terminate: () => end('SIGTERM'),
     freeze: () => void child?.kill('SIGSTOP'),
     thaw: () => void child?.kill('SIGCONT'),
@@ -96,8 +98,12 @@ export function defineProcess(options: ProcessOptions): ServerProcess {
 
 export function together(parts: Breakable[]): Breakable {
   return {
-    kill: async () => void (await Promise.all(parts.map((part) => part.kill()))),
-    start: async () => void (await Promise.all(parts.map((part) => part.start()))),
+    kill: async () => {
+      await Promise.all(parts.map((part) => part.kill()));
+    },
+    start: async () => {
+      await Promise.all(parts.map((part) => part.start()));
+    },
     freeze: () => parts.forEach((part) => part.freeze()),
     thaw: () => parts.forEach((part) => part.thaw()),
   };

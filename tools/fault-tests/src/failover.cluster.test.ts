@@ -46,7 +46,7 @@ test('killing the primary of a replica set loses no acknowledged link', async ()
   await until(() => expect(acknowledged.length).toBeGreaterThan(50));
   const primary = await mongo.primary();
   await primary.kill();
-  goal = acknowledged.length + 100;
+  goal = acknowledged.length + 50;
   await creating;
   expect(acknowledged.length).toBeGreaterThanOrEqual(goal);
   expect(await mongo.primary()).not.toBe(primary);

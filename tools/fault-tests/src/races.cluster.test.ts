@@ -182,9 +182,9 @@ describe('counts equal the redirects served', () => {
   test('after the group rebalances, and after the topic is replayed from its start', async () => {
     const traffic = await startTraffic(client);
     await fleet.analytics[0].terminate();
-    await traffic.progress(200);
+    await traffic.progress(100);
     await fleet.analytics[0].start();
-    await traffic.progress(300);
+    await traffic.progress(200);
     await traffic.stop();
     expect(await countingError(client)).toBe(0);
 

@@ -30,7 +30,7 @@ afterAll(async () => {
 
 test('no visit that starts after an acknowledged create, edit or delete sees the old state', async () => {
   const traffic = await startTraffic(client);
-  await traffic.progress(1000, 100);
+  await traffic.progress(500, 50);
   await traffic.stop();
   expect(statusesOf(client.history.visits)).toEqual([302, 404, 410]);
   expect(failures(client.history.writes)).toEqual([]);

@@ -84,7 +84,8 @@ export function isolatedClusterSettings(servers: Settings = process.env): Isolat
   };
   return {
     settings,
-    drop: async () =>
-      void (await Promise.all([dropDatabase(settings), dropKeys(settings), dropTopic(settings)])),
+    drop: async () => {
+      await Promise.all([dropDatabase(settings), dropKeys(settings), dropTopic(settings)]);
+    },
   };
 }

@@ -1,5 +1,5 @@
 import type { ClientRequest } from 'node:http';
-import type { Operation } from '@shorthop/contracts';
+import { DEFAULT_MAX_BODY_BYTES, type Operation } from '@shorthop/contracts';
 import { NoAnswer } from '@shorthop/http';
 import { MINUTE_MS, SECOND_MS } from '@shorthop/platform';
 import type { Request, Response } from 'express';
@@ -16,10 +16,14 @@ const WAKE_CHECK_MS = SECOND_MS;
 /** How many checks the only instance left may sleep through. */
 const MAX_WAKE_CHECKS = 5;
 const SILENCE_MS = 15 * SECOND_MS;
-/** An import or export takes as long as it takes, but never this long without a byte. */
-const STREAM_SILENCE_MS = 5 * MINUTE_MS;
+/** An import, export or bulk create takes as long as it takes, but never this long without a byte. */
+const BULK_SILENCE_MS = 5 * MINUTE_MS;
 /** Every write has a body, because its arrival is what tells the service to act. */
 const EMPTY_BODY = Buffer.from('{}');
+
+function isBulky({ upload, maxBodyBytes = 0 }: Operation): boolean {
+  return upload !== undefined || maxBodyBytes > DEFAULT_MAX_BODY_BYTES;
+}
 
 function bodyOf({ operation, request }: Exchange): Buffer | undefined {
   if (operation.method === 'get' || operation.upload) return undefined;
@@ -48,14 +52,14 @@ export function exchange(parts: Exchange): Promise<void> {
     outgoing.once('continue', () => {
       clearInterval(wakeCheck);
       isBodySent = true;
-      outgoing.setTimeout(operation.upload ? STREAM_SILENCE_MS : SILENCE_MS, giveUp);
+      outgoing.setTimeout(isBulky(operation) ? BULK_SILENCE_MS : SILENCE_MS, giveUp);
       if (operation.upload) request.pipe(outgoing);
       else outgoing.end(body);
     });
 
     outgoing.once('response', (answer) => {
       clearInterval(wakeCheck);
-      outgoing.setTimeout(STREAM_SILENCE_MS);
+      outgoing.setTimeout(BULK_SILENCE_MS);
       // Cutting the connection is the only way left to tell the client that a download is incomplete.
       answer.once('error', () => response.destroy());
       resolve();
@@ -73,7 +77,10 @@ export function exchange(parts: Exchange): Promise<void> {
       if (isBodySent) request.unpipe(outgoing).resume();
     });
 
-    if (response.destroyed) return abandon();
+    if (response.destroyed) {
+      abandon();
+      return;
+    }
     response.once('close', abandon);
     if (body) outgoing.setHeader('content-length', body.length);
     else if (operation.upload && !outgoing.hasHeader('content-length')) {

@@ -14,6 +14,8 @@ interface Reply {
 
 /** Time for an answer that was ready just inside its deadline to travel back. */
 const RETURN_TRIP_MS = 250;
+/** With nobody else to ask, giving up on an instance that is only slow would fail a call for nothing. */
+const LAST_INSTANCE_GRACE_MS = 2000;
 
 // Idle connections do not keep a process alive, and we close them before any Node server would.
 const dispatcher = new Agent({ keepAliveMaxTimeout: 4000, connect: { timeout: 1000 } });
@@ -27,10 +29,15 @@ async function post(
   origin: string,
   request: { path: string; headers: Record<string, string | undefined>; body: Buffer },
   deadlineMs: number,
+  hasAlternative: () => boolean,
 ): Promise<Reply> {
   const aborter = new AbortController();
   // If it was this process that stalled, the answer is already here, and one more turn of the loop reads it.
-  const timer = setTimeout(() => setImmediate(() => aborter.abort()), deadlineMs + RETURN_TRIP_MS);
+  const giveUp = (): unknown => setImmediate(() => aborter.abort());
+  let timer = setTimeout(() => {
+    if (hasAlternative()) giveUp();
+    else timer = setTimeout(giveUp, LAST_INSTANCE_GRACE_MS);
+  }, deadlineMs + RETURN_TRIP_MS);
   try {
     const answer = await dispatcher.request({ origin, method: 'POST', signal: aborter.signal, ...request });
     return { status: answer.statusCode, body: await answer.body.json() };
@@ -66,13 +73,14 @@ export function connectService<Service>(
     const path = callPathOf(contract.name, name);
     return async (input) => {
       const requestId = currentRequestId();
-      const reply = await upstream.call((origin) => {
+      const reply = await upstream.call((origin, hasAlternative) => {
         const body = Buffer.from(JSON.stringify(withFreshDeadline(input, call)));
         const signature = signatureHeaders(key, { method: 'POST', url: path }, body);
         return post(
           origin,
           { path, headers: { ...signature, [REQUEST_ID_HEADER]: requestId }, body },
           call.deadlineMs,
+          hasAlternative,
         );
       }, call);
       if (reply.status !== 200) throw errorOf(contract.name, reply);

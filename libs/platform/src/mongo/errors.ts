@@ -1,6 +1,7 @@
 import {
   MongoAPIError,
   MongoBulkWriteError,
+  MongoClientClosedError,
   MongoError,
   MongoNotConnectedError,
   MongoServerClosedError,
@@ -52,7 +53,12 @@ function codesOf(error: MongoServerError): unknown[] {
 export function isMongoOutage(error: Error): boolean {
   if (error instanceof MongoWriteConcernError) return true;
   if (error instanceof MongoServerError) return codesOf(error).some(isOutageCode);
-  const closed = [MongoNotConnectedError, MongoServerClosedError, MongoTopologyClosedError];
+  const closed = [
+    MongoClientClosedError,
+    MongoNotConnectedError,
+    MongoServerClosedError,
+    MongoTopologyClosedError,
+  ];
   if (error instanceof MongoAPIError) return closed.some((kind) => error instanceof kind);
   return error instanceof MongoError;
 }

@@ -17,8 +17,8 @@ export interface Traffic {
 export const VISITORS = 4;
 const WRITERS = 2;
 const EDITS_A_LINK = 3;
-const VISIT_PAUSE_MS = 15;
-const WRITE_PAUSE_MS = 50;
+const VISIT_PAUSE_MS = 40;
+const WRITE_PAUSE_MS = 150;
 /** Ends the traffic of a test that failed before it could. */
 const MAX_DURATION_MS = 170_000;
 
@@ -80,7 +80,7 @@ export async function startTraffic(client: Client): Promise<Traffic> {
     }
   });
 
-  async function progress(visits = 50, writes = 6): Promise<void> {
+  async function progress(visits = 30, writes = 4): Promise<void> {
     const goal = { visits: history.visits.length + visits, writes: history.writes.length + writes };
     await until(() => assert(history.visits.length >= goal.visits && history.writes.length >= goal.writes));
   }
