@@ -28,12 +28,14 @@ export interface Upstream {
   stop(): void;
 }
 
-const MAX_ATTEMPTS = 4;
+const MAX_ATTEMPTS = 6;
 const MAX_CALLS_IN_FLIGHT = 2000;
 const LOOKUP_EVERY_MS = 2000;
 const LOOKUP_DEADLINE_MS = 1000;
 const URGENT_LOOKUP_AGE_MS = 100;
-const PREFERENCE: Record<Condition, number> = { up: 0, suspect: 1, dead: 2, frozen: Infinity };
+const PREFERENCE: Record<Condition, number> = { up: 0, suspect: 1, dead: 2, frozen: 6 };
+/** Puts an instance that has failed this call behind all that have not, but for the frozen. */
+const FAILED_ONCE = 3;
 
 const unanswered = new Counter({
   name: 'shorthop_unanswered_calls_total',
@@ -41,10 +43,15 @@ const unanswered = new Counter({
   labelNames: ['dependency'],
 });
 
-/** A stale keep-alive socket says nothing of the instance, or of the others behind a balancer's one address. */
-function wasConnectionCut({ cause }: NoAnswer): boolean {
-  return ['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET'].includes(String((cause as { code?: string }).code));
+/** What one call has learnt from the tries that failed. */
+interface Tries {
+  failedAt: Set<Instance>;
+  ruledOut: Set<Instance>;
+  wasRefused: boolean;
 }
+
+/** A stale keep-alive socket says nothing of the instance, or of the others behind a balancer's one address. */
+const CONNECTION_CUT = ['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET'];
 
 /** `urls` are `http://host:port`, and a host may stand for several instances that come and go. */
 export function createUpstream(name: string, urls: string[], resolve: Resolver = systemResolver): Upstream {
@@ -65,29 +72,34 @@ export function createUpstream(name: string, urls: string[], resolve: Resolver =
     else reportDependencyDown(name, 'no instance answers');
   }
 
-  function choose(ruledOut: Set<Instance>): Instance | undefined {
+  function choose({ failedAt, ruledOut, wasRefused }: Tries): Instance | undefined {
     const first = turn++ % instances.length;
+    // In a rolling restart one instance closes just as another, silent while it started, becomes ready.
+    const mayTry = (one: Instance): boolean =>
+      !ruledOut.has(one) && (one.condition !== 'frozen' || wasRefused);
+    const rankOf = (one: Instance): number =>
+      PREFERENCE[one.condition] + (failedAt.has(one) ? FAILED_ONCE : 0);
     return [...instances.slice(first), ...instances.slice(0, first)]
-      .filter((instance) => instance.condition !== 'frozen' && !ruledOut.has(instance))
-      .sort(
-        (a, b) => PREFERENCE[a.condition] - PREFERENCE[b.condition] || a.callsInFlight - b.callsInFlight,
-      )[0];
+      .filter(mayTry)
+      .sort((a, b) => rankOf(a) - rankOf(b) || a.callsInFlight - b.callsInFlight)[0];
   }
 
-  async function chooseAfterLookup(ruledOut: Set<Instance>): Promise<Instance | undefined> {
+  async function chooseAfterLookup(tries: Tries): Promise<Instance | undefined> {
     const giveUp = sleep(LOOKUP_DEADLINE_MS, undefined, { ref: false });
     await Promise.race([addresses.refresh(URGENT_LOOKUP_AGE_MS), giveUp]);
-    return choose(ruledOut);
+    return choose(tries);
   }
 
   async function tryInTurn<T>(attempt: Attempt<T>, safeToRetry: boolean): Promise<T> {
-    const ruledOut = new Set<Instance>();
+    const tries: Tries = { failedAt: new Set(), ruledOut: new Set(), wasRefused: false };
     let cause: unknown;
     for (let attempts = 0; attempts < MAX_ATTEMPTS; attempts++) {
-      const instance = choose(ruledOut) ?? (await chooseAfterLookup(ruledOut));
+      const instance = choose(tries) ?? (await chooseAfterLookup(tries));
       if (!instance) break;
       const hasAlternative = (): boolean =>
-        instances.some((other) => other !== instance && other.condition === 'up' && !ruledOut.has(other));
+        instances.some(
+          (other) => other !== instance && other.condition === 'up' && !tries.ruledOut.has(other),
+        );
       instance.callsInFlight++;
       try {
         return await attempt(instance.origin, hasAlternative);
@@ -97,7 +109,10 @@ export function createUpstream(name: string, urls: string[], resolve: Resolver =
         unanswered.inc({ dependency: name });
         instance.suspect();
         if (error.mayHaveActed && !safeToRetry) break;
-        if (!wasConnectionCut(error)) ruledOut.add(instance);
+        const { code = '' } = cause as NodeJS.ErrnoException;
+        tries.failedAt.add(instance);
+        tries.wasRefused ||= code === 'ECONNREFUSED';
+        if (!CONNECTION_CUT.includes(code)) tries.ruledOut.add(instance);
       } finally {
         instance.callsInFlight--;
       }

@@ -77,7 +77,13 @@ test.each([
 
     await client.duringCacheTrouble(async () => {
       await fail(primary);
-      await until(async () => expect((await replica.command('ROLE'))[0]).toBe('master'));
+      await traffic.progress(100);
+      // Redis's own election can stall on a busy machine, and is not what is being tested.
+      await until(async () => {
+        const [role] = await replica.command('ROLE');
+        if (role !== 'master') await replica.command('CLUSTER', 'FAILOVER', 'TAKEOVER');
+        expect(role).toBe('master');
+      });
       await fleet.untilHealthy();
     });
     expect(statusesOf(await Promise.all(codes.map((code) => client.visit(code))))).toEqual([302]);
