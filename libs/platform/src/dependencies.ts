@@ -9,6 +9,9 @@ const upGauge = new Gauge({
   aggregator: 'min',
 });
 
+/** Down while MongoDB answers but is not in a format that this release may use. */
+export const FORMAT_DEPENDENCY = 'mongodb-migration';
+
 const down = new Set<string>();
 
 export function reportDependencyUp(dependency: string): void {

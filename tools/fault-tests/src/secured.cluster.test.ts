@@ -47,6 +47,8 @@ const untilDown = (names) =>
 test('all five roles in one process wait for the migration, then work over TLS with credentials', async () => {
   server = await launchServer([], { settings });
   await untilDown(['mongodb-migration']);
+  expect((await fetch(`${server.url}/api/health`)).status).toBe(503);
+  expect((await fetch(`${server.url}/api/health/live`)).status).toBe(200);
   const refused = await runShorthop(['users', 'set', 'a@example.com', '--role', 'admin'], { settings });
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('Run "shorthop migrate"') });
 

@@ -1,5 +1,5 @@
 import type { RequestListener } from 'node:http';
-import { dependenciesDown } from '@shorthop/platform';
+import { dependenciesDown, FORMAT_DEPENDENCY } from '@shorthop/platform';
 import type { Role } from './roles';
 
 const HEALTH_PATH = /^\/api\/health(\/live)?\/?(?:\?|$)/;
@@ -15,7 +15,9 @@ export function withHealth(listener: RequestListener, roles: Role[]): RequestLis
     }
     const down = dependenciesDown();
     const body = probe[1] ? { status: 'ok' } : { status: down.length === 0 ? 'ok' : 'degraded', roles, down };
-    response.writeHead(200, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' });
+    // Unlike an outage, this strikes only the new release's instances, which must not replace working ones.
+    const status = !probe[1] && down.includes(FORMAT_DEPENDENCY) ? 503 : 200;
+    response.writeHead(status, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' });
     response.end(JSON.stringify(body));
   };
 }

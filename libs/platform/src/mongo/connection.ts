@@ -1,7 +1,7 @@
 import * as os from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MongoClient, type Db, type MongoClientOptions } from 'mongodb';
-import { reportDependencyDown, reportDependencyUp } from '../dependencies';
+import { FORMAT_DEPENDENCY, reportDependencyDown, reportDependencyUp } from '../dependencies';
 import { OperatorError, UnavailableError } from '../errors';
 import { createGuard, type Guard } from '../guard';
 import { repeat } from '../repeat';
@@ -28,7 +28,6 @@ export interface MongoOptions {
 
 export const MONGO_DEADLINE_MS = 4 * SECOND_MS;
 const CHECK_EVERY_MS = SECOND_MS;
-const FORMAT_DEPENDENCY = 'mongodb-migration';
 
 /** For work that takes as long as it takes, such as building an index. Services use `connectMongo`. */
 export function createMongoClient(
