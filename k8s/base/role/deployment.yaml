@@ -47,7 +47,7 @@ spec:
             - { name: http, containerPort: 8080 }
             - { name: metrics, containerPort: 9090 }
           startupProbe:
-            httpGet: { path: /api/health, port: http }
+            httpGet: { path: /api/health/live, port: http }
             periodSeconds: 2
             failureThreshold: 60
           readinessProbe:

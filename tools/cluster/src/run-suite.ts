@@ -10,19 +10,29 @@ const site = createSite();
 // Ctrl-C reaches jest too, and when that has ended the servers are cleared away below.
 process.on('SIGINT', () => undefined);
 
-try {
-  const settings = process.env.SHORTHOP_MONGO_URL
-    ? {}
-    : (localClusterSettings() ?? (await startCluster(site)).settings);
-  const args = [join('node_modules', 'jest', 'bin', 'jest.js'), '-c', 'jest.cluster.config.mjs'];
-  const jest = spawn(process.execPath, [...args, ...process.argv.slice(2)], {
+/** These run many processes and judge them by the clock, so they get the machine to themselves. */
+const TIMED_TESTS = 'tools/fault-tests|libs/links/src/redis';
+const WHOLE_SUITE = [['--maxWorkers=2', `^(?!.*(${TIMED_TESTS}))`], [TIMED_TESTS]];
+
+async function runJest(args: string[], settings: Record<string, string>): Promise<void> {
+  const command = [join('node_modules', 'jest', 'bin', 'jest.js'), '-c', 'jest.cluster.config.mjs', ...args];
+  const jest = spawn(process.execPath, command, {
     cwd: ROOT,
     stdio: 'inherit',
     env: { ...process.env, ...settings, SHORTHOP_TEST_MODE: 'cluster' },
   });
   process.on('SIGTERM', () => jest.kill());
   const [code] = (await once(jest, 'exit')) as [number | null];
-  process.exitCode = code ?? 1;
+  if (code === null) throw new Error('Jest was interrupted.');
+  if (code !== 0) process.exitCode = code;
+}
+
+try {
+  const settings = process.env.SHORTHOP_MONGO_URL
+    ? {}
+    : (localClusterSettings() ?? (await startCluster(site)).settings);
+  const asked = process.argv.slice(2);
+  for (const args of asked.length > 0 ? [asked] : WHOLE_SUITE) await runJest(args, settings);
 } finally {
   await site.close();
 }
