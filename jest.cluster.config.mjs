@@ -5,5 +5,5 @@ export default {
   maxWorkers: 1,
   testTimeout: 180_000,
   testMatch: ['**/*.cluster.test.ts', '**/tools/api-tests/**/*.test.ts'],
-  testPathIgnorePatterns: ['\\.embedded\\.test\\.ts$'],
+  testPathIgnorePatterns: ['\\.(embedded|deploy)\\.test\\.ts$'],
 };
