@@ -29,6 +29,20 @@ test('sends the visits of one turn in one call', async () => {
   expect(calls).toHaveLength(1);
 });
 
+test('gathers visits of several turns while a call is out, without waiting for it to end', async () => {
+  jest.useFakeTimers({ doNotFake: ['setImmediate', 'nextTick'] });
+  const { ask, calls } = setUp((code) => (code === 'stuck' ? new Promise(() => undefined) : 'found'));
+  const answers = [];
+  for (const code of ['stuck', 'second', 'third']) {
+    answers.push(ask(code));
+    await nextTurn();
+  }
+  jest.runOnlyPendingTimers();
+  jest.useRealTimers();
+  expect(await Promise.all(answers.slice(1))).toEqual(['found', 'found']);
+  expect(calls).toEqual([['stuck'], ['second', 'third']]);
+});
+
 test('asks again for the pending visits alone', async () => {
   const { ask, calls } = setUp((code, call) => (code === 'slow' && call < 3 ? 'pending' : 'found'));
   expect(await Promise.all(['quick', 'slow'].map(ask))).toEqual(['found', 'found']);

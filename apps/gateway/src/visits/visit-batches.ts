@@ -27,12 +27,16 @@ export const MAX_WAITING = 10_000;
 // Slow visits get only part of the room, so that a frozen store cannot crowd out cached links.
 export const MAX_ASKED_AGAIN = 5000;
 export const GIVE_UP_MS = 3000;
+/** A call to another process costs as much as dozens of visits, so a second one waits this long to fill up. */
+const LINGER_MS = 3;
 const COUNT_WITHIN_MS = redirectContract.calls.resolve.deadlineMs;
 const UNAVAILABLE: FinalOutcome = { kind: 'unavailable' };
 
 /** Sends the visits of each event-loop turn to the redirect service in one call. */
 export function createVisitBatches(redirect: RedirectService, clock: Clock): VisitBatches {
   let gathering: Waiting[] = [];
+  let lingering: NodeJS.Timeout | undefined;
+  let firstCalls = 0;
   let waiting = 0;
   let askedAgain = 0;
   let onDrained: (() => void) | undefined;
@@ -69,7 +73,10 @@ export function createVisitBatches(redirect: RedirectService, clock: Clock): Vis
 
   async function send(batch: Waiting[]): Promise<void> {
     const giveUpAt = clock() + GIVE_UP_MS;
+    firstCalls += 1;
     let outcomes = await call(batch, COUNT_WITHIN_MS);
+    firstCalls -= 1;
+    if (firstCalls === 0 && gathering.length > 0) flush();
     let open = settle(batch, outcomes);
     while (open.length > 0 && clock() < giveUpAt && askedAgain + open.length <= MAX_ASKED_AGAIN) {
       askedAgain += open.length;
@@ -82,6 +89,7 @@ export function createVisitBatches(redirect: RedirectService, clock: Clock): Vis
   }
 
   function flush(): void {
+    clearTimeout(lingering);
     const gathered = gathering;
     gathering = [];
     for (let start = 0; start < gathered.length; start += MAX_BATCH) {
@@ -96,7 +104,9 @@ export function createVisitBatches(redirect: RedirectService, clock: Clock): Vis
         return;
       }
       waiting += 1;
-      if (gathering.push({ visit, done }) === 1) setImmediate(flush);
+      if (gathering.push({ visit, done }) > 1) return;
+      if (firstCalls === 0) setImmediate(flush);
+      else lingering = setTimeout(flush, LINGER_MS);
     },
     async drain() {
       if (waiting > 0) await new Promise<void>((resolve) => (onDrained = resolve));
