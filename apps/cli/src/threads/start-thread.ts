@@ -6,6 +6,9 @@ import { keepErrorClassesAcrossThreads } from './errors-across-threads';
 
 export type ThreadName = 'accounts' | 'shortening' | 'analytics';
 
+/** Left alone, V8 grows each busy thread's to 48 MB. Only imports gain enough from that. */
+const YOUNG_GENERATION_MB: Record<ThreadName, number> = { accounts: 3, analytics: 12, shortening: 48 };
+
 export interface ThreadInput {
   settings: Settings;
   secret: string;
@@ -39,6 +42,7 @@ export async function startThread<Api extends Stoppable>(
   const { port1, port2: port } = new MessageChannel();
   const worker = new Worker(new URL('thread.js', import.meta.url), {
     workerData: { name, input, port },
+    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB[name] },
     transferList: input.peer ? [port, input.peer] : [port],
   });
   worker.on('error', (error) => {

@@ -1,3 +1,4 @@
+import { constants, getPriority, setPriority } from 'node:os';
 import { workerData } from 'node:worker_threads';
 import { log } from '@shorthop/platform';
 import { expose, type Endpoint } from 'comlink';
@@ -13,10 +14,19 @@ const modules: Record<ThreadName, () => Promise<{ start(input: ThreadInput): Pro
 
 const { name, input, port } = workerData as { name: ThreadName; input: ThreadInput; port: Endpoint };
 
+const NICER_BY = 7;
+
+/** When cores are short, visits go first. Only Linux keeps a priority for each thread. */
+function giveWayToVisits(): void {
+  if (process.platform !== 'linux') return;
+  setPriority(Math.min(getPriority() + NICER_BY, constants.priority.PRIORITY_LOW));
+}
+
 const host: ThreadHost<object> = {
   api: {},
   async start() {
     host.api = await (await modules[name]()).start(input);
+    giveWayToVisits();
   },
   metrics: () => register.getMetricsAsJSON(),
 };
