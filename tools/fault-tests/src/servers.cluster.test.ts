@@ -74,6 +74,12 @@ describe.each(faults)('$name', (fault) => {
   test('MongoDB: cached links work and stay fast, others answer 503 and never 404', async () => {
     const uncached = (await times(8, () => client.create())).map(({ code }) => code);
     const traffic = await startTraffic(client);
+    // One visit is not enough: repair may drop a new link's entry if it is filled in the middle of a round.
+    await until(async () => {
+      await Promise.all(codes.map((code) => client.visit(code)));
+      await traffic.progress(60, 8);
+      for (const code of codes) expect(await servers.redis.command('KEYS', `*/${code}`)).toHaveLength(1);
+    });
     await fault.begin(servers.mongo);
 
     let isMissing = true;

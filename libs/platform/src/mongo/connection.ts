@@ -86,7 +86,12 @@ export function connectMongo({ url, schemas }: MongoOptions): Mongo {
   const checks = repeat('check mongodb', CHECK_EVERY_MS, () =>
     guard(verify).then(
       () => reportDependencyUp('mongodb'),
-      (error: unknown) => reportDependencyDown('mongodb', (error as Error).cause ?? error),
+      (error: unknown) => {
+        const cause = (error as Error).cause ?? error;
+        // A server that told us its format is up.
+        if (cause instanceof OperatorError) reportDependencyUp('mongodb');
+        else reportDependencyDown('mongodb', cause);
+      },
     ),
   );
 
