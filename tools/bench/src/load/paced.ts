@@ -35,7 +35,8 @@ export async function runPaced(url: string, load: PacedLoad, until: Promise<unkn
 
   function sendDue(): void {
     for (const due = dueSoFar(); sent < due; sent += 1) {
-      const socket = idle.pop();
+      // In rotation, because a server closes a connection that stays unused for a minute.
+      const socket = idle.shift();
       if (!socket) return;
       dueAt.set(socket, startedAt + (sent * 1000) / load.perSecond);
       socket.write(requests[sent % requests.length] as Buffer);
