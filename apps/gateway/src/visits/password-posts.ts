@@ -10,7 +10,9 @@ import { clipHeader } from './describe-visit';
 import type { ResolveVisit, Verdict } from './resolve-visit';
 
 const formSchema = z.object({ password: z.string(), referrer: z.string().optional() });
-const readForm = promisify(urlencoded({ limit: '4kb', parameterLimit: 10, type: () => true }));
+const readForm = promisify<IncomingMessage, ServerResponse>(
+  urlencoded({ limit: '4kb', parameterLimit: 10, type: () => true }),
+);
 
 /** The visit as its posted form completes it. */
 export async function readPasswordPost(response: ServerResponse, visit: Visit): Promise<Visit> {
