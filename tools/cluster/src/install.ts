@@ -33,7 +33,7 @@ export function intoTools(name: string, fill: (folder: string) => Promise<unknow
   async function install(): Promise<string> {
     const link = join(TOOLS_DIR, name);
     if (existsSync(link)) return link;
-    console.error(`Installing ${name} into ${TOOLS_DIR}…`);
+    process.stderr.write(`Installing ${name} into ${TOOLS_DIR}…\n`);
     const folder = `${link}.${process.pid}`;
     try {
       await fill(folder);

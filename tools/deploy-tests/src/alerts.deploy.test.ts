@@ -1,15 +1,14 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { fromConda } from '@shorthop/cluster';
+import { fromDebian } from '@shorthop/cluster';
 import { parse } from 'yaml';
 
 const read = (file) => readFileSync(file, 'utf8');
 const rules = parse(read('monitoring/alerts.yaml')).groups.flatMap((group) => group.rules);
 const alerts = rules.flatMap(({ alert }) => alert ?? []);
 
-test('promtool accepts the rules and passes their tests', async () => {
-  const promtool = join(await fromConda('prometheus'), 'bin', 'promtool');
+test('promtool accepts the rules and passes their tests', () => {
+  const promtool = fromDebian('promtool', 'prometheus');
   for (const args of [
     ['check', 'rules', 'monitoring/alerts.yaml'],
     ['test', 'rules', 'monitoring/alerts.test.yaml'],
