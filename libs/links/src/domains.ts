@@ -1,3 +1,5 @@
+import { fieldProblem } from '@shorthop/contracts';
+
 /** The short domains. Links store the default one as the empty string, so they survive a change of address. */
 export interface Domains {
   /** The default domain's host first. */
@@ -35,4 +37,11 @@ export function createDomains(publicUrl: string, furtherHosts: string[]): Domain
     shortUrl: ({ domain, code }) => `${protocol}//${hostOf(domain)}/${code}`,
     owns: (url) => find(url.host) !== undefined,
   };
+}
+
+/** The stored name of the domain that a call names, or of the default one. */
+export function domainNamed(host: string | undefined, domains: Domains): string {
+  const domain = host ? domains.find(host) : '';
+  if (domain !== undefined) return domain;
+  throw fieldProblem('invalid_request', 'domain', `must be one of ${domains.hosts.join(', ')}`);
 }

@@ -1,3 +1,4 @@
+export * from './blank-link';
 export * from './domains';
 export * from './link';
 export * from './link-cache';

@@ -1,14 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { openCountryFinder } from '@shorthop/clicks';
-import {
-  fieldProblem,
-  Problem,
-  visitOperations,
-  type RedirectService,
-  type Visit,
-} from '@shorthop/contracts';
+import { Problem, visitOperations, type RedirectService, type Visit } from '@shorthop/contracts';
 import { route, toProblem } from '@shorthop/http';
-import type { Domains } from '@shorthop/links';
+import { domainNamed, type Domains } from '@shorthop/links';
 import type { Clock, Stoppable } from '@shorthop/platform';
 import type { Router } from 'express';
 import type { Limiter } from '../rate-limits/limiter';
@@ -109,10 +103,7 @@ export async function createVisits(parts: VisitParts): Promise<Visits> {
     serveLookup(router) {
       route(router, visitOperations.lookUpLink, async ({ request, params: { code }, query }) => {
         const startedAt = performance.now();
-        const domain = query.domain ? domains.find(query.domain) : '';
-        if (domain === undefined) {
-          throw fieldProblem('invalid_request', 'domain', `must be one of ${domains.hosts.join(', ')}`);
-        }
+        const domain = domainNamed(query.domain, domains);
         const address = addresses.addressOf(request);
         const visit = { ...describe(request, { code, query: '', isPreview: true }, address), domain };
         const verdict = await new Promise<Verdict>((done) =>

@@ -1,9 +1,8 @@
 import type { AnalyticsService } from '@shorthop/contracts';
-import type { Link, LinkStore } from '@shorthop/links';
+import { blankLink, type Link, type LinkStore } from '@shorthop/links';
 import { MINUTE_MS, UnavailableError, type Clock } from '@shorthop/platform';
 import { Counter } from 'prom-client';
 import type { Job } from '../jobs/jobs';
-import { blankLink } from '../links/blank-link';
 import type { LinkWriter } from '../links/link-writer';
 import type { ModerationStore } from '../moderation/moderation-store';
 

@@ -1,4 +1,4 @@
-import { isDuplicateKey, type Mongo, type MongoSchema } from '@shorthop/platform/mongo';
+import { unlessDuplicate, type Mongo, type MongoSchema } from '@shorthop/platform/mongo';
 import type { IdempotencyRecord, IdempotencyStore } from './idempotency-store';
 
 const SWEEP_SIZE = 1000;
@@ -15,15 +15,7 @@ export function mongoIdempotencyStore({ db, guard }: Mongo): IdempotencyStore {
   return {
     get: (key) => guard(() => records.findOne({ _id: key }, { projection: { _id: 0 } })),
     insert: (key, record) =>
-      guard(async () => {
-        try {
-          await records.insertOne({ _id: key, ...record });
-          return true;
-        } catch (error) {
-          if (isDuplicateKey(error)) return false;
-          throw error;
-        }
-      }),
+      guard(async () => (await unlessDuplicate(records.insertOne({ _id: key, ...record }))) !== false),
     removeBefore: (time) =>
       guard(async () => {
         const old = await records.find({ at: { $lt: time } }, { limit: SWEEP_SIZE }).toArray();

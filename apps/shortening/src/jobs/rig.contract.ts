@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { AnalyticsService } from '@shorthop/contracts';
-import { noLinkCache, type Link } from '@shorthop/links';
+import { blankLink, noLinkCache, type Link } from '@shorthop/links';
 import { UnavailableError, type Storage } from '@shorthop/platform';
 import { createPurge } from '../expiry/purge';
-import { blankLink } from '../links/blank-link';
 import { createLinkWriter } from '../links/link-writer';
 import { createBlockUnsafe } from '../safety/findings';
 import type { ShorteningStores } from '../stores';

@@ -1,9 +1,7 @@
 import { fieldProblem, Problem, type Caller, type NewLink } from '@shorthop/contracts';
-import type { Link } from '@shorthop/links';
+import { blankLink, domainNamed, type Link } from '@shorthop/links';
 import { checkAlias, hasPremiumPowers } from './alias';
-import { blankLink } from './blank-link';
 import { defaultExpiry, fieldsOf, needsAccount, type LinkPolicy } from './link-fields';
-import { domainNamed } from './link-finder';
 
 /** These prove something about the request, and say nothing of the link. */
 const PROOFS = new Set(['challenge', 'check_token']);

@@ -1,5 +1,12 @@
-import { fieldProblem, Problem, type Caller } from '@shorthop/contracts';
-import { candidateIds, pickMatch, type Domains, type Link, type LinkStore } from '@shorthop/links';
+import { Problem, type Caller } from '@shorthop/contracts';
+import {
+  domainNamed,
+  candidateIds,
+  pickMatch,
+  type Domains,
+  type Link,
+  type LinkStore,
+} from '@shorthop/links';
 import type { LinkWriter } from './link-writer';
 
 export interface LinkCall {
@@ -14,13 +21,6 @@ export interface LinkFinder {
   /** The caller's own link; any link for an administrator. */
   toRead(call: LinkCall): Promise<Link>;
   toChange(call: LinkCall): Promise<Link>;
-}
-
-/** The stored name of the domain that a call names, or of the default one. */
-export function domainNamed(host: string | undefined, domains: Domains): string {
-  const domain = host ? domains.find(host) : '';
-  if (domain !== undefined) return domain;
-  throw fieldProblem('invalid_request', 'domain', `must be one of ${domains.hosts.join(', ')}`);
 }
 
 export function createLinkFinder(store: LinkStore, writer: LinkWriter, domains: Domains): LinkFinder {

@@ -1,9 +1,9 @@
 import { operations, Problem, type AdminActionView, type ReportView } from '@shorthop/contracts';
 import { route } from '@shorthop/http';
-import type { Domains, LinkPage, LinkStore, PageRequest } from '@shorthop/links';
+import { domainNamed, type Domains, type LinkPage, type LinkStore, type PageRequest } from '@shorthop/links';
 import { toRfc3339 } from '@shorthop/platform';
 import type { Router } from 'express';
-import { domainNamed, type LinkFinder } from '../links/link-finder';
+import type { LinkFinder } from '../links/link-finder';
 import type { LinkViews } from '../links/link-view';
 import type { Moderation } from './moderation';
 import type { AdminAction, ModerationStore, Report } from './moderation-store';

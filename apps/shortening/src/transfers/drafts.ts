@@ -1,7 +1,6 @@
 import { fieldProblem, Problem, type AccountCaller } from '@shorthop/contracts';
-import type { Domains, Link } from '@shorthop/links';
+import { blankLink, type Domains, type Link } from '@shorthop/links';
 import { checkAlias } from '../links/alias';
-import { blankLink } from '../links/blank-link';
 import { checkDestination } from '../links/destination';
 import type { Address } from './reading/addresses';
 import type { Entry } from './reading/entries';

@@ -1,10 +1,9 @@
 import { Readable } from 'node:stream';
 import { tagsSchema, titleSchema } from '@shorthop/contracts';
-import { createDomains } from '@shorthop/links';
+import { blankLink, createDomains } from '@shorthop/links';
 import { parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
 import fc from 'fast-check';
-import { blankLink } from '../links/blank-link';
 import { EXPORT_HEADER, exportRows } from './export-rows';
 import { checkZone, createDateReader } from './reading/dates';
 import { readEntry } from './reading/entries';

@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openSqliteLinks } from '@shorthop/links/sqlite';
+import { blankLink } from '@shorthop/links';
 import { deriveKey } from '@shorthop/platform';
-import { blankLink } from '../links/blank-link';
 import { assignNewCodes } from './new-codes';
 import { createOccupancy } from './occupancy';
 

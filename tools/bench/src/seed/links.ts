@@ -1,4 +1,4 @@
-import { exactId, type Link, type LinkStore } from '@shorthop/links';
+import { blankLink, type Link, type LinkStore } from '@shorthop/links';
 import { DAY_MS } from '@shorthop/platform';
 import { eventually } from '@shorthop/testing';
 import { codeAt, destinationAt, MAX_LINKS } from '../load/traffic';
@@ -15,35 +15,13 @@ function linkAt(index: number, ownerId: string, firstAt: number): Link {
   const createdAt = firstAt + index;
   const expiresAt = createdAt + 1826 * DAY_MS;
   return {
-    id: exactId('', code),
-    domain: '',
-    code,
-    isAlias: false,
-    isImportedCode: false,
+    ...blankLink({ domain: '', code, isAlias: false, ownerId, createdAt }),
     longUrl: destinationAt(index),
     title: titleAt(index),
     tags: index % 10 === 0 ? [`campaign-${index % 1000}`] : [],
-    passwordHash: null,
-    forwardQuery: false,
-    rules: [],
-    split: [],
-    ownerId,
-    manageTokenHash: null,
-    contact: null,
-    reusable: false,
-    requestMark: null,
-    importedClicks: 0,
-    createdAt,
-    updatedAt: createdAt,
-    updatedBy: ownerId,
-    version: 1,
     expiresAt,
-    deletedAt: null,
-    purgedAt: null,
-    blockedAt: {},
     purgeAt: expiresAt + 365 * DAY_MS,
     remindAt: expiresAt - 30 * DAY_MS,
-    recheckAt: null,
     writeId: code,
     writtenAt: createdAt,
   };

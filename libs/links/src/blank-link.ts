@@ -1,4 +1,5 @@
-import { aliasId, exactId, type Link } from '@shorthop/links';
+import type { Link } from './link';
+import { aliasId, exactId } from './link-id';
 
 export type LinkIdentity = Pick<Link, 'domain' | 'code' | 'isAlias' | 'ownerId' | 'createdAt'>;
 
