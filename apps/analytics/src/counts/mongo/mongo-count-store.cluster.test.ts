@@ -121,10 +121,16 @@ test('a restore that is cut off anywhere and run again gives every figure', asyn
 test('an incremental backup finds the changed counts through an index', async () => {
   const find = jest.spyOn(Collection.prototype, 'find');
   await dumpOf(storage.datasets[0], Date.now() + 60_000);
-  const filters = find.mock.calls.map(([filter]) => filter);
+  // By collection, since the connections' own format checks call `find` too, at any moment.
+  const filters = new Map(
+    find.mock.calls.map(([filter], n) => [find.mock.contexts[n].collectionName, filter]),
+  );
   find.mockRestore();
-  for (const [n, name] of ['click_tallies', 'click_erased_links'].entries()) {
-    const { executionStats } = await mongo.db.collection(name).find(filters[n]).explain('executionStats');
+  for (const name of ['click_tallies', 'click_erased_links']) {
+    const { executionStats } = await mongo.db
+      .collection(name)
+      .find(filters.get(name))
+      .explain('executionStats');
     expect(executionStats.totalDocsExamined).toBe(0);
   }
 });
