@@ -9,6 +9,7 @@ import {
 } from './fields';
 import type { Operations } from './operation';
 import { problemSchema } from './problems';
+import { COUNTRIES, DEVICES, SYSTEMS } from './rule-names';
 
 export const MAX_BULK_LINKS = 500;
 export const MAX_TTL_SECONDS = 100 * 366 * 86_400;
@@ -20,7 +21,17 @@ export const destinationSchema = z
 export const titleSchema = lineOfText(300);
 export const tagsSchema = z.array(lineOfText(64).regex(/\S/, 'must not be blank')).max(20);
 
-const DEVICES = ['desktop', 'phone', 'tablet', 'other', 'unknown'];
+/** Any letter case is taken, which an enum cannot say. */
+function nameAmong(names: string[], choice = `one of ${names.join(', ')}`): z.ZodString {
+  const known = new Set(names.map((name) => name.toLowerCase()));
+  return z
+    .string()
+    .max(32)
+    .refine((name) => known.has(name.toLowerCase()), {
+      error: ({ input }) => `no visitor has ${JSON.stringify(input)}; use ${choice}`,
+    })
+    .describe(`In any letter case, ${choice}.`);
+}
 
 const anyOf = (name: z.ZodString): z.ZodOptional<z.ZodArray<z.ZodString>> =>
   z.array(name).min(1).max(250).optional();
@@ -29,20 +40,17 @@ const ruleSchema = z
   .strictObject({
     when: z
       .strictObject({
-        country: anyOf(z.string().regex(/^([A-Za-z]{2}|unknown)$/i, 'must be a two-letter ISO country code')),
-        device: anyOf(
-          z
-            .string()
-            .refine((name) => DEVICES.includes(name.toLowerCase()), `must be one of ${DEVICES.join(', ')}`),
-        ),
-        system: anyOf(lineOfText(32).min(1)),
+        country: anyOf(nameAmong(COUNTRIES, 'an ISO 3166 country code, such as GB, or unknown')),
+        device: anyOf(nameAmong(DEVICES)),
+        system: anyOf(nameAmong(SYSTEMS)),
         language: anyOf(
           z
             .string()
             .regex(/^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$/, 'must be a language tag, such as de or pt-BR'),
         ),
       })
-      .refine((when) => Object.keys(when).length > 0, 'needs at least one condition'),
+      .refine((when) => Object.keys(when).length > 0, 'needs at least one condition')
+      .meta({ minProperties: 1 }),
     long_url: destinationSchema,
   })
   .meta({ id: 'Rule' });

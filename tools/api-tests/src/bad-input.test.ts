@@ -35,6 +35,18 @@ test.each([
     'rules.0.when.device.0',
     /phone/,
   ],
+  [
+    'a system that no visit has',
+    { long_url, rules: [{ when: { system: ['ios', 'iPhone'] }, long_url }] },
+    'rules.0.when.system.1',
+    /"iPhone".*iOS/,
+  ],
+  [
+    'a country that no visit has',
+    { long_url, rules: [{ when: { country: ['UK'] }, long_url }] },
+    'rules.0.when.country.0',
+    /"UK".*GB/,
+  ],
   ['an impossible date', { long_url, expires_at: '2099-02-30T00:00:00Z' }, 'expires_at', /real RFC 3339/],
   ['a time without an offset', { long_url, expires_at: '2099-01-01T00:00:00' }, 'expires_at', /offset/],
   ['a time gone by', { long_url, expires_at: '2001-01-01T00:00:00Z' }, 'expires_at', /future/],
