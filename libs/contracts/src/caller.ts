@@ -3,13 +3,14 @@ import { z } from 'zod';
 export const roleSchema = z.enum(['user', 'admin']);
 export const planSchema = z.enum(['free', 'premium']);
 
-export const MANAGE_TOKEN_PREFIX = 'shm_';
+/** Set while the caller is past the limit on misses: the seconds until it may learn again whether a code exists. */
+const missesResumeInSeconds = z.int().optional();
 
 /** Who is calling, as the gateway signs it onto a call. */
 export const callerSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('anonymous') }),
-  // Only shortening can tell whether a management token is real.
-  z.object({ kind: z.literal('token'), tokenHash: z.string() }),
+  // Only shortening can tell which link a management token opens.
+  z.object({ kind: z.literal('token'), tokenHash: z.string(), missesResumeInSeconds }),
   z.object({
     kind: z.literal('account'),
     id: z.string(),
@@ -17,6 +18,7 @@ export const callerSchema = z.discriminatedUnion('kind', [
     plan: planSchema,
     email: z.string(),
     emailVerified: z.boolean(),
+    missesResumeInSeconds,
   }),
 ]);
 

@@ -22,10 +22,17 @@ export function passwordOfAtLeast(minLength: number): z.ZodString {
     .describe(`At most ${MAX_PASSWORD_BYTES} bytes.`);
 }
 
-export const timeSchema = z.iso.datetime({
-  offset: true,
-  error: 'must be a real RFC 3339 time with an offset, such as 2030-01-31T09:00:00Z',
-});
+const upperCaseTime = z.iso.datetime({ offset: true });
+
+/** RFC 3339 allows a lower-case `t` and `z`, which zod's format does not. */
+export const timeSchema = z
+  .string()
+  .toUpperCase()
+  .refine(
+    (time) => upperCaseTime.safeParse(time).success,
+    'must be a real RFC 3339 time with an offset, such as 2030-01-31T09:00:00Z',
+  )
+  .meta({ format: 'date-time' });
 
 export const emailSchema = z
   .string()

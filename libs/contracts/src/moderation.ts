@@ -59,6 +59,8 @@ export const moderationOperations = {
     ...open,
     path: '/reports',
     summary: 'Report a link',
+    description:
+      'A short URL that is no link here is answered 404, and counts against the limit like any report.',
     body: z.strictObject({ short_url: lineOfText(2048), reason: z.string().trim().min(1).max(2000) }),
     responses: { 202: null },
     problems: ['link_not_found'],

@@ -1,6 +1,8 @@
+import { manageTokenOf } from '@shorthop/contracts/manage-token';
 import { startShorthop } from '@shorthop/testing';
 import { solvedChallenge } from './solve-challenge';
 
+const tokenOfNoLink = manageTokenOf('made-up');
 const newLink = { long_url: 'https://example.com/' };
 const credentials = { email: 'member@example.com', password: 'a good password' };
 
@@ -20,7 +22,7 @@ it('is public when local, and can demand a challenge of every stranger', async (
     signed_in: false,
   });
   expect((await anonymous.post('/links', newLink).expect(429)).body.code).toBe('challenge_required');
-  await shorthop.as('shm_made-up').post('/links', newLink).expect(429);
+  await shorthop.as(tokenOfNoLink).post('/links', newLink).expect(429);
   await anonymous.post('/links', { ...newLink, challenge: await solvedChallenge(anonymous) }).expect(201);
   await (await shorthop.account()).post('/links', newLink).expect(201);
 });
@@ -28,7 +30,7 @@ it('is public when local, and can demand a challenge of every stranger', async (
 it('with ACCESS=accounts, lets anyone sign up and visit, and only accounts shorten', async () => {
   await shorthop.halt();
   await shorthop.resume({ ACCESS: 'accounts', CHALLENGE: undefined });
-  for (const stranger of [shorthop.anonymous, shorthop.as('shm_made-up')]) {
+  for (const stranger of [shorthop.anonymous, shorthop.as(tokenOfNoLink)]) {
     for (const path of ['/links', '/checks'])
       expect((await stranger.post(path, newLink).expect(401)).body.code).toBe('unauthorized');
   }

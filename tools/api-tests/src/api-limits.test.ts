@@ -150,16 +150,31 @@ it('lets an account check as many destinations as it may shorten', async () => {
   await expectRefusal(other.post('/checks', newLink));
 });
 
-it('limits guesses at codes through the API, but not calls on your own links', async () => {
+it('limits guesses at codes through the API, but never calls on your own links', async () => {
   const from = newAddress();
-  for (let read = 0; read < 8; read++)
-    await shorthop.as(link.manage_token).get(`/links/${link.code}`).set(from).expect(200);
-  for (const guesser of [(guess) => shorthop.as(`shm_guess${guess}`), () => other]) {
-    const guesses = Array.from({ length: 8 }, (_, guess) =>
-      guesser(guess)
-        .get(`/links/${guess % 2 ? link.code : 'unknown0'}/history`)
-        .set(from),
-    );
-    expect((await Promise.all(guesses)).filter(({ status }) => status === 429)).toHaveLength(3);
+  const [anonymous, owned] = await Promise.all(
+    [shorthop.anonymous, await shorthop.account()].map(async (client) => {
+      const { code, manage_token } = (await client.post('/links', newLink).set(from).expect(201)).body;
+      return { code, client: manage_token ? shorthop.as(manage_token) : client };
+    }),
+  );
+  for (const { code, client } of [anonymous, owned]) {
+    for (let read = 0; read < 8; read++) await client.get(`/links/${code}`).set(from).expect(200);
+    const guess = (known) => client.get(`/links/${known ? link.code : 'unknown0'}/history`).set(from);
+    const guesses = await Promise.all(Array.from({ length: 8 }, (_, index) => guess(index % 2)));
+    expect(guesses.filter(({ status }) => status === 429)).toHaveLength(3);
+
+    await expectRefusal(guess(true));
+    const wordsFor = async (known) => (await guess(known).expect(429)).text.replace(/\d+ s/, '');
+    expect(await wordsFor(true)).toBe(await wordsFor(false));
+    await client.patch(`/links/${code}`, { ttl: 60 }).set(from).expect(200);
   }
+});
+
+it('counts a report of an unknown link, and past the limit does not tell whether a link exists', async () => {
+  const from = newAddress();
+  const report = (short_url) => shorthop.anonymous.post('/reports', { short_url, reason: 'Spam' }).set(from);
+  for (let guess = 0; guess < 3; guess++) await report(`${shorthop.url}/unknown${guess}`).expect(404);
+  await expectRefusal(report(`${shorthop.url}/unknown3`));
+  await expectRefusal(report(link.short_url));
 });

@@ -147,6 +147,15 @@ describe('Idempotency-Key', () => {
     expect((await owner.get('/links/once-only')).body.title).toBe('Later');
   });
 
+  test('a retry gets the first answer, even after the plan that allowed it has ended', async () => {
+    const lapsing = await shorthop.account({ plan: 'premium' });
+    const body = { long_url: newUrl(), code_length: 6 };
+    const first = await create(lapsing, 'k5', body).expect(201);
+    await shorthop.command(['users', 'set', lapsing.email, '--plan', 'free']);
+    await create(lapsing, 'k5', body).expect(201, first.body);
+    await create(lapsing, 'k6', body).expect(403);
+  });
+
   test('simultaneous retries make one link', async () => {
     const body = { long_url: newUrl(), title: 'Raced' };
     const answers = await Promise.all(

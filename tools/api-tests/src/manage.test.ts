@@ -132,6 +132,22 @@ test('a management token reads, extends and deletes its link, and no more', asyn
   await shorthop.visit(`/${code}`).expect(410);
 });
 
+test('a made-up or clipped management token is refused, whether or not the code exists', async () => {
+  const { code, manage_token } = await create({}, shorthop.anonymous);
+  for (const token of ['shm_', 'shm_made-up', manage_token.slice(0, -1), manage_token.replace('_', '_x')]) {
+    const { body } = await shorthop.as(token).get(`/links/${code}`).expect(401);
+    await shorthop.as(token).get('/links/unknown0').expect(401, body);
+    await shorthop.as(token).post('/links', { long_url: newUrl() }).expect(401, body);
+  }
+});
+
+test('a time may have a lower-case t and z', async () => {
+  const { code, expires_at } = await create({ expires_at: '2099-01-31t09:00:00z' });
+  expect(expires_at).toBe('2099-01-31T09:00:00.000Z');
+  const range = { from: '2024-01-01t00:00:00z', to: '2024-01-01t03:00:00+01:00', interval: 'hour' };
+  expect((await owner.get(`/links/${code}/stats`).query(range).expect(200)).body.series).toHaveLength(2);
+});
+
 test('the longest destination can be looked up', async () => {
   const { code, long_url } = await create({ long_url: 'https://example.com'.padEnd(8192, '/') });
   expect((await owner.get('/links').query({ long_url }).expect(200)).body.links).toMatchObject([{ code }]);

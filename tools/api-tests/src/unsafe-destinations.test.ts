@@ -90,8 +90,18 @@ describe('a blocklist', () => {
     const live = await create('https://www.turned.example/live');
     const deleted = await create('https://turned.example/deleted');
     await owner.delete(`/links/${deleted.code}`).expect(204);
+    const createOnce = (key: string) =>
+      owner.post('/links', { long_url: 'https://turned.example/once' }).set('Idempotency-Key', key);
+    const made = await createOnce('made').expect(201);
+    const reused = await createOnce('reused').expect(200);
     appendFileSync(plainList, 'turned.example\n');
     await untilBlocked(live.code);
+    await untilBlocked(made.body.code);
+
+    await createOnce('made').expect(201, made.body);
+    await createOnce('reused').expect(200, reused.body);
+    await createOnce('new').expect(422);
+    await untilBlocked(made.body.code);
 
     expect((await shorthop.visit(`/${live.code}`).set('Accept', 'text/html').expect(410)).text).toMatch(
       /blocked/i,

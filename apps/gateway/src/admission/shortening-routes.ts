@@ -1,9 +1,9 @@
 import { operations, Problem, type Access, type Caller, type Operation } from '@shorthop/contracts';
 import { callerOf, checkAccess, routePathOf } from '@shorthop/http';
-import { log } from '@shorthop/platform';
 import type { Request, RequestHandler, Response, Router } from 'express';
 import type { LimitName } from '../rate-limits/limits';
 import { limitAnonymousCreate, limitBulkCreate, type CreateLimitParts } from './create-limits';
+import { limitMisses } from './miss-limit';
 import { rawBodyReaders } from './raw-body';
 
 interface ShorteningRouteParts extends CreateLimitParts {
@@ -19,8 +19,6 @@ const oneACall = new Map<Operation, LimitName>([
   [operations.getLinkQr, 'qrCodes'],
 ]);
 
-const MISS_STATUSES = [401, 403, 404];
-
 function checkInstanceAccess(access: Access, operation: Operation, caller: Caller): void {
   if (access !== 'public' && partOfShortening.has(operation) && caller.kind !== 'account') {
     throw new Problem('unauthorized', 'Shortening needs an account here. Sign in, or send an API key.');
@@ -31,22 +29,13 @@ function checkInstanceAccess(access: Access, operation: Operation, caller: Calle
 export function serveShortening(router: Router, parts: ShorteningRouteParts): void {
   const { access, forward, limiter } = parts;
 
-  /** A miss tells whether a code exists. It is paid for first, or guesses sent at once would all get through. */
-  async function limitMisses(subject: string, response: Response): Promise<void> {
-    const { giveBack } = await limiter.take('linkMisses', subject);
-    response.once('close', () => {
-      if (MISS_STATUSES.includes(response.statusCode)) return;
-      giveBack().catch((error: unknown) => log.debug({ err: error }, 'cannot give back to a rate limit'));
-    });
-  }
-
   async function applyLimits(operation: Operation, request: Request, response: Response): Promise<void> {
     const caller = callerOf(response);
     if (operation === operations.createLink && caller.kind !== 'account')
       return limitAnonymousCreate(request, parts);
     const subject = caller.kind === 'account' ? caller.id : limiter.addressOf(request);
     if (operation === operations.createLinks) return limitBulkCreate(request, subject, limiter);
-    if (operation.access === 'link') await limitMisses(subject, response);
+    if (operation.access === 'link') await limitMisses(subject, response, limiter);
     const checks = caller.kind === 'account' ? 'accountChecks' : 'anonymousChecks';
     const name = operation === operations.checkDestination ? checks : oneACall.get(operation);
     if (name) await limiter.take(name, subject);

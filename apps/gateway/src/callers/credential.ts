@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
-import { MANAGE_TOKEN_PREFIX, Problem } from '@shorthop/contracts';
+import { Problem } from '@shorthop/contracts';
+import { MANAGE_TOKEN_PREFIX } from '@shorthop/contracts/manage-token';
 import { API_KEY_PREFIX } from '../api-keys/api-key-store';
 import type { SessionCookie } from '../sessions/session-cookie';
 

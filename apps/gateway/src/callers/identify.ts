@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { Problem, type AccountCaller } from '@shorthop/contracts';
+import { isWellFormedManageToken } from '@shorthop/contracts/manage-token';
 import { setCaller } from '@shorthop/http';
 import { hashToken } from '@shorthop/platform';
 import type { RequestHandler, Response } from 'express';
@@ -28,6 +29,7 @@ const refusals = {
   api: 'This token is wrong or has expired, or its session has ended. Refresh it, or sign in again.',
   cookie: 'Your session has ended. Sign in again.',
   key: 'This API key is wrong, or was revoked.',
+  manage: 'This management token is wrong. Check that you copied all of it.',
 };
 
 /** Undefined unless the caller came with a JWT or the cookie. */
@@ -55,7 +57,7 @@ export function createCallers({ accounts, sessions, apiKeys, cookie }: CallerPar
     async identify(request, response, next) {
       const credential = credentialOf(request, cookie);
       if (!credential) setCaller(response, { kind: 'anonymous' });
-      else if (credential.kind === 'manage')
+      else if (credential.kind === 'manage' && isWellFormedManageToken(credential.token))
         setCaller(response, { kind: 'token', tokenHash: hashToken(credential.token) });
       else {
         const holder = await holderOf(credential);

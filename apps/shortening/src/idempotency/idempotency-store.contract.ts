@@ -1,5 +1,5 @@
 export function describeIdempotencyStore(storeOf) {
-  const record = (at) => ({ fingerprint: 'f', at, code: `code${at}`, reused: false });
+  const record = (at) => ({ fingerprint: 'f', at, code: `code${at}`, reused: null });
 
   test('the first of many inserts under one key wins', async () => {
     const won = await Promise.all([5001, 5002, 5003].map((at) => storeOf().insert('raced', record(at))));

@@ -1,9 +1,12 @@
+import type { Link } from '@shorthop/links';
+
 export interface IdempotencyRecord {
   /** A keyed hash of the request. */
   fingerprint: string;
   at: number;
   code: string;
-  reused: boolean;
+  /** Null for a new link. Of a reused one, what the answer held that the request does not tell. */
+  reused: Pick<Link, 'createdAt' | 'updatedAt' | 'updatedBy' | 'version' | 'expiresAt'> | null;
 }
 
 export interface IdempotencyStore {

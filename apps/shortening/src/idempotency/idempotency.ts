@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Problem, type Caller, type NewLink } from '@shorthop/contracts';
+import { Problem, type NewLink } from '@shorthop/contracts';
 import { DAY_MS, deriveKey, MINUTE_MS, repeat, type Clock, type Stoppable } from '@shorthop/platform';
 import { withoutProofs } from '../links/link-draft';
 import type { IdempotencyRecord, IdempotencyStore } from './idempotency-store';
@@ -16,12 +16,12 @@ export interface Ledger {
   mark: string;
   /** Throws a problem if the key was used for another request. */
   read(): Promise<Promised | undefined>;
-  /** False if another try of the request wrote first. */
-  write(promised: Promised): Promise<boolean>;
+  /** If another try of the request wrote first, gives what that one promised. */
+  write(promised: Promised): Promise<Promised | undefined>;
 }
 
 export interface Idempotency extends Stoppable {
-  ledgerFor(caller: Caller, key: string, attempt: number, input: NewLink): Ledger;
+  ledgerFor(accountId: string, key: string, attempt: number, input: NewLink): Ledger;
 }
 
 export function createIdempotency(store: IdempotencyStore, secret: string, clock: Clock): Idempotency {
@@ -35,20 +35,24 @@ export function createIdempotency(store: IdempotencyStore, secret: string, clock
   });
 
   return {
-    ledgerFor(caller, key, attempt, input) {
-      const storeKey = hash([caller.kind === 'account' && caller.id, key, attempt]);
+    ledgerFor(accountId, key, attempt, input) {
+      const storeKey = hash([accountId, key, attempt]);
       const fingerprint = hash(withoutProofs(input));
+
+      async function read(): Promise<Promised | undefined> {
+        const record = await store.get(storeKey);
+        if (!record || record.fingerprint === fingerprint) return record ?? undefined;
+        throw new Problem(
+          'idempotency_conflict',
+          'This Idempotency-Key was used for another request. Send a new key.',
+        );
+      }
+
       return {
         mark: storeKey.slice(0, MARK_LENGTH),
-        async read() {
-          const record = await store.get(storeKey);
-          if (!record || record.fingerprint === fingerprint) return record ?? undefined;
-          throw new Problem(
-            'idempotency_conflict',
-            'This Idempotency-Key was used for another request. Send a new key.',
-          );
-        },
-        write: (promised) => store.insert(storeKey, { ...promised, fingerprint }),
+        read,
+        write: async (promised) =>
+          (await store.insert(storeKey, { ...promised, fingerprint })) ? undefined : read(),
       };
     },
     stop: () => sweeper.stop(),

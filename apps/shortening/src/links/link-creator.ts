@@ -1,11 +1,12 @@
-import { fieldProblem, MANAGE_TOKEN_PREFIX, type Caller, type NewLink } from '@shorthop/contracts';
-import { destinationsOf, exactId, statusOf, type Link, type LinkStore } from '@shorthop/links';
+import { fieldProblem, type Caller, type NewLink } from '@shorthop/contracts';
+import { manageTokenOf } from '@shorthop/contracts/manage-token';
+import { destinationsOf, statusOf, type Link, type LinkStore } from '@shorthop/links';
 import { hashToken, randomToken, type Clock } from '@shorthop/platform';
 import type { CodePool } from '../codes/code-pool';
-import type { Idempotency } from '../idempotency/idempotency';
+import type { Idempotency, Ledger, Promised } from '../idempotency/idempotency';
 import type { LinkMail } from '../mail/link-mail';
 import type { Safety } from '../safety/safety';
-import { draftLink } from './link-draft';
+import { checkEntitlement, draftLink } from './link-draft';
 import type { LinkPolicy } from './link-fields';
 import type { LinkWriter } from './link-writer';
 import { createTurns } from './turns';
@@ -31,6 +32,26 @@ export interface LinkCreatorParts {
   clock: Clock;
 }
 
+interface Order {
+  input: NewLink;
+  caller: Caller;
+  /** Null without an `Idempotency-Key`. */
+  ledger: Ledger | null;
+  /** Fields of the link that the request does not give. */
+  extras: Partial<Link>;
+}
+
+function laterOf(one: number | null, other: number | null): number | null {
+  return one === null || other === null ? null : Math.max(one, other);
+}
+
+function reuseOf(
+  { createdAt, updatedAt, updatedBy, version, expiresAt }: Link,
+  draft: Link,
+): Promised['reused'] {
+  return { createdAt, updatedAt, updatedBy, version, expiresAt: laterOf(expiresAt, draft.expiresAt) };
+}
+
 export function createLinkCreator(parts: LinkCreatorParts): LinkCreator {
   const { store, writer, codes, idempotency, safety, linkMail, policy, clock } = parts;
   const inTurn = createTurns();
@@ -40,63 +61,70 @@ export function createLinkCreator(parts: LinkCreatorParts): LinkCreator {
     return (await store.findReusable(ownerId, longUrl)).find((link) => statusOf(link, clock()) === 'active');
   }
 
-  async function renew(code: string, { expiresAt }: Link): Promise<Created> {
-    const [link] = await store.get([exactId('', code)]);
-    const isLater = (current: Link): boolean => (expiresAt ?? Infinity) > (current.expiresAt ?? Infinity);
-    const renewed = await writer.change(link as Link, null, (current) =>
-      current.reusable && isLater(current) ? { expiresAt } : {},
+  async function renew(link: Link, { expiresAt }: Link): Promise<Created> {
+    const renewed = await writer.change(link, null, (current) =>
+      current.reusable ? { expiresAt: laterOf(current.expiresAt, expiresAt) } : {},
     );
     return { ...renewed, reused: true };
+  }
+
+  /** The first answer again, if an earlier try of the request is what stored `stored`. */
+  async function recognise(link: Link, stored?: Link | null): Promise<Created | null> {
+    if (stored?.requestMark !== link.requestMark || stored.createdAt !== link.createdAt) return null;
+    return { link, reused: false, visible: (await writer.change(stored, null, () => ({}))).visible };
   }
 
   /** Null if the code is someone else's. For a link with a mark, another try of the same request may have won it. */
   async function insert(link: Link): Promise<Created | null> {
     const { added, visible } = await writer.add([link]);
     if (added[0]) return { link, reused: false, visible };
-    const [stored] = link.requestMark === null ? [] : await store.get([link.id]);
-    if (stored?.requestMark !== link.requestMark || stored.createdAt !== link.createdAt) return null;
-    return { link, reused: false, visible: (await writer.change(stored, null, () => ({}))).visible };
+    return link.requestMark === null ? null : recognise(link, (await store.get([link.id]))[0]);
   }
 
-  async function create(
-    input: NewLink,
-    caller: Caller,
-    key: string | undefined,
-    extras: Partial<Link>,
-  ): Promise<Created> {
-    // A generated code is skipped when an imported link has it already.
+  /** Gives an earlier try's answer, whatever has happened to the link since, or finishes that try. */
+  async function resume(
+    { input, caller, extras }: Order,
+    { at, code, reused }: Promised,
+  ): Promise<Created | null> {
+    const link = { ...(await draftLink(input, caller, policy, at))(code), ...extras };
+    const [stored] = await store.get([link.id]);
+    if (!stored)
+      return insert({ ...link, ...(await safety.screen(destinationsOf(link), input.check_token)) });
+    return reused
+      ? { ...(await renew(stored, link)), link: { ...link, ...reused } }
+      : recognise(link, stored);
+  }
+
+  async function begin(order: Order): Promise<Created | null> {
+    const { input, caller, ledger, extras } = order;
+    checkEntitlement(input, caller);
+    const at = clock();
+    const linkWith = await draftLink(input, caller, policy, at);
+    const draft = linkWith('');
+    const screened = await safety.screen(destinationsOf(draft), input.check_token);
+
+    const carryOut = async (): Promise<Created | null> => {
+      const reusable = await findReusable(draft);
+      const code = reusable?.code ?? input.alias ?? (await codes.take(input.code_length ?? 8));
+      const earlier = await ledger?.write({ at, code, reused: reusable ? reuseOf(reusable, draft) : null });
+      if (earlier) return resume(order, earlier);
+      return reusable ? renew(reusable, draft) : insert({ ...linkWith(code), ...screened, ...extras });
+    };
+    // Equal requests wait for each other, so that the second finds the first one's link to reuse.
+    return draft.reusable
+      ? inTurn(`${String(draft.ownerId)} ${String(draft.longUrl)}`, carryOut)
+      : carryOut();
+  }
+
+  /** A generated code is skipped when an imported link has it already. */
+  async function create(orderFor: (attempt: number) => Order): Promise<Created> {
     for (let attempt = 0; ; attempt++) {
-      const ledger = key === undefined ? null : idempotency.ledgerFor(caller, key, attempt, input);
-      const earlier = await ledger?.read();
-      const now = earlier?.at ?? clock();
-      const linkWith = await draftLink(input, caller, policy, now);
-      const draft = linkWith('');
-      const screened = await safety.screen(destinationsOf(draft), input.check_token);
-
-      const carryOut = async (): Promise<Created | null | 'overtaken'> => {
-        let promised = earlier;
-        if (!promised) {
-          const reusable = await findReusable(draft);
-          const code = reusable?.code ?? input.alias ?? (await codes.take(input.code_length ?? 8));
-          promised = { at: now, code, reused: reusable !== undefined };
-          if (ledger && !(await ledger.write(promised))) return 'overtaken';
-        }
-        if (promised.reused) return renew(promised.code, draft);
-        return insert({
-          ...linkWith(promised.code),
-          ...screened,
-          ...extras,
-          requestMark: ledger?.mark ?? null,
-        });
-      };
-      // Equal requests wait for each other, so that the second finds the first one's link to reuse.
-      const outcome = await (draft.reusable
-        ? inTurn(`${String(draft.ownerId)} ${String(draft.longUrl)}`, carryOut)
-        : carryOut());
-
-      if (outcome === 'overtaken') return create(input, caller, key, extras);
-      if (outcome) return outcome;
-      if (input.alias !== undefined) throw fieldProblem('alias_taken', 'alias', 'is taken; choose another');
+      const order = orderFor(attempt);
+      const earlier = await order.ledger?.read();
+      const created = await (earlier ? resume(order, earlier) : begin(order));
+      if (created) return created;
+      if (order.input.alias !== undefined)
+        throw fieldProblem('alias_taken', 'alias', 'is taken; choose another');
     }
   }
 
@@ -109,16 +137,24 @@ export function createLinkCreator(parts: LinkCreatorParts): LinkCreator {
         'cannot be used, as this Shorthop sends no mail; leave it out',
       );
     }
-    const manageToken = randomToken(MANAGE_TOKEN_PREFIX);
+    const manageToken = manageTokenOf(randomToken());
     const manageTokenHash = hashToken(manageToken);
-    const created = await create(input, caller, undefined, {
-      manageTokenHash,
-      contact: email === undefined || !linkMail ? null : linkMail.contactFor(email, manageTokenHash),
-    });
+    const contact = email === undefined || !linkMail ? null : linkMail.contactFor(email, manageTokenHash);
+    const created = await create(() => ({
+      input,
+      caller,
+      ledger: null,
+      extras: { manageTokenHash, contact },
+    }));
     await linkMail?.sendManagementLink(created.link);
     return { ...created, manageToken };
   }
 
-  return (input, caller, key) =>
-    caller.kind === 'account' ? create(input, caller, key, {}) : createAnonymous(input, caller);
+  return (input, caller, key) => {
+    if (caller.kind !== 'account') return createAnonymous(input, caller);
+    return create((attempt) => {
+      const ledger = key === undefined ? null : idempotency.ledgerFor(caller.id, key, attempt, input);
+      return { input, caller, ledger, extras: { requestMark: ledger?.mark ?? null } };
+    });
+  };
 }

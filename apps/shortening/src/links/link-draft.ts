@@ -23,21 +23,25 @@ function checkCodeChoice({ alias, code_length }: NewLink, caller: Caller): void 
   }
 }
 
-/** Checks a request for a link, and returns what makes the link once it has a code. */
+/** Throws a problem unless the caller may ask for a link of this kind. */
+export function checkEntitlement(input: NewLink, caller: Caller): void {
+  if (caller.kind === 'token') {
+    throw new Problem('forbidden', 'A management token cannot make links. Leave it out, or use an account.');
+  }
+  if (caller.kind === 'account' && input.email !== undefined) {
+    throw fieldProblem('invalid_request', 'email', 'is for anonymous links; an account manages its own');
+  }
+  checkCodeChoice(input, caller);
+}
+
+/** Checks the fields of a request, and returns what makes the link once it has a code. */
 export async function draftLink(
   input: NewLink,
   caller: Caller,
   policy: LinkPolicy,
   now: number,
 ): Promise<(code: string) => Link> {
-  if (caller.kind === 'token') {
-    throw new Problem('forbidden', 'A management token cannot make links. Leave it out, or use an account.');
-  }
   const ownerId = caller.kind === 'account' ? caller.id : null;
-  if (ownerId !== null && input.email !== undefined) {
-    throw fieldProblem('invalid_request', 'email', 'is for anonymous links; an account manages its own');
-  }
-  checkCodeChoice(input, caller);
   const domain = domainNamed(input.domain, policy.domains);
   const fields = await fieldsOf(input, caller, policy, now);
   return (code) => ({

@@ -17,20 +17,39 @@ export interface LinkCall {
 
 export interface LinkFinder {
   /** The link that a visit to this code would reach, whoever owns it. */
-  anyLink(call: Omit<LinkCall, 'caller'>): Promise<Link>;
+  anyLink(call: LinkCall): Promise<Link>;
   /** The caller's own link; any link for an administrator. */
   toRead(call: LinkCall): Promise<Link>;
   toChange(call: LinkCall): Promise<Link>;
 }
 
-export function createLinkFinder(store: LinkStore, writer: LinkWriter, domains: Domains): LinkFinder {
-  async function anyLink({ params, query }: Omit<LinkCall, 'caller'>): Promise<Link> {
-    const link = pickMatch(await store.get(candidateIds(domainNamed(query.domain, domains), params.code)));
-    if (link) return link;
-    throw new Problem(
+export async function findByCode(store: LinkStore, domain: string, code: string): Promise<Link | null> {
+  return pickMatch(await store.get(candidateIds(domain, code)));
+}
+
+/** Past the limit on misses, an unknown code and someone else's get one answer. */
+function missFor(caller: Caller, link: Link | null): Problem {
+  const retryAfterSeconds = caller.kind === 'anonymous' ? undefined : caller.missesResumeInSeconds;
+  if (retryAfterSeconds !== undefined) {
+    const detail = `Too many calls on links that are unknown or not yours. Try again in ${retryAfterSeconds} s.`;
+    return new Problem('rate_limited', detail, { retryAfterSeconds });
+  }
+  if (!link)
+    return new Problem(
       'link_not_found',
       'No link has this code. Check its spelling, and the domain parameter.',
     );
+  return new Problem(
+    'forbidden',
+    "This link is someone else's. Use its owner's account or its management token.",
+  );
+}
+
+export function createLinkFinder(store: LinkStore, writer: LinkWriter, domains: Domains): LinkFinder {
+  async function anyLink({ caller, params, query }: LinkCall): Promise<Link> {
+    const link = await findByCode(store, domainNamed(query.domain, domains), params.code);
+    if (link) return link;
+    throw missFor(caller, null);
   }
 
   /** Only someone who reads the mailbox can hold the mailed token, so using it confirms the address. */
@@ -48,10 +67,7 @@ export function createLinkFinder(store: LinkStore, writer: LinkWriter, domains: 
     if (caller.kind === 'account' && caller.id === link.ownerId) return link;
     if (caller.kind === 'token' && caller.tokenHash === link.manageTokenHash) return link;
     if (caller.kind === 'token' && caller.tokenHash === link.contact?.tokenHash) return confirmContact(link);
-    throw new Problem(
-      'forbidden',
-      "This link is someone else's. Use its owner's account or its management token.",
-    );
+    throw missFor(caller, link);
   }
 
   return {

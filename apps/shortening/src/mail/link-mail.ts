@@ -1,4 +1,4 @@
-import { MANAGE_TOKEN_PREFIX } from '@shorthop/contracts';
+import { manageTokenOf } from '@shorthop/contracts/manage-token';
 import type { Domains, Link } from '@shorthop/links';
 import type { Mailer } from '@shorthop/mail';
 import { hashToken, log, UnavailableError, type Clock } from '@shorthop/platform';
@@ -38,7 +38,7 @@ export function createLinkMail({
   const signer = createSigner(secret, 'mailed management token');
   /** Derived, so that a reminder can repeat a token of which only the hash is stored. */
   const mailedTokenOf = (manageTokenHash: string): string =>
-    MANAGE_TOKEN_PREFIX + signer.signatureOf(manageTokenHash);
+    manageTokenOf(signer.signatureOf(manageTokenHash));
 
   function manageUrlOf({ code, domain, manageTokenHash }: Link): string | null {
     if (manageTokenHash === null) return null;

@@ -3,12 +3,12 @@ import { route } from '@shorthop/http';
 import { domainNamed, type Domains, type LinkPage, type LinkStore, type PageRequest } from '@shorthop/links';
 import { toRfc3339 } from '@shorthop/platform';
 import type { Router } from 'express';
-import type { LinkFinder } from '../links/link-finder';
+import { findByCode, type LinkFinder } from '../links/link-finder';
 import type { LinkViews } from '../links/link-view';
 import type { Moderation } from './moderation';
 import type { AdminAction, ModerationStore, Report } from './moderation-store';
 import { pageOf } from './timed-ids';
-import { findByCode, findByShortUrl, hostNamed } from './typed-links';
+import { findByShortUrl, hostNamed } from './typed-links';
 
 export interface ModerationRouteParts {
   moderation: Moderation;

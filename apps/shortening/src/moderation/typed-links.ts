@@ -1,15 +1,12 @@
 import { unescape } from 'node:querystring';
 import { fieldProblem } from '@shorthop/contracts';
-import { candidateIds, pickMatch, type Domains, type Link, type LinkStore } from '@shorthop/links';
+import type { Domains, Link, LinkStore } from '@shorthop/links';
+import { findByCode } from '../links/link-finder';
 
 /** Takes a URL or a bare host, and what was copied along with it. */
 function parseTyped(typed: string): URL | null {
   const text = typed.trim().replace(/^[<("']+|[>"']+$/g, '');
   return URL.parse(/^https?:\/\//i.test(text) ? text : `https://${text}`);
-}
-
-export async function findByCode(store: LinkStore, domain: string, code: string): Promise<Link | null> {
-  return pickMatch(await store.get(candidateIds(domain, code)));
 }
 
 /** The link behind a short URL as people pass it on: previews and a sentence's punctuation count as the link. */
