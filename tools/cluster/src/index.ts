@@ -1,5 +1,5 @@
 export * from './cluster';
-export { fromConda, fromDebian } from './install';
+export { condaCommand, fromConda, fromDebian, type Command } from './install';
 export * from './kafka';
 export { localClusterSettings } from './local-cluster';
 export * from './minio';

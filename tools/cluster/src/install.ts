@@ -10,8 +10,7 @@ export type Command = [string, ...string[]];
 
 export const run = promisify(execFile);
 
-export const isOnPath = (program: string): boolean =>
-  spawnSync('sh', ['-c', `command -v ${program}`]).status === 0;
+const isOnPath = (program: string): boolean => spawnSync('sh', ['-c', `command -v ${program}`]).status === 0;
 
 /** Installs the package if the program is missing and we are root, and returns the program's name. */
 export function fromDebian(program: string, debianPackage: string): string {
@@ -29,7 +28,7 @@ export function fromDebian(program: string, debianPackage: string): string {
 const installations = new Map<string, Promise<string>>();
 
 /** Fills a folder under .tools once. Its name appears last, as a link, so nobody finds half a download. */
-export function intoTools(name: string, fill: (folder: string) => Promise<unknown>): Promise<string> {
+function intoTools(name: string, fill: (folder: string) => Promise<unknown>): Promise<string> {
   async function install(): Promise<string> {
     const link = join(TOOLS_DIR, name);
     if (existsSync(link)) return link;
@@ -66,15 +65,18 @@ export function redisCommand(): Command {
   return [fromDebian('redis-server', 'redis-server')];
 }
 
-export async function mongoCommand(program: 'mongod' | 'mongos'): Promise<Command> {
-  if (isOnPath('mongod') && isOnPath('mongos')) return [program];
-  // conda-forge has no MongoDB for Linux on Arm, so there the x86-64 build runs under emulation.
-  const isEmulated = process.platform === 'linux' && process.arch === 'arm64';
-  const folder = await fromConda('mongodb=8.0', { emulated: isEmulated });
+/** A program from a package that conda-forge lacks for Linux on Arm, where its x86-64 build runs under emulation. */
+export async function condaCommand(spec: string, program: string): Promise<Command> {
+  const emulated = process.platform === 'linux' && process.arch === 'arm64';
+  const folder = await fromConda(spec, { emulated });
   const binary = join(folder, 'bin', program);
-  if (!isEmulated) return [binary];
+  if (!emulated) return [binary];
   const sysroot = join(folder, 'x86_64-conda-linux-gnu', 'sysroot');
   return [fromDebian('qemu-x86_64-static', 'qemu-user-static'), '-cpu', 'max', '-L', sysroot, binary];
+}
+
+export async function mongoCommand(program: 'mongod' | 'mongos'): Promise<Command> {
+  return isOnPath('mongod') && isOnPath('mongos') ? [program] : condaCommand('mongodb=8.0', program);
 }
 
 /** A JVM with Kafka on its class path, sized for a small machine that runs much else. */

@@ -1,3 +1,4 @@
+import { until } from '@shorthop/cluster/until';
 import type { KafkaConnection } from '@shorthop/platform/kafka';
 import type { Mongo, MongoSchema } from '@shorthop/platform/mongo';
 import type { Redis } from '@shorthop/platform/redis';
@@ -43,7 +44,6 @@ export function useMongo(schemas: MongoSchema[]): () => Promise<Mongo> {
 export function useRedis(): () => Promise<Redis> {
   return useFresh(async (settings, later) => {
     const { connectRedis } = await import('@shorthop/platform/redis');
-    const { until } = await import('@shorthop/cluster');
     const redis = connectRedis(redisOptionsOf(settings));
     later(() => dropKeys(settings));
     later(() => redis.close());

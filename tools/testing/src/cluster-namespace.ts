@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { until } from '@shorthop/cluster/until';
 import type { KafkaOptions } from '@shorthop/platform/kafka';
 import type { RedisOptions } from '@shorthop/platform/redis';
 
@@ -40,7 +41,6 @@ export async function dropDatabase(settings: Settings): Promise<void> {
 
 export async function dropKeys(settings: Settings): Promise<void> {
   const { connectRedis } = await import('@shorthop/platform/redis');
-  const { until } = await import('@shorthop/cluster');
   const { prefix, ...options } = redisOptionsOf(settings);
   const redis = connectRedis(options);
   try {

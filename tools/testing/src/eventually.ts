@@ -1,14 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { until } from '@shorthop/cluster/until';
 
-/** Runs `check` until it stops throwing, and throws its last error if that takes too long. */
-export async function eventually<T>(check: () => T | Promise<T>, timeoutMs = 30_000): Promise<T> {
-  const giveUpAt = Date.now() + timeoutMs;
-  for (;;) {
-    try {
-      return await check();
-    } catch (error) {
-      if (Date.now() > giveUpAt) throw error;
-      await sleep(100);
-    }
-  }
+/** `until`, giving up well inside a test's time limit, so that a failure shows the last error of `check`. */
+export function eventually<T>(check: () => T | Promise<T>, timeoutMs = 30_000): Promise<T> {
+  return until(check, timeoutMs);
 }

@@ -1,5 +1,6 @@
+export { freePort } from '@shorthop/cluster/ports';
 export * from './cluster-connections';
-export { dropTopic, isolatedClusterSettings, kafkaOptionsOf, redisOptionsOf } from './cluster-namespace';
+export { dropTopic, isolatedClusterSettings, kafkaOptionsOf } from './cluster-namespace';
 export * from './api-client';
 export * from './eventually';
 export * from './program';

@@ -1,6 +1,5 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer, type AddressInfo } from 'node:net';
 import { resolve } from 'node:path';
 
 /** Settings by their short names, such as `PORT`. An undefined one is left unset. */
@@ -30,14 +29,6 @@ export interface Launch {
 
 export function shorthopBin(): string {
   return resolve(process.env.SHORTHOP_TEST_BIN ?? 'dist/shorthop.js');
-}
-
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
 }
 
 /** Starts the built command with these settings and none from the surrounding shell. */

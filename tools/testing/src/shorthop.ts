@@ -2,11 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { freePort } from '@shorthop/cluster/ports';
 import { simpleParser, type ParsedMail } from 'mailparser';
 import supertest, { type Test } from 'supertest';
 import { apiClient, type ApiClient } from './api-client';
 import { deploy, type Deployment } from './deployment';
-import { freePort, runShorthop, type Finished, type Launch, type TestSettings } from './program';
+import { runShorthop, type Finished, type Launch, type TestSettings } from './program';
 import { userAgents } from './user-agents';
 
 export interface TestAccount extends ApiClient {

@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createSecurity, freePort, LOOPBACK, type Site } from '@shorthop/cluster';
+import { condaCommand, createSecurity, freePort, LOOPBACK, type Site } from '@shorthop/cluster';
 import supertest from 'supertest';
 import { kubectlCommand } from './manifests';
-import { condaCommand, run } from './programs';
+import { run } from './programs';
 
 /** Hands `items` to kubectl on standard input. A warning fails it, as an error does. */
 export type Kubectl = (args: string[], items: object[]) => Promise<string>;

@@ -1,7 +1,7 @@
 import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Site } from '@shorthop/cluster';
-import { condaCommand, run } from './programs';
+import { condaCommand, type Site } from '@shorthop/cluster';
+import { run } from './programs';
 
 export interface ComposeService {
   command: string[];

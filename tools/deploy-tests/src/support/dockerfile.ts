@@ -1,8 +1,8 @@
 import assert from 'node:assert';
 import { cpSync, mkdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Site } from '@shorthop/cluster';
-import { run, type Command, type Environment } from './programs';
+import type { Command, Site } from '@shorthop/cluster';
+import { run, type Environment } from './programs';
 import { copySource } from './source';
 
 export interface Stage {

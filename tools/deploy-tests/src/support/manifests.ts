@@ -1,6 +1,7 @@
 import assert from 'node:assert';
+import { condaCommand, type Command } from '@shorthop/cluster';
 import { parseAllDocuments } from 'yaml';
-import { condaCommand, run } from './programs';
+import { run } from './programs';
 
 export type Labels = Record<string, string>;
 
@@ -28,8 +29,7 @@ export interface Resource {
   spec?: { template?: PodTemplate; jobTemplate?: { spec: { template: PodTemplate } } };
 }
 
-export const kubectlCommand = (): ReturnType<typeof condaCommand> =>
-  condaCommand('kubernetes-client', 'kubectl');
+export const kubectlCommand = (): Promise<Command> => condaCommand('kubernetes-client', 'kubectl');
 
 /** `folder` is under k8s/. */
 export async function render(folder: string): Promise<Resource[]> {

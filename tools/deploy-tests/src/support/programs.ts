@@ -1,9 +1,7 @@
 import { execFile } from 'node:child_process';
-import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { fromConda, fromDebian } from '@shorthop/cluster';
+import type { Command } from '@shorthop/cluster';
 
-export type Command = [string, ...string[]];
 export type Environment = Record<string, string | undefined>;
 
 export interface RunOptions {
@@ -25,16 +23,6 @@ export async function run(
     const { message, stdout } = cause as Error & { stdout: string };
     throw new Error(`${message}\n${stdout}`, { cause });
   }
-}
-
-/** conda-forge has none of these tools for Linux on Arm, so there the x86-64 build runs under emulation. */
-export async function condaCommand(spec: string, program: string): Promise<Command> {
-  const emulated = process.platform === 'linux' && process.arch === 'arm64';
-  const folder = await fromConda(spec, { emulated });
-  const binary = join(folder, 'bin', program);
-  if (!emulated) return [binary];
-  const sysroot = join(folder, 'x86_64-conda-linux-gnu', 'sysroot');
-  return [fromDebian('qemu-x86_64-static', 'qemu-user-static'), '-cpu', 'max', '-L', sysroot, binary];
 }
 
 /** This process's environment as a new shell would have it: without settings, or what npm, Nx and jest added. */

@@ -1,10 +1,23 @@
 import assert from 'node:assert';
-import { freePort, fromDebian, LOOPBACK, until, type ServerProcess, type Site } from '@shorthop/cluster';
+import {
+  claimPort,
+  freePort,
+  fromDebian,
+  LOOPBACK,
+  until,
+  type ServerProcess,
+  type Site,
+} from '@shorthop/cluster';
 import { find, startOf, type Labels, type Resource } from './manifests';
 import { run } from './programs';
 
 /** Redis talks to its peers on a port this much higher than its own. */
 const BUS_OFFSET = 10_000;
+
+async function freePortWithBus(): Promise<number> {
+  const port = (await freePort()) - BUS_OFFSET;
+  return (await claimPort(port)) ? port : freePortWithBus();
+}
 
 export interface ManifestRedis {
   /** The first node, as `host:port`. */
@@ -29,7 +42,7 @@ export async function startManifestRedis(
   let nodes: { port: number; server: ServerProcess }[] = [];
 
   async function startNode(volume: string): Promise<(typeof nodes)[number]> {
-    const port = (await freePort()) - BUS_OFFSET;
+    const port = await freePortWithBus();
     const [program = '', ...args] = node.args.map((arg) => (arg === '/data' ? volume : arg));
     const server = site.define(volume, {
       command: [program, ...args, '--bind', LOOPBACK, '--port', String(port)],

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { freePort, LOOPBACK, type ServerProcess, type Site } from '@shorthop/cluster';
+import { freePort, LOOPBACK, type Command, type ServerProcess, type Site } from '@shorthop/cluster';
 import { apiClient, eventually, userAgents } from '@shorthop/testing';
 import supertest from 'supertest';
-import { run, type Command, type Environment } from './programs';
+import { run, type Environment } from './programs';
 
 const account = { email: 'owner@example.com', password: 'correct horse battery' };
 
