@@ -1,6 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { freePort, startShorthop } from '@shorthop/testing';
+import { eventually, freePort, startShorthop } from '@shorthop/testing';
 
 let shorthop, account, run;
 beforeAll(async () => {
@@ -28,6 +28,10 @@ test('shorten prints one short URL a line, and names a URL that is refused', asy
     .map((url) => shorthop.visit(new URL(url).pathname));
   const locations = (await Promise.all(visits)).map(({ headers }) => headers.location);
   expect(locations).toEqual(['https://a.example/', 'https://c.example/']);
+  // A later test compares two exports, which a click counted between them would tell apart.
+  await eventually(async () =>
+    expect((await account.get('/links?tag=x')).body.links).toMatchObject([{ clicks: 1 }, { clicks: 1 }]),
+  );
 });
 
 test('shorten without a key keeps the management token off standard output', async () => {

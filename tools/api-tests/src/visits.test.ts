@@ -52,7 +52,8 @@ describe('a visit', () => {
   test('takes a generated code only in its own letter case', async () => {
     const { code } = await create({ code_length: 16 });
     await shorthop.visit(`/${code}`).expect(302);
-    await shorthop.visit(`/${code.toLowerCase()}`).expect(404);
+    const otherCase = /[A-Z]/.test(code) ? code.toLowerCase() : code.toUpperCase();
+    await shorthop.visit(`/${otherCase}`).expect(404);
   });
 
   test('reaches an imported code that holds a dot', async () => {

@@ -33,7 +33,8 @@ test("a link's page counts clicks as they arrive, in the browser's time zone", a
   expect(csv.toString()).toContain('news.example');
 
   await button(page, 'Custom').click();
-  await fill(page, { From: '2020-02-01', Through: '2020-02-02' });
+  // The end first: from 2020 to today will one day be too long a range to ask for.
+  await fill(page, { Through: '2020-02-02', From: '2020-02-01' });
   await expect(valueOf(page, 'Clicks')).toHaveText('0');
   const chart = page.getByRole('slider', { name: 'Clicks by hour' });
   await chart.press('Home');

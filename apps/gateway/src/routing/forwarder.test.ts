@@ -107,8 +107,9 @@ test('a service gets the body, the request id and the signed caller, and none of
 
 test('with no instance to be had, the answer is a 503 problem', async () => {
   const service = await startService();
+  const gateway = await startGateway([service]);
   service.server.close();
-  const answer = await fetch(await startGateway([service]));
+  const answer = await fetch(gateway);
   expect(answer.status).toBe(503);
   expect(await answer.json()).toMatchObject({ code: 'unavailable' });
 });
