@@ -6,7 +6,7 @@ export const backupSettings = {
   BACKUP_KEEP_WEEKLY: wholeNumber(0, 10_000).prefault('26').describe('Weeks of which one backup is kept.'),
   S3_ENDPOINT: origin
     .optional()
-    .describe('An S3 service other than Amazon’s, such as `https://minio.example.com`.'),
+    .describe("An S3 service other than Amazon's, such as `https://minio.example.com`."),
   S3_REGION: z
     .string()
     .optional()

@@ -52,7 +52,7 @@ function textOf(name: string, env: NodeJS.ProcessEnv): string | undefined {
   if (!file) return value;
   if (value !== undefined) throw settingError(name, `and SHORTHOP_${name}_FILE are both set; keep one`);
   try {
-    return readFileSync(file, 'utf8').trim();
+    return readFileSync(file, 'utf8').trim() || undefined;
   } catch (error) {
     throw settingError(`${name}_FILE`, `cannot be read (${messageOf(error)})`);
   }
