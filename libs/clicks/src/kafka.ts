@@ -1,3 +1,3 @@
 export { consumeClicks } from './kafka/consumer';
 export { createKafkaClickSink } from './kafka/sink';
-export { createClickTopic, type TopicOptions } from './kafka/topic';
+export { createClickTopic } from './kafka/topic';

@@ -23,8 +23,6 @@ export interface Launch {
   settings?: TestSettings;
   /** Variables other than settings, such as `TZ`. */
   env?: Record<string, string>;
-  /** A command that runs the rest of its arguments, such as `prlimit`. */
-  through?: string[];
 }
 
 export function shorthopBin(): string {
@@ -32,11 +30,12 @@ export function shorthopBin(): string {
 }
 
 /** Starts the built command with these settings and none from the surrounding shell. */
-export function launch(args: string[], { settings = {}, env, through = [] }: Launch = {}): Program {
+export function launch(args: string[], { settings = {}, env }: Launch = {}): Program {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(SHORTHOP_|NODE_ENV$)/.test(name));
   const given = Object.entries(settings).map(([name, value]) => [`SHORTHOP_${name}`, value] as const);
-  const [command = '', ...rest] = [...through, process.execPath, shorthopBin(), ...args];
-  const child = spawn(command, rest, { env: { ...Object.fromEntries([...inherited, ...given]), ...env } });
+  const child = spawn(process.execPath, [shorthopBin(), ...args], {
+    env: { ...Object.fromEntries([...inherited, ...given]), ...env },
+  });
 
   const printed = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr'] as const) {

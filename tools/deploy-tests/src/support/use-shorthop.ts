@@ -10,19 +10,14 @@ export interface Running extends ServerProcess {
   url: string;
 }
 
-/** Starts a server on loopback, and waits until `probePath` answers 200. */
-export async function serve(
-  site: Site,
-  command: Command,
-  env: Environment,
-  probePath = '/api/health',
-): Promise<Running> {
+/** Starts a server on loopback, and waits until it is ready. */
+export async function serve(site: Site, command: Command, env: Environment): Promise<Running> {
   const port = String(await freePort());
   const url = `http://${LOOPBACK}:${port}`;
   const server = site.define(site.folder('shorthop'), {
     command,
     env: { ...env, SHORTHOP_HOST: LOOPBACK, SHORTHOP_PORT: port },
-    check: () => supertest(url).get(probePath).expect(200),
+    check: () => supertest(url).get('/api/health').expect(200),
   });
   await server.start();
   return Object.assign(server, { url });
