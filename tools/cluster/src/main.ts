@@ -8,7 +8,8 @@ try {
     await up();
     const file = relative(process.env.INIT_CWD ?? '.', ENV_FILE);
     console.log(`MongoDB, Redis and Kafka are ready. Their settings are in ${file}:`);
-    console.log(`  export $(cat ${file}) && node dist/shorthop.js migrate && node dist/shorthop.js serve`);
+    for (const command of ['migrate', 'serve'])
+      console.log(`  node --env-file=${file} dist/shorthop.js ${command}`);
   } else if (process.argv[2] === 'down') {
     await down();
     console.log('The servers are stopped and their data is deleted.');
