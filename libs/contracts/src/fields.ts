@@ -1,6 +1,9 @@
 import { z } from 'zod';
 
-const CONTROL_OR_BROKEN = /[\p{Cc}\p{Cs}]/u;
+// eslint-disable-next-line no-control-regex -- not \p{Cc}, which many readers of OpenAPI patterns lack
+const NO_CONTROLS = /^[^\x00-\x1f\x7f-\x9f]*$/;
+const HALF_A_PAIR = /\p{Cs}/u;
+const NOT_ONE_LINE = 'must be one line, without control characters';
 const MAX_PASSWORD_BYTES = 72;
 
 /** One line of text that every store keeps exactly as it is. */
@@ -8,7 +11,8 @@ export function lineOfText(maxLength: number): z.ZodString {
   return z
     .string()
     .max(maxLength, `must be at most ${maxLength} characters`)
-    .refine((text) => !CONTROL_OR_BROKEN.test(text), 'must be one line, without control characters');
+    .regex(NO_CONTROLS, NOT_ONE_LINE)
+    .refine((text) => !HALF_A_PAIR.test(text), NOT_ONE_LINE);
 }
 
 export function passwordOfAtLeast(minLength: number): z.ZodString {
@@ -34,12 +38,17 @@ export const timeSchema = z
   )
   .meta({ format: 'date-time' });
 
+// Stricter than a browser's check, which lets through stray dots and numeric domains that no mail can be sent to.
+const ATOM = "[\\w!#$%&'*+/=?^`{|}~-]+";
+const LABEL_END = '(?:[A-Za-z0-9-]{0,61}[A-Za-z0-9])?';
+const EMAIL = new RegExp(`^${ATOM}(?:\\.${ATOM})*@(?:[A-Za-z0-9]${LABEL_END}\\.)*[A-Za-z]${LABEL_END}$`);
+
 export const emailSchema = z
   .string()
   .trim()
   .max(254)
   .toLowerCase()
-  .check(z.email({ pattern: z.regexes.html5Email, error: 'must be an email address' }));
+  .check(z.email({ pattern: EMAIL, error: 'must be an email address' }));
 
 export const tokenSchema = z.string().min(1).max(2048);
 

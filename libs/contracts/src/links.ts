@@ -16,7 +16,10 @@ export const MAX_TTL_SECONDS = 100 * 366 * 86_400;
 
 export const destinationSchema = z
   .string()
-  .describe('An http, https, mailto or tel URL of up to 8,192 characters. A bare host gets `https://`.');
+  .meta({
+    description: 'An http, https, mailto or tel URL of up to 8,192 characters. A bare host gets `https://`.',
+    minLength: 1,
+  });
 
 export const titleSchema = lineOfText(300);
 export const tagsSchema = z.array(lineOfText(64).regex(/\S/, 'must not be blank')).max(20);
@@ -111,8 +114,12 @@ const editableFields = {
 export const newLinkSchema = z
   .strictObject({
     long_url: destinationSchema,
-    alias: z.string().optional().describe('Up to 64 letters, digits, emoji, `-` and `_`. Needs an account.'),
-    domain: z.string().max(260).optional(),
+    alias: z
+      .string()
+      .meta({ minLength: 1 })
+      .optional()
+      .describe('Up to 64 letters, digits, emoji, `-` and `_`. Needs an account.'),
+    domain: z.string().max(260).optional().describe('One of the `domains` in `GET /instance`.'),
     code_length: z.literal([6, 8, 16]).optional(),
     ...editableFields,
     email: emailSchema.optional().describe('Where to mail the management link of an anonymous link.'),

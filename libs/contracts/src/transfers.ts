@@ -41,7 +41,7 @@ export const transferOperations = {
       'A file whose dates could be day-first or month-first is refused with `field` set to `date_order`. ' +
       'With `Accept: application/x-ndjson`, `{progress}` lines come first, then `{result}` or `{error}`.',
     query: z.strictObject({
-      dry_run: z.stringbool().default(false),
+      dry_run: z.stringbool().default(false).meta({ type: 'boolean', default: false }),
       tz: z.string().max(64).default('UTC').describe('The IANA zone of dates that name none.'),
       date_order: z.enum(['dmy', 'mdy']).optional().describe('How to read dates such as 01/02/2024.'),
     }),
