@@ -1,2 +1,1 @@
-export { createAnalytics, type Analytics } from './analytics';
-export type { AnalyticsStores } from './counts/count-store';
+export { createAnalytics } from './analytics';

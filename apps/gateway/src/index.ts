@@ -1,5 +1,5 @@
 export type { Account } from './accounts/account';
 export { createAccounts, type Accounts } from './accounts/accounts';
-export { createGateway, type Gateway, type GatewayPolicy, type GatewayOptions } from './gateway';
+export { createGateway, type GatewayPolicy, type GatewayOptions } from './gateway';
 export type { GatewayStores } from './storage/stores';
 export type { VisitOptions } from './visits';

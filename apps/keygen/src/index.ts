@@ -1,1 +1,1 @@
-export { createKeygen, type KeygenStores } from './keygen';
+export { createKeygen } from './keygen';

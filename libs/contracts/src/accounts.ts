@@ -7,7 +7,7 @@ export const accountPasswordSchema = passwordOfAtLeast(8);
 export const nameSchema = lineOfText(100).trim().min(1, 'must not be blank');
 const currentPasswordSchema = z.string().max(1024);
 
-export const userSchema = z
+const userSchema = z
   .object({
     id: z.string(),
     firstname: z.string(),

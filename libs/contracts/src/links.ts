@@ -12,14 +12,12 @@ import { problemSchema } from './problems';
 import { COUNTRIES, DEVICES, SYSTEMS } from './rule-names';
 
 export const MAX_BULK_LINKS = 500;
-export const MAX_TTL_SECONDS = 100 * 366 * 86_400;
+const MAX_TTL_SECONDS = 100 * 366 * 86_400;
 
-export const destinationSchema = z
-  .string()
-  .meta({
-    description: 'An http, https, mailto or tel URL of up to 8,192 characters. A bare host gets `https://`.',
-    minLength: 1,
-  });
+export const destinationSchema = z.string().meta({
+  description: 'An http, https, mailto or tel URL of up to 8,192 characters. A bare host gets `https://`.',
+  minLength: 1,
+});
 
 export const titleSchema = lineOfText(300);
 export const tagsSchema = z.array(lineOfText(64).regex(/\S/, 'must not be blank')).max(20);
@@ -67,7 +65,7 @@ export const splitSchema = z.array(splitTargetSchema).max(10);
 export type Rule = z.infer<typeof ruleSchema>;
 export type SplitTarget = z.infer<typeof splitTargetSchema>;
 
-export const linkStatusSchema = z.enum(['active', 'expired', 'deleted', 'blocked']);
+const linkStatusSchema = z.enum(['active', 'expired', 'deleted', 'blocked']);
 export type LinkStatus = z.infer<typeof linkStatusSchema>;
 
 export const linkSchema = z
@@ -148,7 +146,7 @@ const changedFieldsSchema = linkSchema
   .meta({ id: 'ChangedFields' });
 export type ChangedFields = z.infer<typeof changedFieldsSchema>;
 
-export const changeSchema = z
+const changeSchema = z
   .object({
     version: z.int(),
     at: timeSchema,

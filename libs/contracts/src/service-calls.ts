@@ -44,7 +44,7 @@ const linkIdsSchema = z.object({ linkIds: z.array(z.string()).max(1000) });
 const linkRangeSchema = z.object({ linkId: z.string(), range: statisticsRangeSchema });
 const ownerRangeSchema = z.object({ ownerId: z.string(), range: statisticsRangeSchema });
 
-export interface OwnerStatistics extends Statistics {
+interface OwnerStatistics extends Statistics {
   topLinks: { linkId: string; clicks: number }[];
 }
 

@@ -23,7 +23,7 @@ export type StatisticsRange = z.infer<typeof statisticsRangeSchema>;
 
 const breakdown = z.array(z.object({ name: z.string(), clicks: z.int() })).meta({ id: 'Breakdown' });
 
-export const statisticsSchema = z.object({
+const statisticsSchema = z.object({
   clicks: z.int().describe('People in browsers.'),
   bots: z.int().describe('Crawlers, link previews, prefetches, HEAD requests, and tools such as curl.'),
   series: z.array(z.object({ start: timeSchema, clicks: z.int() })),

@@ -32,7 +32,7 @@ export interface LinkReplacement {
   change: Change | null;
 }
 
-export type LinkTask = 'purgeAt' | 'remindAt' | 'recheckAt';
+type LinkTask = 'purgeAt' | 'remindAt' | 'recheckAt';
 
 /**
  * Every write is durable before it returns. One that throws `UnavailableError` may or may not have happened, and is

@@ -2,7 +2,7 @@ import type { LinkStatus, Rule, SplitTarget } from '@shorthop/contracts';
 import type { LinkId } from './link-id';
 
 /** Each is set and lifted on its own, so that ending a suspension leaves an administrator's block standing. */
-export type BlockReason = 'admin' | 'unsafe' | 'suspension';
+type BlockReason = 'admin' | 'unsafe' | 'suspension';
 
 /** A link as stored: plain JSON, with times in milliseconds. It is never removed, only purged to a tombstone. */
 export interface Link {

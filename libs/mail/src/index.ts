@@ -1,4 +1,3 @@
-export type { Allowance } from './allowance';
 export * from './delivery';
 export type * from './mail';
 export * from './mailer';

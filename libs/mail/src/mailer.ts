@@ -13,7 +13,7 @@ const outboxDepth = new Gauge({
 const KEPT_MS = 3 * DAY_MS;
 const POLL_MS = SECOND_MS;
 
-export interface SendOptions {
+interface SendOptions {
   allowance: Allowance;
   /** When the mail stops being of use, such as when its token expires. Three days at most. */
   expiresAt?: number;

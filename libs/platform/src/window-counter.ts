@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Clock } from './time';
 
-export interface WindowCount {
+interface WindowCount {
   total: number;
   resetsInMs: number;
 }

@@ -11,7 +11,7 @@ import { together, type Breakable, type ServerProcess } from './server-process';
 import type { Site } from './site';
 import { until } from './until';
 
-export interface MongoNode extends ServerProcess {
+interface MongoNode extends ServerProcess {
   address: string;
   /** Runs one command on this node's admin database. */
   command(command: Document): Promise<Document>;

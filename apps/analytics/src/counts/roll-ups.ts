@@ -2,7 +2,7 @@ import { DIMENSIONS, emptyTally, type Tally } from './tally';
 
 /** Spans are in quarter hours. Days are UTC's. */
 export const QUARTER = 1;
-export const DAY = 96;
+const DAY = 96;
 export const ALL_TIME = 0;
 
 /** Which tally: whose clicks, over which time. */

@@ -18,7 +18,7 @@ export class Refusal extends OperatorError {
   }
 }
 
-export interface ApiCall {
+interface ApiCall {
   query?: Record<string, string | undefined>;
   headers?: http.OutgoingHttpHeaders;
   body?: string | Readable;

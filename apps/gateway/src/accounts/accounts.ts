@@ -4,7 +4,7 @@ import { hashPassword, type Clock } from '@shorthop/platform';
 import { confirmedEmailOf, type Account } from './account';
 import type { AccountStore } from './account-store';
 
-export interface NewAccount extends Partial<Pick<Account, 'plan' | 'role'>> {
+interface NewAccount extends Partial<Pick<Account, 'plan' | 'role'>> {
   firstname: string;
   lastname: string;
   email: string;

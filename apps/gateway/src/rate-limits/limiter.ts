@@ -11,7 +11,7 @@ const refusals = new Counter({
   labelNames: ['limit'],
 });
 
-export interface Taken {
+interface Taken {
   /** What the subject has used in this window, this included; zero while limits are off. */
   total: number;
   retryAfterSeconds: number;

@@ -8,7 +8,7 @@ export interface Session {
   expiresAt: number;
 }
 
-export type Renewal = Pick<Session, 'refreshHash' | 'expiresAt'>;
+type Renewal = Pick<Session, 'refreshHash' | 'expiresAt'>;
 
 export interface SessionStore {
   add(session: Session): Promise<void>;

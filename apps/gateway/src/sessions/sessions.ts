@@ -6,7 +6,7 @@ import type { Accounts } from '../accounts/accounts';
 import type { SessionStore } from './session-store';
 import { createSessionTokens, SESSION_LIFE_MS, type TokenKind } from './session-tokens';
 
-export interface SignedIn {
+interface SignedIn {
   account: Account;
   sessionId: string;
 }

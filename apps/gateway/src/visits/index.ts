@@ -1,2 +1,1 @@
-export type { VisitLimits } from './visit-limiter';
 export * from './visits';

@@ -3,7 +3,7 @@ import type { FinalOutcome, Visit } from '@shorthop/contracts';
 import type { VisitBatches } from './visit-batches';
 import type { Payer, VisitLimiter } from './visit-limiter';
 
-export interface Limited {
+interface Limited {
   kind: 'limited';
   waitMs: number;
 }

@@ -8,7 +8,7 @@ import {
 import { log, MINUTE_MS, UnavailableError, type Clock } from '@shorthop/platform';
 
 /** A callback rather than a promise, which would cost every visit two more allocations and a microtask. */
-export type OnOutcome = (outcome: FinalOutcome) => void;
+type OnOutcome = (outcome: FinalOutcome) => void;
 
 export interface VisitBatches {
   /** Calls `done` once, whatever fails. */

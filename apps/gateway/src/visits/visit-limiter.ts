@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import type { Clock } from '@shorthop/platform';
 import { createTokenBuckets, type BucketSize, type TokenBuckets } from './token-buckets';
 
-export interface VisitAllowance extends BucketSize {
+interface VisitAllowance extends BucketSize {
   /** In visits. */
   unknownCodeCost: number;
 }

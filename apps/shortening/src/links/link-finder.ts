@@ -9,7 +9,7 @@ import {
 } from '@shorthop/links';
 import type { LinkWriter } from './link-writer';
 
-export interface LinkCall {
+interface LinkCall {
   caller: Caller;
   params: { code: string };
   query: { domain?: string };

@@ -17,7 +17,7 @@ import { changeBetween } from './history';
 export type Author = { by: string | null; action: Change['action'] } | null;
 
 /** The fields to set. It runs again on the newer state if another write comes first, and may throw to refuse. */
-export type Revision = (current: Link) => Partial<Link>;
+type Revision = (current: Link) => Partial<Link>;
 
 /** `visible` is false when the cache was not reached, so visits may see the old state for a moment: answer 202. */
 export interface LinkWriter {

@@ -17,7 +17,7 @@ const DEADLINE_MS = SECOND_MS;
 /** A page is often listed only after its links have gone out. */
 export const SECOND_OPINION_AFTER_MS = DAY_MS;
 
-export type Screened = Pick<Link, 'recheckAt'>;
+type Screened = Pick<Link, 'recheckAt'>;
 
 /** The one check of destinations. Each call throws an `unsafe_url` problem, or says when to ask Web Risk again. */
 export interface Safety {

@@ -19,7 +19,7 @@ export interface Body {
   content?: Record<string, { schema?: Schema }>;
 }
 
-export interface Operation {
+interface Operation {
   operationId: string;
   summary: string;
   description?: string;

@@ -20,7 +20,7 @@ import { CLAIM, FILL, PROLONG } from './scripts';
 
 export type Routes = Map<LinkId, Route | null>;
 
-export interface Claim {
+interface Claim {
   cached: Routes;
   /** For the ids that are not cached, unless Redis is away. */
   tokens: Map<LinkId, string>;

@@ -5,7 +5,7 @@ import { exactly, type Figure } from '../figures';
 import type { Run } from '../scenario';
 import type { Target } from './bare';
 
-export const credentials = { email: 'bench@example.com', password: 'only for the benchmark' };
+const credentials = { email: 'bench@example.com', password: 'only for the benchmark' };
 
 /** The administrator who owns every link. */
 export interface Owner {

@@ -5,7 +5,7 @@ import { run } from './programs';
 
 export type Labels = Record<string, string>;
 
-export interface Container {
+interface Container {
   command?: string[];
   args?: string[];
   envFrom?: { configMapRef?: { name: string }; secretRef?: { name: string } }[];

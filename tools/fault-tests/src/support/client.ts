@@ -20,7 +20,7 @@ export interface Client {
   duringCacheTrouble(trouble: () => Promise<unknown>): Promise<void>;
 }
 
-export interface Reply {
+interface Reply {
   status: number;
   location?: string;
   body: Record<string, unknown>;

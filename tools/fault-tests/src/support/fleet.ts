@@ -2,15 +2,15 @@ import assert from 'node:assert';
 import { freePort, LOOPBACK, until, type ServerProcess, type Site } from '@shorthop/cluster';
 import { shorthopBin, type TestSettings } from '@shorthop/testing';
 
-export const ROLES = ['analytics', 'keygen', 'redirect', 'shortening', 'gateway'] as const;
-export type Role = (typeof ROLES)[number];
+const ROLES = ['analytics', 'keygen', 'redirect', 'shortening', 'gateway'] as const;
+type Role = (typeof ROLES)[number];
 
-export interface Variation {
+interface Variation {
   settings?: TestSettings;
   bin?: string;
 }
 
-export interface Instance extends ServerProcess {
+interface Instance extends ServerProcess {
   url: string;
   /** The same role on the same port, set up otherwise. Not started. */
   varied(variation: Variation): Instance;

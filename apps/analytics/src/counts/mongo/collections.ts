@@ -20,7 +20,7 @@ export interface TallyDocument extends StoredTally, Omit<TallyKey, 'owner'> {
 }
 
 /** What one page of a backup adds to links' quarter hours. */
-export interface RestoredPage {
+interface RestoredPage {
   mark: Mark;
   gains: { key: TallyKey; added: StoredTally }[];
 }

@@ -23,7 +23,7 @@ import {
   type Tally,
 } from '../tally';
 
-export interface TallyWriter {
+interface TallyWriter {
   /** Adds to a link's quarter hour and to every roll-up of it. */
   add(key: TallyKey, added: Tally): void;
   /** With what this transaction has added so far. */

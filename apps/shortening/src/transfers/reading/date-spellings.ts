@@ -2,7 +2,7 @@ import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '@shorthop/platform';
 import { Info } from 'luxon';
 
 /** A time as written, held as if its clock were UTC's. `offsetMs` is undefined if it names no zone. */
-export interface WallTime {
+interface WallTime {
   wallMs: number;
   offsetMs: number | undefined;
 }
