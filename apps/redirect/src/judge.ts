@@ -1,24 +1,23 @@
-import type { ClickRecorder } from '@shorthop/clicks';
-import type { Found, Visit, VisitOutcome } from '@shorthop/contracts';
+import type { Click, Found, Visit, VisitOutcome } from '@shorthop/contracts';
 import { destinationsOf, type Route } from '@shorthop/links';
 import { chooseDestination, withQuery } from './destination';
 import { idOfRoute, type Finding } from './find-routes';
 import type { PasswordChecks } from './password-checks';
 
-/** Decides one visit from what was found for it, and counts the click if it is sent on. */
-export type Judge = (visit: Visit, finding: Finding, now: number) => VisitOutcome;
+/** Decides one visit from what was found for it, and adds its click to `clicks` if it is sent on. */
+export type Judge = (visit: Visit, finding: Finding, now: number, clicks: Click[]) => VisitOutcome;
 
 function peek({ code, options }: Route, longUrl: string): Found {
   const alternatives = options ? destinationsOf({ ...options, longUrl }).slice(1) : [];
   return { kind: 'found', code, location: longUrl, sameUntil: 0, alternatives };
 }
 
-export function createJudge(clicks: Pick<ClickRecorder, 'record'>, passwords: PasswordChecks): Judge {
-  function follow(visit: Visit, route: Route, longUrl: string, now: number): Found {
+export function createJudge(passwords: PasswordChecks): Judge {
+  function follow(visit: Visit, route: Route, longUrl: string, now: number, clicks: Click[]): Found {
     const { code, ownerId, options, expiresAt } = route;
     const chosen = options ? chooseDestination(options, visit) : undefined;
     const destination = chosen ?? longUrl;
-    clicks.record({
+    clicks.push({
       linkId: idOfRoute(visit.domain, route),
       ownerId,
       at: now,
@@ -36,7 +35,7 @@ export function createJudge(clicks: Pick<ClickRecorder, 'record'>, passwords: Pa
     };
   }
 
-  return (visit, route, now) => {
+  return (visit, route, now, clicks) => {
     if (route === undefined) return { kind: 'pending' };
     if (route === null) return { kind: 'unknown' };
     if (route.gone) return { kind: route.gone };
@@ -48,6 +47,6 @@ export function createJudge(clicks: Pick<ClickRecorder, 'record'>, passwords: Pa
       const isRight = passwords.verdict(visit.password, options.passwordHash);
       if (!isRight) return { kind: isRight === undefined ? 'pending' : 'locked' };
     }
-    return visit.purpose === 'peek' ? peek(route, longUrl) : follow(visit, route, longUrl, now);
+    return visit.purpose === 'peek' ? peek(route, longUrl) : follow(visit, route, longUrl, now, clicks);
   };
 }

@@ -44,7 +44,7 @@ function setUp(routes) {
       deadlineAt: time.now + 1000,
     });
   const kinds = async (...visits) => (await resolve(...visits)).map(({ kind }) => kind);
-  return { time, clicks, resolve, kinds };
+  return { time, clicks, redirect, resolve, kinds };
 }
 
 const withLinks = (links) => setUp({ routes: readFrom(links, null) });
@@ -121,4 +121,18 @@ test('a password holds up nobody, opens the link once, and never opens a peek', 
   expect(await settled({ password: 'sesame' })).toBe('found');
   expect(await settled({ password: 'sesame', purpose: 'peek' })).toBe('locked');
   expect(clicks.map(({ linkId }) => linkId)).toEqual(['/open', '/secret']);
+});
+
+test.each([
+  [true, 1],
+  [false, 0],
+])('a click waits for word of its answer: taken %s, counted %i', async (isTaken, counted) => {
+  const { redirect, clicks } = withLinks({ '/menu': {} });
+  let say;
+  const word = new Promise((resolve) => (say = resolve));
+  const outcomes = await redirect.resolve({ visits: [{ ...anyVisit, code: 'menu' }], deadlineAt: NOW }, word);
+  expect([outcomes[0].kind, clicks]).toEqual(['found', []]);
+  say(isTaken);
+  await word;
+  expect(clicks).toHaveLength(counted);
 });

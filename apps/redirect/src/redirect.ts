@@ -1,5 +1,5 @@
 import type { ClickRecorder } from '@shorthop/clicks';
-import type { RedirectService, Visit, VisitOutcome } from '@shorthop/contracts';
+import type { Click, RedirectService, Visit, VisitOutcome } from '@shorthop/contracts';
 import type { RouteSource } from '@shorthop/links';
 import { UnavailableError, type Clock } from '@shorthop/platform';
 import { findRoutes, spellingsOfAliases, type Finding } from './find-routes';
@@ -29,12 +29,17 @@ function isPending({ kind }: VisitOutcome): boolean {
 
 export function createRedirect({ routes, clicks, clock }: RedirectParts): RedirectService {
   const passwords = createPasswordChecks();
-  const judge = createJudge(clicks, passwords);
+  const judge = createJudge(passwords);
 
-  function judgeAll(visits: Visit[], findings: Finding[], deadlineAt: number): VisitOutcome[] {
+  function judgeAll(
+    visits: Visit[],
+    findings: Finding[],
+    deadlineAt: number,
+    sentOn: Click[],
+  ): VisitOutcome[] {
     const now = clock();
     if (now > deadlineAt) return visits.map(() => ({ kind: 'late' }));
-    return visits.map((visit, index) => judge(visit, findings[index], now));
+    return visits.map((visit, index) => judge(visit, findings[index], now, sentOn));
   }
 
   async function checkPasswords(visits: Visit[], findings: Finding[]): Promise<void> {
@@ -56,27 +61,36 @@ export function createRedirect({ routes, clicks, clock }: RedirectParts): Redire
     return findings;
   }
 
-  return {
-    async resolve({ visits, deadlineAt }) {
-      const startedAt = clock();
-      let findings: Finding[] = [];
-      try {
-        findings = await findRoutes(visits, routes.cache ?? routes);
-        const outcomes = judgeAll(visits, findings, deadlineAt);
-        // Slow work waits until it holds up nobody: the gateway asks again for the pending visits alone.
-        if (!outcomes.every(isPending)) return outcomes;
+  async function decide(visits: Visit[], deadlineAt: number, sentOn: Click[]): Promise<VisitOutcome[]> {
+    const startedAt = clock();
+    let findings: Finding[] = [];
+    try {
+      findings = await findRoutes(visits, routes.cache ?? routes);
+      const outcomes = judgeAll(visits, findings, deadlineAt, sentOn);
+      // Slow work waits until it holds up nobody: the gateway asks again for the pending visits alone.
+      if (!outcomes.every(isPending)) return outcomes;
 
-        const waitMs = startedAt + MAX_WAIT_MS - clock();
-        return judgeAll(
-          visits,
-          (await within(waitMs, investigate(visits, findings))) ?? findings,
-          deadlineAt,
-        );
-      } catch (error) {
-        if (!(error instanceof UnavailableError)) throw error;
-        const outcomes = judgeAll(visits, findings, deadlineAt);
-        return outcomes.map((outcome) => (isPending(outcome) ? { kind: 'unavailable' } : outcome));
-      }
+      const waitMs = startedAt + MAX_WAIT_MS - clock();
+      const found = await within(waitMs, investigate(visits, findings));
+      return judgeAll(visits, found ?? findings, deadlineAt, sentOn);
+    } catch (error) {
+      if (!(error instanceof UnavailableError)) throw error;
+      const outcomes = judgeAll(visits, findings, deadlineAt, sentOn);
+      return outcomes.map((outcome) => (isPending(outcome) ? { kind: 'unavailable' } : outcome));
+    }
+  }
+
+  function count(sentOn: Click[]): void {
+    for (const click of sentOn) clicks.record(click);
+  }
+
+  return {
+    async resolve({ visits, deadlineAt }, isAnswerTaken) {
+      const sentOn: Click[] = [];
+      const outcomes = await decide(visits, deadlineAt, sentOn);
+      if (isAnswerTaken) void isAnswerTaken.then((isTaken) => count(isTaken ? sentOn : []));
+      else count(sentOn);
+      return outcomes;
     },
   };
 }

@@ -31,8 +31,11 @@ export const keygenContract: ServiceContract<KeygenService> = {
 const visitBatchSchema = z.object({ visits: z.array(visitSchema), deadlineAt: z.number() });
 
 export interface RedirectService {
-  /** One outcome a visit, in order. Past `deadlineAt` nothing is counted: the batch was retried elsewhere. */
-  resolve(batch: z.infer<typeof visitBatchSchema>): Promise<VisitOutcome[]>;
+  /**
+   * One outcome a visit, in order. A batch that is past `deadlineAt`, or whose answer a gateway in another process
+   * did not take, is not counted: it was retried elsewhere.
+   */
+  resolve(batch: z.infer<typeof visitBatchSchema>, isAnswerTaken?: Promise<boolean>): Promise<VisitOutcome[]>;
 }
 
 export const redirectContract: ServiceContract<RedirectService> = {

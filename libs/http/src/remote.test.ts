@@ -23,7 +23,7 @@ afterEach(() => cleanUps.splice(0).forEach((cleanUp) => cleanUp()));
 
 async function startInstance(answer = async ({ text }) => text, host = '127.0.0.1', port = 0) {
   const instance = { calls: [], fault: null };
-  const method = (request) => (instance.calls.push(request), answer(request));
+  const method = (request, isAnswerTaken) => (instance.calls.push(request), answer(request, isAnswerTaken));
   const handle = serveService(contract, { read: method, write: method }, key);
   const server = createServer((request, response) => {
     if (instance.fault === 'cut') request.socket.destroy();
@@ -144,5 +144,34 @@ describe('several instances', () => {
     addresses = null;
     old.close();
     for (let call = 0; call < 4; call++) expect(await echo.read({ text: '' })).toBe('new');
+  });
+});
+
+describe('a service learns whether its answer was taken', () => {
+  const verdicts = [];
+  const note = async (_input, isAnswerTaken) => verdicts.push(isAnswerTaken);
+
+  test('when it is on time, and when it is late but the caller is still waiting', async () => {
+    const instance = await startInstance(async (input, isAnswerTaken) => {
+      if (input.text === 'late') await eventually(() => expect(Date.now()).toBeGreaterThan(input.deadlineAt));
+      return note(input, isAnswerTaken);
+    });
+    const echo = connect([instance.url]);
+    for (const text of ['on time', 'late']) {
+      await echo.read({ text, deadlineAt: 0 });
+      expect(await verdicts.pop()).toBe(true);
+    }
+  });
+
+  test('and not when the call has gone on to another instance', async () => {
+    let wake;
+    const asleep = new Promise((resolve) => (wake = resolve));
+    const answer = async (input, isAnswerTaken) => {
+      if ((await note(input, isAnswerTaken)) === 1) await asleep;
+    };
+    const instances = [await startInstance(answer), await startInstance(answer)];
+    await connect(instances.map(({ url }) => url)).read({ text: '', deadlineAt: 0 });
+    wake();
+    expect(await Promise.all(verdicts.splice(0))).toEqual([false, true]);
   });
 });

@@ -1,5 +1,7 @@
 import type { KeyObject } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fieldProblem, type ServiceCall, type ServiceContract } from '@shorthop/contracts';
 import { withRequestId } from '@shorthop/platform';
 import { parseInput } from '../parse-input';
@@ -11,9 +13,15 @@ import { callPathOf } from './call-path';
 /** Returns false, having done nothing, for a request that is not one of its service's calls. */
 export type CallHandler = (request: IncomingMessage, response: ServerResponse) => boolean;
 
-type Method = (input: unknown) => Promise<unknown>;
+type Method = (input: unknown, isAnswerTaken: Promise<boolean>) => Promise<unknown>;
+
+interface Served {
+  schema: ServiceCall['input'];
+  method: Method;
+}
 
 const MAX_BODY_BYTES = 32 * 1024 * 1024;
+const HANG_UP_SHOWS_MS = 50;
 
 function readBody(request: IncomingMessage): Promise<Buffer> {
   return new Promise((resolve, reject) => {
@@ -29,6 +37,13 @@ function readBody(request: IncomingMessage): Promise<Buffer> {
   });
 }
 
+/** For an answer that has just been sent. A caller that gave up before it came has hung up. */
+async function isTaken(socket: Socket, { deadlineAt = Infinity }: { deadlineAt?: number }): Promise<boolean> {
+  if (Date.now() <= deadlineAt) return true;
+  await sleep(HANG_UP_SHOWS_MS);
+  return socket.readable;
+}
+
 /** Answers a service's signed calls on plain `node:http`, since batches of visits come this way. */
 export function serveService<Service>(
   contract: ServiceContract<Service>,
@@ -37,26 +52,33 @@ export function serveService<Service>(
 ): CallHandler {
   const methods = service as Record<string, Method>;
   const calls = new Map(
-    Object.entries<ServiceCall>(contract.calls).map(([name, { input }]) => [
+    Object.entries<ServiceCall>(contract.calls).map(([name, { input }]): [string, Served] => [
       callPathOf(contract.name, name),
-      (body: Buffer) => (methods[name] as Method)(parseInput(input, JSON.parse(body.toString()), 'body')),
+      { schema: input, method: (given, isAnswerTaken) => (methods[name] as Method)(given, isAnswerTaken) },
     ]),
   );
 
   async function answer(
-    call: (body: Buffer) => Promise<unknown>,
+    { schema, method }: Served,
     request: IncomingMessage,
     response: ServerResponse,
   ): Promise<void> {
     const startedAt = performance.now();
     // A batch of visits has no id. It is spared the log line, and its thread the cost of async hooks.
     const requestId = REQUEST_ID_HEADER in request.headers ? requestIdOf(request) : '';
+    const { socket } = request;
+    let sayIfTaken: (verdict: Promise<boolean> | false) => void = () => undefined;
+    const isAnswerTaken = new Promise<boolean>((resolve) => (sayIfTaken = resolve));
     try {
       const body = await readBody(request);
       verifySignature(key, request, body);
-      const result = await (requestId ? withRequestId(requestId, () => call(body)) : call(body));
+      const input = parseInput(schema, JSON.parse(body.toString()), 'body') as object;
+      const call = (): Promise<unknown> => method(input, isAnswerTaken);
+      const result = await (requestId ? withRequestId(requestId, call) : call());
       response.setHeader('Content-Type', 'application/json').end(JSON.stringify({ result }));
+      sayIfTaken(isTaken(socket, input));
     } catch (error) {
+      sayIfTaken(false);
       if (request.errored) return;
       sendProblem(response, toProblem(error, requestId));
     }
