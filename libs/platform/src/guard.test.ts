@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
 import { dependenciesDown } from './dependencies';
 import { UnavailableError } from './errors';
 import { createGuard } from './guard';
@@ -9,7 +11,7 @@ afterEach(() => jest.useRealTimers());
 
 async function outcomeAfter(waitMs, call) {
   const outcome = call.catch((error) => error);
-  await jest.advanceTimersByTimeAsync(waitMs);
+  await jest.advanceTimersByTimeAsync(waitMs + 1);
   return outcome;
 }
 
@@ -35,4 +37,24 @@ test('an open breaker fails calls at once, also while one call tests a frozen se
   await outcomeAfter(600, probe);
   expect(await guard(call)).toBe('answer');
   expect(dependenciesDown()).toEqual([]);
+});
+
+test('an answer that arrived while this process stalled is no outage', async () => {
+  jest.useRealTimers();
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const client = connect(server.address().port, '127.0.0.1');
+  const [[peer]] = await Promise.all([once(server, 'connection'), once(client, 'connect')]);
+  const guard = createGuard({ dependency: 'prompt', deadlineMs: 10 });
+  await new Promise(setImmediate);
+  const answer = guard(() => once(client, 'data'));
+  peer.end('answer');
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);
+  await expect(answer.then(String).finally(() => server.close())).resolves.toBe('answer');
+});
+
+test('a call that heeds its signal after the deadline is an outage too', async () => {
+  const guard = createGuard({ dependency: 'heedful', deadlineMs: 100, isOutage: () => false });
+  const call = guard((signal) => once(signal, 'abort').then(() => signal.throwIfAborted()));
+  expect(await outcomeAfter(100, call)).toBeInstanceOf(UnavailableError);
 });

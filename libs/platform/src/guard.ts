@@ -7,8 +7,6 @@ import {
   isBulkheadRejectedError,
   bulkhead,
   TaskCancelledError,
-  timeout,
-  TimeoutStrategy,
 } from 'cockatiel';
 import { reportDependencyDown, reportDependencyUp } from './dependencies';
 import { UnavailableError } from './errors';
@@ -28,6 +26,27 @@ export type Guard = <T>(call: (signal: AbortSignal) => Promise<T>, deadlineMs?: 
 const FAILURES_TO_OPEN = 5;
 const PROBE_AFTER_MS = 500;
 
+/**
+ * Timers run before sockets are read. If it was this process that stalled, the answer is already here, so the call
+ * gets one more turn of the loop. The signal does not wait, or the call could still send something.
+ */
+async function within<T>(deadlineMs: number, call: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const aborter = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    return await new Promise<T>((resolve, reject) => {
+      timer = setTimeout(() => {
+        const late = new TaskCancelledError(`no answer within ${deadlineMs} ms`);
+        aborter.abort(late);
+        setImmediate(reject, late);
+      }, deadlineMs);
+      call(aborter.signal).then(resolve, reject);
+    });
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
 export function createGuard(options: GuardOptions): Guard {
   const { dependency, maxConcurrent = 2000, isOutage = () => true } = options;
   // Not cockatiel's `isTaskCancelledError`, which tests for another error's mark and so misses every timeout.
@@ -44,9 +63,8 @@ export function createGuard(options: GuardOptions): Guard {
   return async (call, deadlineMs = options.deadlineMs) => {
     // Left to the breaker, every call would wait out the deadline of the one that is testing a frozen server.
     if (breaker.state === CircuitState.HalfOpen) throw new UnavailableError(dependency);
-    const deadline = timeout(deadlineMs, { strategy: TimeoutStrategy.Aggressive, abortOnReturn: false });
     try {
-      return await limit.execute(() => breaker.execute(() => deadline.execute(({ signal }) => call(signal))));
+      return await limit.execute(() => breaker.execute(() => within(deadlineMs, call)));
     } catch (error) {
       const refused = isBrokenCircuitError(error) || isBulkheadRejectedError(error);
       throw refused || failed(error as Error) ? new UnavailableError(dependency, { cause: error }) : error;
