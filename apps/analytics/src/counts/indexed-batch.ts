@@ -1,5 +1,5 @@
 import { QUARTER_HOUR_MS, type Agent, type ClickBatch } from '@shorthop/contracts';
-import { increase, type Counts, type Tally } from './tally';
+import { increase, LIST, type Counts, type Tally } from './tally';
 
 export const NONE = -1;
 const [AGENT, COUNTRY, REFERRER, DESTINATION, FIELDS] = [0, 1, 2, 3, 4];
@@ -21,21 +21,22 @@ function tallyField(
   position: number,
   clicks: number,
 ): void {
-  const lists = tally.lists as [Counts, Counts, Counts, Counts, Counts, Counts, Counts];
-  if (field === COUNTRY) increase(lists[1], batch.names[position] || 'unknown', clicks);
-  else if (field === REFERRER) increase(lists[2], batch.names[position] || 'direct', clicks);
-  else if (field === DESTINATION) increase(lists[6], batch.names[position] || 'default', clicks);
+  const list = (index: number): Counts => tally.lists[index] as Counts;
+  if (field === COUNTRY) increase(list(LIST.countries), batch.names[position] || 'unknown', clicks);
+  else if (field === REFERRER) increase(list(LIST.referrers), batch.names[position] || 'direct', clicks);
+  else if (field === DESTINATION)
+    increase(list(LIST.destinations), batch.names[position] || 'default', clicks);
   else {
     const { device, browser, system } = batch.agents[position] as Agent;
-    increase(lists[3], device, clicks);
-    increase(lists[4], browser, clicks);
-    increase(lists[5], system, clicks);
+    increase(list(LIST.devices), device, clicks);
+    increase(list(LIST.browsers), browser, clicks);
+    increase(list(LIST.systems), system, clicks);
   }
 }
 
 export function tallyPeople(tally: Tally, quarter: number, people: number): void {
   tally.clicks += people;
-  if (people > 0) increase(tally.lists[0] as Counts, String(quarter), people);
+  if (people > 0) increase(tally.lists[LIST.quarters] as Counts, String(quarter), people);
 }
 
 export function isBot({ agents, fields }: IndexedBatch, row: number): boolean {

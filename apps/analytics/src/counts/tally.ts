@@ -10,6 +10,12 @@ export const DIMENSIONS = [
 ] as const;
 export type Dimension = (typeof DIMENSIONS)[number];
 
+/** Where a tally keeps each list. */
+export const LIST = Object.fromEntries(DIMENSIONS.map((name, index) => [name, index])) as Record<
+  Dimension,
+  number
+>;
+
 /** Visitors choose their referrers, so a stored list stops taking new names. Every country fits. */
 export const MAX_NAMES = 256;
 export const OTHER = 'other';
@@ -38,7 +44,7 @@ export function emptyTally(listCount: number = DIMENSIONS.length): Tally {
 }
 
 export function listOf(tally: Tally, dimension: Dimension): Counts {
-  return tally.lists[DIMENSIONS.indexOf(dimension)] ?? new Map<string, number>();
+  return tally.lists[LIST[dimension]] ?? new Map<string, number>();
 }
 
 export function serializeTally({ clicks, bots, lists }: Tally): StoredTally {
