@@ -1,6 +1,6 @@
 import type { RequestListener } from 'node:http';
 import { API_PREFIX, type Access, type RedirectService, type ShorteningService } from '@shorthop/contracts';
-import { answerWithProblem, deriveCallKey, observeRequests, type Upstream } from '@shorthop/http';
+import { answerWithProblem, createApp, deriveCallKey, observeRequests, type Upstream } from '@shorthop/http';
 import type { Domains } from '@shorthop/links';
 import type { Mailer } from '@shorthop/mail';
 import {
@@ -11,7 +11,6 @@ import {
   type Stoppable,
   type WindowCounter,
 } from '@shorthop/platform';
-import express from 'express';
 import { createAccounts } from './accounts/accounts';
 import { createOwnerSync } from './accounts/owner-sync';
 import { serveSuspensions } from './accounts/suspension-routes';
@@ -57,7 +56,7 @@ export interface GatewayOptions extends GatewayPolicy {
   mailer: Mailer | null;
   redirect: RedirectService;
   shortening: ShorteningService;
-  shorteningUpstream: Upstream;
+  shorteningUpstream: Pick<Upstream, 'call'>;
 }
 
 export interface Gateway extends Stoppable {
@@ -100,7 +99,7 @@ export async function createGateway(parts: GatewayOptions): Promise<Gateway> {
     default_ttl: parts.defaultTtlSeconds,
   };
 
-  const app = express().disable('x-powered-by');
+  const app = createApp();
   app.use(observeRequests('gateway'), securityHeaders(publicUrl));
   app.use(API_PREFIX, anyOrigin);
   identifyCallers(app, callers);

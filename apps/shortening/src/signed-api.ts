@@ -2,6 +2,7 @@ import type { RequestListener } from 'node:http';
 import { Problem } from '@shorthop/contracts';
 import {
   answerWithProblem,
+  createApp,
   deriveCallKey,
   observeRequests,
   readSignedCaller,
@@ -9,13 +10,12 @@ import {
   setCaller,
 } from '@shorthop/http';
 import { withRequestId } from '@shorthop/platform';
-import express, { type Router } from 'express';
+import type { Router } from 'express';
 
 /** Serves `routes` to calls that a gateway signed, and to nobody else. */
 export function createSignedApi(routes: Router, secret: string): RequestListener {
   const callKey = deriveCallKey(secret);
-  return express()
-    .disable('x-powered-by')
+  return createApp()
     .use(observeRequests('shortening'))
     .use((request, response, next) => {
       setCaller(response, readSignedCaller(callKey, request));

@@ -1,3 +1,4 @@
+export * from './express-app';
 export * from './operation-routes';
 export * from './parse-input';
 export * from './problem-responses';

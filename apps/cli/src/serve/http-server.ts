@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { messageClasses } from '@shorthop/http/message-classes';
 import { messageOf, MINUTE_MS, OperatorError, type Stoppable } from '@shorthop/platform';
 
 export interface HttpServer extends Stoppable {
@@ -27,7 +28,12 @@ export async function listen(host: string, port: number, setting: string): Promi
     else response.writeHead(503, { 'Retry-After': 1, 'Cache-Control': 'no-store' }).end();
   };
   const server = createServer(
-    { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: UPLOAD_DEADLINE_MS, maxHeaderSize: MAX_HEAD_BYTES },
+    {
+      ...messageClasses,
+      keepAliveTimeout: KEEP_ALIVE_MS,
+      requestTimeout: UPLOAD_DEADLINE_MS,
+      maxHeaderSize: MAX_HEAD_BYTES,
+    },
     (request, response) => answer(request, response),
   );
 

@@ -1,3 +1,4 @@
+import type { RequestListener } from 'node:http';
 import { log, OperatorError } from '@shorthop/platform';
 import { readSettings, type Settings } from '../settings/settings';
 import { withHealth } from './health';
@@ -8,14 +9,18 @@ import { ROLES, type Role, type RunningRoles } from './roles';
 /** Under the 30 s that Kubernetes waits by default before it kills. */
 const STOP_DEADLINE_MS = 25_000;
 
-async function startRoles(settings: Settings, roles: Role[]): Promise<RunningRoles> {
+async function startRoles(
+  settings: Settings,
+  roles: Role[],
+  answerEarly: (listener: RequestListener) => void,
+): Promise<RunningRoles> {
   if (settings.isCluster) return (await import('./cluster')).startCluster(settings, roles);
   if (roles.length < ROLES.length) {
     throw new OperatorError(
       '--role needs a cluster: set SHORTHOP_MONGO_URL, SHORTHOP_REDIS_URL and SHORTHOP_KAFKA_BROKERS',
     );
   }
-  return (await import('./embedded')).startEmbedded(settings);
+  return (await import('./embedded')).startEmbedded(settings, answerEarly);
 }
 
 function nextStopSignal(): Promise<string> {
@@ -35,9 +40,12 @@ export async function serve(roles: Role[]): Promise<void> {
     SHORTHOP_PORT: String(server.port),
     SHORTHOP_PORT_FILE: '',
   });
-  const running = await startRoles(settings, roles);
+  const answerWith = (listener: RequestListener): void =>
+    server.answerWith(withHealth(listener, roles, starting));
+  const starting = startRoles(settings, roles, answerWith);
+  const running = await starting;
   const metrics = await serveMetrics(settings, roles, running);
-  server.answerWith(withHealth(running.listener, roles));
+  answerWith(running.listener);
 
   const address = roles.includes('gateway') ? settings.publicUrl : server.url;
   log.child({}, { level: 'info' }).info({ roles, listening: server.url }, `Shorthop is ready at ${address}`);

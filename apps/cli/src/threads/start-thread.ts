@@ -16,15 +16,15 @@ export interface ThreadInput {
   peer?: MessagePort;
 }
 
-/** What a worker exposes. Every method of `api` must be asynchronous, since it is called by message. */
-export interface ThreadHost<Api> {
+export interface ThreadHost {
   start(): Promise<void>;
   metrics(): Promise<object[]>;
-  api: Api;
 }
 
 export interface Thread<Api> extends Stoppable {
+  /** Usable at once: a call waits until the thread has started. Every method must be asynchronous. */
   api: Api;
+  started: Promise<void>;
   metrics(): Promise<object[]>;
 }
 
@@ -34,16 +34,13 @@ export function connectThread<Api>(port: MessagePort): Api {
   return wrap(port as unknown as Endpoint) as Api;
 }
 
-export async function startThread<Api extends Stoppable>(
-  name: ThreadName,
-  input: ThreadInput,
-): Promise<Thread<Api>> {
+export function startThread<Api extends Stoppable>(name: ThreadName, input: ThreadInput): Thread<Api> {
   keepErrorClassesAcrossThreads();
-  const { port1, port2: port } = new MessageChannel();
+  const [toHost, toApi] = [new MessageChannel(), new MessageChannel()];
   const worker = new Worker(new URL('thread.js', import.meta.url), {
-    workerData: { name, input, port },
+    workerData: { name, input, hostPort: toHost.port2, apiPort: toApi.port2 },
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB[name] },
-    transferList: input.peer ? [port, input.peer] : [port],
+    transferList: [toHost.port2, toApi.port2, ...(input.peer ? [input.peer] : [])],
   });
   worker.on('error', (error) => {
     // Half a Shorthop would look healthy; a supervisor restarts a whole one.
@@ -51,13 +48,14 @@ export async function startThread<Api extends Stoppable>(
     process.exit(1);
   });
 
-  const host = connectThread<ThreadHost<Api>>(port1);
-  await host.start();
+  const host = connectThread<ThreadHost>(toHost.port1);
+  const api = connectThread<Api>(toApi.port1);
   return {
-    api: host.api,
+    api,
+    started: host.start(),
     metrics: () => host.metrics(),
     async stop() {
-      await host.api.stop();
+      await api.stop();
       await worker.terminate();
     },
   };

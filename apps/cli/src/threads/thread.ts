@@ -1,4 +1,3 @@
-import { constants, getPriority, setPriority } from 'node:os';
 import { workerData } from 'node:worker_threads';
 import { log } from '@shorthop/platform';
 import { expose, type Endpoint } from 'comlink';
@@ -12,25 +11,21 @@ const modules: Record<ThreadName, () => Promise<{ start(input: ThreadInput): Pro
   analytics: () => import('./analytics-thread'),
 };
 
-const { name, input, port } = workerData as { name: ThreadName; input: ThreadInput; port: Endpoint };
+const { name, input, hostPort, apiPort } = workerData as {
+  name: ThreadName;
+  input: ThreadInput;
+  hostPort: Endpoint;
+  apiPort: Endpoint;
+};
 
-const NICER_BY = 7;
-
-/** When cores are short, visits go first. Only Linux keeps a priority for each thread. */
-function giveWayToVisits(): void {
-  if (process.platform !== 'linux') return;
-  setPriority(Math.min(getPriority() + NICER_BY, constants.priority.PRIORITY_LOW));
-}
-
-const host: ThreadHost<object> = {
-  api: {},
+const host: ThreadHost = {
   async start() {
-    host.api = await (await modules[name]()).start(input);
-    giveWayToVisits();
+    // Calls that came early have been waiting in the port.
+    expose(await (await modules[name]()).start(input), apiPort);
   },
   metrics: () => register.getMetricsAsJSON(),
 };
 
 log.level = input.settings.LOG_LEVEL;
 keepErrorClassesAcrossThreads();
-expose(host, port);
+expose(host, hostPort);

@@ -32,7 +32,7 @@ function headersPassedFor({ headers, upload }: Operation): Set<string> {
   ]);
 }
 
-export function createForwarder(upstream: Upstream, callKey: KeyObject): Forwarder {
+export function createForwarder(upstream: Pick<Upstream, 'call'>, callKey: KeyObject): Forwarder {
   const agent = new Agent({ keepAlive: true, timeout: IDLE_CONNECTION_MS });
   const dispatches = new WeakMap<IncomingMessage, Dispatch>();
 
