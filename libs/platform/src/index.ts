@@ -2,6 +2,7 @@ export * from './datasets';
 export * from './dependencies';
 export * from './errors';
 export * from './guard';
+export * from './let-others-run';
 export * from './log';
 export * from './passwords';
 export * from './repeat';

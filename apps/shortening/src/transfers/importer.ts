@@ -1,7 +1,6 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Problem, type AccountCaller, type ImportResult } from '@shorthop/contracts';
 import type { Domains } from '@shorthop/links';
-import { HOUR_MS, SECOND_MS, type Clock } from '@shorthop/platform';
+import { HOUR_MS, letOthersRun, SECOND_MS, type Clock } from '@shorthop/platform';
 import type { IANAZone } from 'luxon';
 import { createBatchImporter, OVER_QUOTA, type BatchParts } from './batches';
 import { draftsOf, type Draft } from './drafts';
@@ -71,7 +70,7 @@ export async function importTable(
     state.visible &&= visible;
     state.isOverQuota ||= [...outcomes.values()].includes(OVER_QUOTA);
     onProgress(state.rowsDone, survey.rowCount);
-    await nextTurn();
+    await letOthersRun();
   }
 
   for await (const row of table.rows()) {
