@@ -26,6 +26,7 @@ const STATUS_LINE = 'HTTP/1.1 ';
  */
 export async function runPaced(url: string, load: PacedLoad, until: Promise<unknown>): Promise<PacedResult> {
   const requests = load.requests.map((request) => Buffer.from(request));
+  const received = Buffer.alloc(64 * 1024);
   const idle: Socket[] = [];
   const dueAt = new Map<Socket, number>();
   const latenciesMs: number[] = [];
@@ -43,19 +44,25 @@ export async function runPaced(url: string, load: PacedLoad, until: Promise<unkn
     }
   }
 
-  function receive(socket: Socket, chunk: Buffer): void {
-    const statusAt = chunk.indexOf(STATUS_LINE) + STATUS_LINE.length;
-    if (statusAt < STATUS_LINE.length) return;
+  function receive(socket: Socket, length: number): void {
+    const start = received.toString('latin1', 0, Math.min(length, STATUS_LINE.length + 3));
+    if (!start.startsWith(STATUS_LINE)) return;
     latenciesMs.push(performance.now() - (dueAt.get(socket) ?? 0));
-    if (load.statuses.includes(Number(chunk.toString('latin1', statusAt, statusAt + 3)))) succeeded += 1;
+    if (load.statuses.includes(Number(start.slice(STATUS_LINE.length)))) succeeded += 1;
     idle.push(socket);
     if (idle.length === 1) sendDue();
   }
 
   const sockets = Array.from({ length: CONNECTIONS }, () => {
-    const socket = connect({ host: '127.0.0.1', port: Number(new URL(url).port), noDelay: true });
+    const onread = { buffer: received, callback: (length: number) => (receive(socket, length), true) };
+    const socket: Socket = connect({
+      host: '127.0.0.1',
+      port: Number(new URL(url).port),
+      noDelay: true,
+      onread,
+    });
     // A connection that breaks leaves its request unanswered, which counts below.
-    return socket.on('data', (chunk) => receive(socket, chunk)).on('error', () => undefined);
+    return socket.on('error', () => undefined);
   });
   await Promise.all(sockets.map((socket) => once(socket, 'connect')));
   idle.push(...sockets);
