@@ -128,9 +128,9 @@ describe.each(faults)('$name', (fault) => {
     const lastHalfSecond = redirectsServed(client.history).filter(
       ({ endedAt }) => endedAt > downAt - 500 && endedAt < downAt + 100,
     );
-    // A batch that was counted in the instant before the fault, and not yet answered, is asked for again.
-    const error = await countingError(client, fault.name === 'killed' ? lastHalfSecond.length : 0);
-    expect(error).toBeLessThanOrEqual(VISITORS + 2);
+    // A freeze can cost only the one batch that was being answered. Neither fault counts a visit twice.
+    const error = await countingError(client, fault.name === 'killed' ? lastHalfSecond.length : VISITORS + 2);
+    expect(error).toBeLessThanOrEqual(0);
   });
 
   test('one shortening: no write that starts afterwards fails', async () => {

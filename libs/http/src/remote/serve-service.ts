@@ -37,11 +37,12 @@ function readBody(request: IncomingMessage): Promise<Buffer> {
   });
 }
 
-/** For an answer that has just been sent. A caller that gave up before it came has hung up. */
+/** For an answer that has just been sent. A caller that gave up before it came has hung up, and asked nothing more. */
 async function isTaken(socket: Socket, { deadlineAt = Infinity }: { deadlineAt?: number }): Promise<boolean> {
   if (Date.now() <= deadlineAt) return true;
+  const { bytesRead } = socket;
   await sleep(HANG_UP_SHOWS_MS);
-  return socket.readable;
+  return socket.readable || socket.bytesRead > bytesRead;
 }
 
 /** Answers a service's signed calls on plain `node:http`, since batches of visits come this way. */
