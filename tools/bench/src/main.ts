@@ -9,6 +9,7 @@ import { backup, importing } from './scenarios/bulk';
 import { flood, soak } from './scenarios/endurance';
 import { busy, steady, steadyCluster } from './scenarios/fixed-load';
 import { listing, statistics } from './scenarios/queries';
+import { sizing } from './scenarios/sizing';
 import { start } from './scenarios/start';
 import { cluster, manyLinks, redirects } from './scenarios/throughput';
 
@@ -18,6 +19,7 @@ const scenarios: Record<string, Scenario> = {
   cluster,
   steady,
   'steady-cluster': steadyCluster,
+  sizing,
   busy,
   flood,
   soak,

@@ -6,7 +6,7 @@ export const optionTable = {
   rate: [10_000, 'redirects a second of a fixed load; creates are a hundredth of it'],
   links: [10_000, 'links that are visited'],
   manyLinks: [10_000_000, 'links in many-links'],
-  accountLinks: [1_000_000, 'links that are listed, backed up or imported; busy takes a tenth'],
+  accountLinks: [1_000_000, 'links that are listed, backed up or imported; busy and sizing take a tenth'],
   clicks: [10_000_000, 'clicks in statistics; busy takes a tenth'],
   addresses: [1_000_000, 'addresses in flood'],
   soakSeconds: [600, 'length of soak'],

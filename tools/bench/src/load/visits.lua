@@ -1,4 +1,4 @@
--- Arguments: pattern (even, skewed or unknown), links, visitors, first flooding address, then user agents.
+-- Arguments: pattern (even, skewed or once), links, visitors, first flooding address, then user agents.
 -- Codes and addresses are those of traffic.ts.
 local floor, random = math.floor, math.random
 local digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
@@ -34,7 +34,7 @@ function request()
   if pattern == "skewed" then
     local popular = math.ceil(links / 5)
     link = random() < 0.8 and random(0, popular - 1) or random(popular, links - 1)
-  elseif pattern == "unknown" then
+  elseif pattern == "once" then
     flooder = flooder + 1
     link, visitor = links + flooder, visitors + flooder
   end

@@ -7,8 +7,8 @@ export interface WrkLoad {
   seconds: number;
   connections: number;
   links: number;
-  /** `skewed` sends four fifths of visits to a fifth of the links. `unknown` uses each code and address once. */
-  pattern?: 'even' | 'skewed' | 'unknown';
+  /** `skewed` sends four fifths of visits to a fifth of the links. `once` uses each code after `links`, and each address, once. */
+  pattern?: 'even' | 'skewed' | 'once';
   firstFlooder?: number;
 }
 

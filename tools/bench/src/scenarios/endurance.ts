@@ -21,7 +21,7 @@ export const flood: Scenario = {
         const { requests } = await runWrk(url, {
           ...run,
           seconds: 2,
-          pattern: 'unknown',
+          pattern: 'once',
           firstFlooder: flooders,
         });
         if (requests === 0) throw new Error('Shorthop stopped answering.');

@@ -1,17 +1,19 @@
 import { createSite, localClusterSettings, startCluster } from '@shorthop/cluster';
 import { linkMongoSchemas, openMongoLinks } from '@shorthop/links/mongo';
 import { connectMongo } from '@shorthop/platform/mongo';
-import { eventually, freePort, prepareCluster } from '@shorthop/testing';
+import { eventually, freePort, prepareCluster, type Server } from '@shorthop/testing';
 import pLimit from 'p-limit';
 import { codeAt, addressAt } from '../load/traffic';
 import type { Run } from '../scenario';
 import { seedLinks } from '../seed/links';
 import { addOwner, frontSettings, serve, type Instance } from './instance';
+import { pidsNamed } from './usage';
 
 export interface ClusterInstance extends Instance {
-  /** The processes that have been started, by role. */
+  /** The processes that have been started, by role, and those of the servers. */
   roles: Record<string, number[]>;
   startAnalytics(): Promise<void>;
+  stopAnalytics(): Promise<void>;
 }
 
 /** Those of `npm run cluster -- up` if it is up, else servers for this run alone. */
@@ -35,8 +37,8 @@ async function fillCache(url: string, links: number): Promise<void> {
   );
 }
 
-/** A process for each role, with every link cached. Analytics waits to be started. */
-export async function startClusterInstance(run: Run): Promise<ClusterInstance> {
+/** A process for each role, with the links that are visited cached. Analytics waits to be started. */
+export async function startClusterInstance(run: Run, storedLinks = run.links): Promise<ClusterInstance> {
   const stores = await prepareCluster(await serversFor(run));
   run.defer(() => stores.drop());
   const behind = { ...stores.settings, PORT: '0' };
@@ -54,14 +56,18 @@ export async function startClusterInstance(run: Run): Promise<ClusterInstance> {
   const owner = await addOwner(gateway.url, settings);
 
   const mongo = connectMongo({ url: String(stores.settings.MONGO_URL), schemas: linkMongoSchemas });
-  await seedLinks(openMongoLinks(mongo).stores, owner.id, run.links).finally(() => mongo.close());
+  await seedLinks(openMongoLinks(mongo).stores, owner.id, storedLinks).finally(() => mongo.close());
   await fillCache(gateway.url, run.links);
 
   const roles: ClusterInstance['roles'] = {
     gateway: gateway.pids,
     redirect: redirect.pids,
     shortening: shortening.pids,
+    MongoDB: pidsNamed('mongod', 'mongos'),
+    Redis: pidsNamed('redis-server'),
+    Kafka: pidsNamed('java'),
   };
+  let analytics: Server | undefined;
   return {
     url: gateway.url,
     pids: [...gateway.pids, ...redirect.pids],
@@ -69,7 +75,9 @@ export async function startClusterInstance(run: Run): Promise<ClusterInstance> {
     settings,
     roles,
     async startAnalytics() {
-      roles.analytics = (await serve(run, { ...behind, PORT: analyticsPort }, 'analytics')).pids;
+      const started = await serve(run, { ...behind, PORT: analyticsPort }, 'analytics');
+      [analytics, roles.analytics] = [started, started.pids];
     },
+    stopAnalytics: async () => void (await analytics?.signal('SIGTERM')),
   };
 }

@@ -1,7 +1,15 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { sum } from '../figures';
 
 const MICROSECONDS_A_TICK = 10_000;
+
+/** Every such process on the machine, which is meant to be running nothing else. */
+export function pidsNamed(...names: string[]): number[] {
+  return readdirSync('/proc')
+    .map(Number)
+    .filter((pid) => existsSync(`/proc/${pid}/comm`))
+    .filter((pid) => names.includes(readFileSync(`/proc/${pid}/comm`, 'utf8').trim()));
+}
 
 /** User and system time of all threads so far. */
 export function cpuMicroseconds(pids: number[]): number {

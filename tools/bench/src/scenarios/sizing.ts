@@ -1,0 +1,84 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { exactly, figure, type Figure } from '../figures';
+import { createLoad } from '../load/loads';
+import { runPaced } from '../load/paced';
+import { runWrk, type WrkLoad } from '../load/wrk';
+import type { Scenario } from '../scenario';
+import { startClusterInstance, type ClusterInstance } from '../subjects/cluster';
+import { collectionBytes, redisBytes, topicBytes, type CollectionBytes } from '../subjects/footprint';
+import { awaitCounts, redirectsServed } from '../subjects/instance';
+import { cpuMicroseconds } from '../subjects/usage';
+
+/** `work` resolves to how many it did. */
+async function cpuEach(
+  { roles }: ClusterInstance,
+  what: string,
+  parts: string[],
+  work: () => Promise<number>,
+): Promise<Figure[]> {
+  const before = parts.map((part) => cpuMicroseconds(roles[part] ?? []));
+  const count = await work();
+  return parts.map((part, index) =>
+    figure(`CPU ${what}, ${part}`, (cpuMicroseconds(roles[part] ?? []) - (before[index] ?? 0)) / count, 'µs'),
+  );
+}
+
+function bytesEach(what: string, { documents, stored, indexes }: CollectionBytes, count: number): Figure[] {
+  return [
+    figure(`${what} in MongoDB, uncompressed`, documents / count, 'bytes'),
+    figure(`${what} in MongoDB, on disk`, stored / count, 'bytes'),
+    figure(`${what} in MongoDB's indexes`, indexes / count, 'bytes'),
+  ];
+}
+
+export const sizing: Scenario = {
+  about: "what a link, a visit, a click and a create cost each of a cluster's parts",
+  async measure(run) {
+    const stored = run.links + Math.ceil(run.accountLinks / 10);
+    const shorthop = await startClusterInstance(run, stored);
+    const { url, owner, settings } = shorthop;
+    let errors = 0;
+    async function visit(load: WrkLoad): Promise<number> {
+      const result = await runWrk(url, load);
+      errors += result.errors;
+      return result.requests;
+    }
+
+    const figures = bytesEach('a link', await collectionBytes(settings, 'links'), stored);
+    const redisBefore = await redisBytes(settings);
+    const visitParts = ['gateway', 'redirect', 'Redis', 'MongoDB', 'Kafka'];
+    figures.push(
+      ...(await cpuEach(shorthop, 'a cache miss', visitParts, () => visit({ ...run, pattern: 'once' }))),
+    );
+    const clicks = await redirectsServed(shorthop);
+    figures.push(
+      figure('a link in Redis', ((await redisBytes(settings)) - redisBefore) / (clicks - run.links), 'bytes'),
+    );
+
+    // Each of these clicks is its link's first, which is the dearest kind.
+    await shorthop.startAnalytics();
+    figures.push(
+      ...(await cpuEach(shorthop, 'a first click', ['analytics', 'MongoDB'], () =>
+        awaitCounts(shorthop).then(() => clicks),
+      )),
+      ...bytesEach('a first click', await collectionBytes(settings, 'click_tallies'), clicks),
+    );
+
+    const creates = createLoad(owner.apiKey, run.rate / 100);
+    async function create(): Promise<number> {
+      errors += (await runPaced(url, creates, sleep(run.seconds * 1000))).errors;
+      return creates.perSecond * run.seconds;
+    }
+    await create();
+    figures.push(...(await cpuEach(shorthop, 'a create', ['gateway', 'shortening', 'MongoDB'], create)));
+
+    await shorthop.stopAnalytics();
+    await visit(run);
+    return [
+      ...figures,
+      ...(await cpuEach(shorthop, 'a cache hit', visitParts, () => visit(run))),
+      figure('a click in Kafka', (await topicBytes(settings)) / (await redirectsServed(shorthop)), 'bytes'),
+      exactly(0, 'errors', errors),
+    ];
+  },
+};
