@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -153,12 +153,22 @@ it('doubles its wait up to five minutes, and gives up when the mail expires', as
 
 it.each([
   ['drops a mail to an unknown recipient', '550@example.com', undefined, 0],
+  ['drops a mail to a malformed address', '.a@0', undefined, 0],
   ['keeps a mail that is put off', '451@example.com', undefined, 1],
   ['keeps a mail when its own password is wrong', 'ada@example.com', 'wrong', 1],
 ])('%s', async (_, to, password, left) => {
   const { outbox, deliver } = await queueByHand(to, smtpAt((await startSmtp()).port, password));
   await deliver();
   expect([inbox.length, await outbox.depth()]).toEqual([0, left]);
+});
+
+it.each([
+  ['recipient is dropped', '.a@0', FROM, 0],
+  ['sender waits for the operator', 'ada@example.com', '.a@0', 1],
+])('a mail file with a malformed %s', async (_, to, from, left) => {
+  const { outbox, deliver } = await queueByHand(to, createFileDelivery(join(dataDir, 'mail'), from));
+  await deliver();
+  expect([existsSync(join(dataDir, 'mail')), await outbox.depth()]).toEqual([false, left]);
 });
 
 it('sends each mail once from several instances', async () => {
