@@ -174,3 +174,18 @@ test.each([
   expect([answer.statusCode, (await json(answer)).detail]).toEqual([status, expect.stringContaining(cause)]);
   upload.destroy();
 });
+
+test('an import cannot be used to try codes without end', async () => {
+  const guesser = await shorthop.account();
+  await send(admin, numbered('hidden', 1)).expect(200);
+  const guesses = `${numbered('guess', 5)}hidden-0,https://example.com/\nguess-6,https://example.com/\n`;
+  const { rejected } = (await send(guesser, guesses, '?dry_run=true').expect(200)).body;
+  expect(rejected).toEqual([7, 8].map((line) => ({ line, reason: expect.stringContaining("day's limit") })));
+
+  for (let run = 1; run < 10; run++) await send(guesser, guesses, '?dry_run=true').expect(200);
+  for (const file of [numbered('hidden', 1), numbered('guess', 1)])
+    await send(guesser, file, '?dry_run=true').expect(429);
+
+  expect((await send(guesser, guesses).expect(200)).body).toMatchObject({ imported: 5, rejected });
+  for (const file of [numbered('hidden', 1), numbered('unused', 1)]) await send(guesser, file).expect(429);
+});

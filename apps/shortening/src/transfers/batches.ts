@@ -35,6 +35,11 @@ function outcomeBeside(occupant: Occupant, { link, wantsNewCode }: Draft): Outco
   return new Rejection(`code ${quoted(link.code)}: ${cause}`);
 }
 
+/** Whether a code is free or another link's is told only of a row that is within the quota, or guessing would be free. */
+function needsQuota(occupant: Occupant): boolean {
+  return occupant === 'nothing' || occupant === 'another';
+}
+
 /** A dry run takes every step but the write, so it reports what a real run would. */
 export function createBatchImporter(parts: BatchParts, quota: Quota, isDryRun: boolean): BatchImporter {
   const { store, writer, safety, newCodeKey } = parts;
@@ -43,13 +48,14 @@ export function createBatchImporter(parts: BatchParts, quota: Quota, isDryRun: b
   async function judge(draft: Draft, hasQuota: boolean): Promise<Outcome> {
     const { link } = draft;
     const occupant = occupancy.occupantOf(link);
-    if (occupant !== 'nothing') return outcomeBeside(occupant, draft);
+    if (!needsQuota(occupant)) return outcomeBeside(occupant, draft);
     try {
       Object.assign(link, await safety.screenOffline(destinationsOf(link)));
     } catch (error) {
       return asRejection(error);
     }
     if (!hasQuota) return OVER_QUOTA;
+    if (occupant === 'another') return outcomeBeside(occupant, draft);
     occupancy.claim(link);
     return 'imported';
   }
@@ -68,7 +74,7 @@ export function createBatchImporter(parts: BatchParts, quota: Quota, isDryRun: b
 
     const outcomes = new Map<Draft, Outcome>();
     const granted = await quota.take(
-      drafts.filter(({ link }) => occupancy.occupantOf(link) === 'nothing').length,
+      drafts.filter(({ link }) => needsQuota(occupancy.occupantOf(link))).length,
     );
     let importedCount = 0;
     try {

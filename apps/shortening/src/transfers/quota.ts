@@ -1,5 +1,5 @@
-import type { AccountCaller } from '@shorthop/contracts';
-import { DAY_MS, type WindowCounter } from '@shorthop/platform';
+import { Problem, type AccountCaller } from '@shorthop/contracts';
+import { DAY_MS, SECOND_MS, type WindowCounter } from '@shorthop/platform';
 
 /** One import's share of an account's links a day. */
 export interface Quota {
@@ -14,6 +14,9 @@ export interface QuotaParts {
   /** Null for no limit. */
   importsPerDay: number | null;
 }
+
+/** A dry run tells which codes are taken, so a day's dry runs together may try only this many days' links. */
+const DRY_RUN_FACTOR = 10;
 
 const unlimited: Quota = {
   take: async (wanted) => wanted,
@@ -42,11 +45,24 @@ export function quotaFor(
     if (unused > 0) await add(-unused);
   }
 
+  async function chargeDryRun(links: number, max: number): Promise<void> {
+    const count = await counter.add(`dry-runs:${account.id}`, links, DAY_MS);
+    if (count.total <= max) return;
+    throw new Problem(
+      'rate_limited',
+      `Dry runs may try ${max} links a day. Import without one, or try again tomorrow.`,
+      {
+        retryAfterSeconds: Math.ceil(count.resetsInMs / SECOND_MS),
+      },
+    );
+  }
+
   return {
     async take(wanted) {
       if (wanted === 0) return 0;
       const excess = Math.min(wanted, Math.max(0, (await add(wanted)) - importsPerDay));
       await giveBack(excess);
+      if (isDryRun) await chargeDryRun(wanted - excess, DRY_RUN_FACTOR * importsPerDay);
       return wanted - excess;
     },
     giveBack,
