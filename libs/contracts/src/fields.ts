@@ -48,7 +48,8 @@ export const emailSchema = z
   .trim()
   .max(254)
   .toLowerCase()
-  .check(z.email({ pattern: EMAIL, error: 'must be an email address' }));
+  .check(z.email({ pattern: EMAIL, error: 'must be an email address' }))
+  .refine((address) => address.indexOf('@') <= 64, 'must have at most 64 characters before the @');
 
 export const tokenSchema = z.string().min(1).max(2048);
 

@@ -55,7 +55,7 @@ export const transferOperations = {
     path: '/exports',
     service: 'shortening',
     access: 'account',
-    summary: 'Export your links as CSV, which `/imports` reads back',
+    summary: 'Export your links as CSV that can be imported again',
     responses: { 200: { media: ['text/csv'] } },
   },
 } satisfies Operations;
