@@ -53,8 +53,8 @@ test('an answer that arrived while this process stalled is no outage', async () 
   await expect(answer.then(String).finally(() => server.close())).resolves.toBe('answer');
 });
 
-test('a call that heeds its signal after the deadline is an outage too', async () => {
+test('a call that finds itself past the deadline is an outage too', async () => {
   const guard = createGuard({ dependency: 'heedful', deadlineMs: 100, isOutage: () => false });
-  const call = guard((signal) => once(signal, 'abort').then(() => signal.throwIfAborted()));
+  const call = guard((throwIfLate) => new Promise((resolve) => setTimeout(resolve, 100)).then(throwIfLate));
   expect(await outcomeAfter(100, call)).toBeInstanceOf(UnavailableError);
 });

@@ -20,27 +20,32 @@ export interface GuardOptions {
   isOutage?: (error: Error) => boolean;
 }
 
+/** Not an `AbortSignal`, which takes Node 20 longer to make than a visit takes to answer. */
+type GuardedCall<T> = (throwIfLate: () => void) => Promise<T>;
+
 /** Runs a call under a deadline and a circuit breaker. Every outage surfaces as an `UnavailableError`. */
-export type Guard = <T>(call: (signal: AbortSignal) => Promise<T>, deadlineMs?: number) => Promise<T>;
+export type Guard = <T>(call: GuardedCall<T>, deadlineMs?: number) => Promise<T>;
 
 const FAILURES_TO_OPEN = 5;
 const PROBE_AFTER_MS = 500;
 
 /**
  * Timers run before sockets are read. If it was this process that stalled, the answer is already here, so the call
- * gets one more turn of the loop. The signal does not wait, or the call could still send something.
+ * gets one more turn of the loop. `throwIfLate` does not wait, or the call could still send something.
  */
-async function within<T>(deadlineMs: number, call: (signal: AbortSignal) => Promise<T>): Promise<T> {
-  const aborter = new AbortController();
+async function within<T>(deadlineMs: number, call: GuardedCall<T>): Promise<T> {
+  let late: Error | undefined;
+  const throwIfLate = (): void => {
+    if (late) throw late;
+  };
   let timer: NodeJS.Timeout | undefined;
   try {
     return await new Promise<T>((resolve, reject) => {
       timer = setTimeout(() => {
-        const late = new TaskCancelledError(`no answer within ${deadlineMs} ms`);
-        aborter.abort(late);
+        late = new TaskCancelledError(`no answer within ${deadlineMs} ms`);
         setImmediate(reject, late);
       }, deadlineMs);
-      call(aborter.signal).then(resolve, reject);
+      call(throwIfLate).then(resolve, reject);
     });
   } finally {
     clearTimeout(timer);

@@ -1,5 +1,5 @@
 import { UnavailableError } from '@shorthop/platform';
-import { createVisitBatches, GIVE_UP_MS, MAX_ASKED_AGAIN, MAX_WAITING } from './visit-batches';
+import { createVisitBatches, GIVE_UP_MS, MAX_ASKED_AGAIN, MAX_WAITING, WORTH_A_CALL } from './visit-batches';
 
 const nextTurn = () => new Promise(setImmediate);
 
@@ -41,6 +41,12 @@ test('gathers visits of several turns while a call is out, without waiting for i
   jest.useRealTimers();
   expect(await Promise.all(answers.slice(1))).toEqual(['found', 'found']);
   expect(calls).toEqual([['stuck'], ['second', 'third']]);
+});
+
+test('sends two batches as soon as each is worth a call, and gathers the rest', async () => {
+  const { ask, calls } = setUp(() => 'found');
+  await Promise.all(Array.from({ length: 5 * WORTH_A_CALL }, ask));
+  expect(calls.map(({ length }) => length / WORTH_A_CALL)).toEqual([1, 1, 3]);
 });
 
 test('asks again for the pending visits alone', async () => {

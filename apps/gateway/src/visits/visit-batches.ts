@@ -28,7 +28,9 @@ export const MAX_WAITING = 10_000;
 export const MAX_ASKED_AGAIN = 5000;
 export const GIVE_UP_MS = 3000;
 /** A call to another process costs as much as dozens of visits, so a second one waits this long to fill up. */
-const LINGER_MS = 3;
+const LINGER_MS = 8;
+/** With two calls of this size out, redirect works on one while this thread answers the other. */
+export const WORTH_A_CALL = 32;
 const COUNT_WITHIN_MS = redirectContract.calls.resolve.deadlineMs;
 const UNAVAILABLE: FinalOutcome = { kind: 'unavailable' };
 
@@ -76,7 +78,7 @@ export function createVisitBatches(redirect: RedirectService, clock: Clock): Vis
     firstCalls += 1;
     let outcomes = await call(batch, COUNT_WITHIN_MS);
     firstCalls -= 1;
-    if (firstCalls === 0 && gathering.length > 0) flush();
+    if (firstCalls === 0 || gathering.length >= WORTH_A_CALL) flush();
     let open = settle(batch, outcomes);
     while (open.length > 0 && clock() < giveUpAt && askedAgain + open.length <= MAX_ASKED_AGAIN) {
       askedAgain += open.length;
@@ -104,8 +106,10 @@ export function createVisitBatches(redirect: RedirectService, clock: Clock): Vis
         return;
       }
       waiting += 1;
-      if (gathering.push({ visit, done }) > 1) return;
-      if (firstCalls === 0) setImmediate(flush);
+      const gathered = gathering.push({ visit, done });
+      if (gathered >= WORTH_A_CALL && firstCalls < 2) flush();
+      else if (gathered > 1) return;
+      else if (firstCalls === 0) setImmediate(flush);
       else lingering = setTimeout(flush, LINGER_MS);
     },
     async drain() {

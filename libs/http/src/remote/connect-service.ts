@@ -1,4 +1,5 @@
 import type { KeyObject } from 'node:crypto';
+import { EventEmitter } from 'node:events';
 import { Problem, problemSchema, type ServiceCall, type ServiceContract } from '@shorthop/contracts';
 import { currentRequestId, log, UnavailableError } from '@shorthop/platform';
 import { Agent } from 'undici';
@@ -31,15 +32,16 @@ async function post(
   deadlineMs: number,
   hasAlternative: () => boolean,
 ): Promise<Reply> {
-  const aborter = new AbortController();
+  // undici takes this in place of an `AbortSignal`, which costs far more to make.
+  const signal = new EventEmitter();
   // If it was this process that stalled, the answer is already here, and one more turn of the loop reads it.
-  const giveUp = (): unknown => setImmediate(() => aborter.abort());
+  const giveUp = (): unknown => setImmediate(() => signal.emit('abort'));
   let timer = setTimeout(() => {
     if (hasAlternative()) giveUp();
     else timer = setTimeout(giveUp, LAST_INSTANCE_GRACE_MS);
   }, deadlineMs + RETURN_TRIP_MS);
   try {
-    const answer = await dispatcher.request({ origin, method: 'POST', signal: aborter.signal, ...request });
+    const answer = await dispatcher.request({ origin, method: 'POST', signal, ...request });
     return { status: answer.statusCode, body: await answer.body.json() };
   } catch (error) {
     throw new NoAnswer(!neverConnected(error), error);

@@ -98,10 +98,10 @@ export function connectMongo({ url, schemas }: MongoOptions): Mongo {
   return {
     db,
     guard: (call, deadlineMs) =>
-      guard(async (signal) => {
+      guard(async (throwIfLate) => {
         if (!isUsable) await verify();
-        signal.throwIfAborted();
-        return call(signal);
+        throwIfLate();
+        return call(throwIfLate);
       }, deadlineMs),
     async check() {
       await verify().catch((error: unknown) => {

@@ -83,12 +83,12 @@ export function connectRedis(options: RedisOptions): Redis {
   }).then(() => (firstAttempt = null));
 
   const guard: Guard = (call, deadlineMs) =>
-    guardCall(async (signal) => {
+    guardCall(async (throwIfLate) => {
       if (firstAttempt) await firstAttempt;
       if (client.status !== 'ready')
         throw lastError instanceof Error ? lastError : new UnavailableError('redis');
-      signal.throwIfAborted();
-      return call(signal);
+      throwIfLate();
+      return call(throwIfLate);
     }, deadlineMs);
 
   // This finds an outage, and its end, while no other call is being made.
