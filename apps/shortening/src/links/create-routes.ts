@@ -3,8 +3,7 @@ import { parseInput, route, toProblem } from '@shorthop/http';
 import type { Router } from 'express';
 import pLimit from 'p-limit';
 import type { Created, LinkCreator } from './link-creator';
-import { etagOf } from './link-editor';
-import type { LinkViews } from './link-view';
+import { etagOf, type LinkViews } from './link-view';
 
 const BULK_CONCURRENCY = 50;
 

@@ -1,9 +1,9 @@
 import { operations } from '@shorthop/contracts';
 import { route, type Answer } from '@shorthop/http';
 import type { Router } from 'express';
-import { etagOf, type LinkEditor } from './link-editor';
+import type { LinkEditor } from './link-editor';
 import type { LinkFinder } from './link-finder';
-import type { LinkViews } from './link-view';
+import { etagOf, type LinkViews } from './link-view';
 
 export function serveEdits(router: Router, finder: LinkFinder, editor: LinkEditor, views: LinkViews): void {
   async function answer(write: ReturnType<LinkEditor['edit']>): Promise<Answer<typeof operations.editLink>> {

@@ -15,10 +15,6 @@ export interface LinkEditor {
   restore(link: Link, caller: Caller): Written;
 }
 
-export function etagOf(link: Link): string {
-  return `"${link.version}"`;
-}
-
 /** Proxies that compress turn an ETag into a weak one, and people leave out the quotes; both still name a version. */
 function checkVersion(link: Link, ifMatch: string | undefined): void {
   const named = ifMatch?.split(',').map((tag) => tag.trim().replace(/^(?:W\/)?"(.*)"$/, '$1'));

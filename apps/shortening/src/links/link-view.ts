@@ -16,6 +16,10 @@ export function editableFieldsOf(link: Link): Required<ChangedFields> {
   };
 }
 
+export function etagOf(link: Link): string {
+  return `"${link.version}"`;
+}
+
 export interface LinkViews {
   /** `counted` is what analytics says, or null if it is away. */
   viewOf(link: Link, counted: number | null): LinkView;

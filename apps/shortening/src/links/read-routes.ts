@@ -5,9 +5,8 @@ import type { Clock } from '@shorthop/platform';
 import type { Router } from 'express';
 import { checkDestination } from './destination';
 import { historyOf } from './history';
-import { etagOf } from './link-editor';
 import type { LinkFinder } from './link-finder';
-import type { LinkViews } from './link-view';
+import { etagOf, type LinkViews } from './link-view';
 
 const FIELD_NAMES = Object.keys(linkSchema.shape) as (keyof LinkView)[];
 
