@@ -21,11 +21,11 @@ const answerSchema = z.object({
 export function createWebRisk({ key, url }: WebRiskOptions): WebRisk {
   const guard = createGuard({ dependency: 'web-risk', deadlineMs: SECOND_MS, maxConcurrent: 200 });
 
-  async function search(uri: string, signal: AbortSignal): Promise<Verdict> {
+  async function search(uri: string, deadlineMs: number): Promise<Verdict> {
     const query = new URLSearchParams({ uri, key });
     for (const type of THREAT_TYPES) query.append('threatTypes', type);
     const response = await fetch(`${url.replace(/\/$/, '')}/v1/uris:search?${query.toString()}`, {
-      signal,
+      signal: AbortSignal.timeout(deadlineMs),
       redirect: 'error',
     });
     const body = await response.text();
@@ -38,7 +38,7 @@ export function createWebRisk({ key, url }: WebRiskOptions): WebRisk {
     if (!/^https?:/.test(destination)) return 'safe';
     try {
       return await guard(
-        (signal) => search(destination.replace(/#.*/, '').slice(0, MAX_URI_LENGTH), signal),
+        () => search(destination.replace(/#.*/, '').slice(0, MAX_URI_LENGTH), deadlineMs),
         deadlineMs,
       );
     } catch (error) {

@@ -62,10 +62,10 @@ async function sweep(collections: ClickCollections, linkIds: string[]): Promise<
       tallies.find(filter, { limit: DOCUMENTS_PER_CALL, hint: { subject: 'hashed' } }).toArray(),
     );
     if (page.length === 0) return;
-    const busy = await mongo.guard((deadline) =>
+    const busy = await mongo.guard((throwIfLate) =>
       mongo.db.client.withSession((session) =>
         session.withTransaction(() => {
-          deadline.throwIfAborted();
+          throwIfLate();
           return takeOut(collections, page, session);
         }),
       ),
