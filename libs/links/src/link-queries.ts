@@ -1,4 +1,4 @@
-import { Problem } from '@shorthop/contracts';
+import { fieldProblem } from '@shorthop/contracts';
 import type { z } from 'zod';
 import { destinationsOf, statusOf, type Link } from './link';
 import type { LinkQuery } from './link-store';
@@ -49,6 +49,6 @@ export function decodeCursor<Position>(cursor: string, schema: z.ZodType<Positio
   try {
     return schema.parse(JSON.parse(Buffer.from(cursor, 'base64url').toString()));
   } catch {
-    throw new Problem('invalid_request', 'cursor: must be the next_cursor of an earlier page, unchanged.');
+    throw fieldProblem('invalid_request', 'cursor', 'must be the next_cursor of an earlier page, unchanged');
   }
 }

@@ -193,7 +193,7 @@ describe('listing', () => {
     const second = (await lister.get('/links').query({ limit: 3, cursor: first.next_cursor })).body;
     expect([...first.links, ...second.links]).toEqual([links[4], links[2], links[1], links[0]]);
     expect(second.next_cursor).toBeNull();
-    await lister.get('/links?cursor=made-up').expect(400);
+    expect((await lister.get('/links?cursor=made-up').expect(400)).body.field).toBe('cursor');
   });
 
   test('filters by text, tag, status and destination', async () => {

@@ -18,7 +18,9 @@ async function openReader(file: string): Promise<Reader<CountryRecord>> {
   try {
     return await open<CountryRecord>(file);
   } catch (error) {
-    throw new OperatorError(`Cannot read ${file} as an mmdb country database: ${messageOf(error)}`);
+    throw new OperatorError(
+      `Cannot read ${file} as an mmdb country database (${messageOf(error)}). Check SHORTHOP_GEOIP_DB.`,
+    );
   }
 }
 

@@ -110,6 +110,8 @@ describe('countries', () => {
   });
 
   test('a file that is no database is refused by name', async () => {
-    await expect(openCountryFinder('package.json')).rejects.toThrow(/Cannot read package.json as an mmdb/);
+    await expect(openCountryFinder('package.json')).rejects.toThrow(
+      /Cannot read package.json as an mmdb.*SHORTHOP_GEOIP_DB/,
+    );
   });
 });
