@@ -19,6 +19,8 @@ import { readBatches } from './messages';
 const SESSION_TIMEOUT_MS = 10_000;
 const HEARTBEAT_EVERY_MS = 1000;
 const RETRY_AFTER_MS = 500;
+/** A link costs the store the same for one click as for many, so a consumer catches up by taking more at once. */
+const BYTES_A_FETCH = 8 * 2 ** 20;
 
 const consumedCounter = new Counter({
   name: 'shorthop_clicks_consumed_total',
@@ -64,6 +66,7 @@ export function consumeClicks({ kafka, topic }: KafkaConnection, sink: ClickSink
       rebalanceTimeout: 3 * SESSION_TIMEOUT_MS,
       heartbeatInterval: HEARTBEAT_EVERY_MS,
       maxWaitTimeInMs: HEARTBEAT_EVERY_MS / 2,
+      maxBytesPerPartition: BYTES_A_FETCH,
       retry: { restartOnFailure: async () => false },
     });
     consumer.on(consumer.events.GROUP_JOIN, () => {

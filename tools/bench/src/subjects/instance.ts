@@ -88,6 +88,7 @@ export async function awaitCounts(
     if (counted >= served || waitedMs > COUNTED_WITHIN_MS) {
       return { waitedMs, check: exactly(served, 'clicks counted', counted) };
     }
-    await sleep(100);
+    // Asking takes the cores from counting, so a long wait asks less often.
+    await sleep(100 + waitedMs / 20);
   }
 }

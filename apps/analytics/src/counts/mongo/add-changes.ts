@@ -9,12 +9,16 @@ import { readSettled, settle, type IsSettled } from './settled';
 /** Each lost round is a write that another consumer won, so this many is never bad luck alone. */
 const MAX_ROUNDS = 50;
 
-/** What one batch adds to one tally. */
+/** What a producer's batches, from `firstSequence` up to the mark, add to one tally. */
 export interface Change {
   key: TallyKey;
+  firstSequence: number;
   mark: Mark;
   added: Tally;
 }
+
+/** Another consumer, which cut the batches differently, has given a tally some of a change's but not all. */
+export class PartlyCounted extends Error {}
 
 interface Target {
   key: TallyKey;
@@ -30,12 +34,15 @@ function plan({ key, changes }: Target, stored: TallyDocument | undefined, isSet
   const tally = stored ? parseTally(stored) : emptyTallyFor(key);
   const held = new Map(stored?.marks.filter((mark) => !isSettled(mark)));
   const open = changes.filter(({ mark }) => !isSettled(mark));
-  const fresh = open.filter(({ mark: [producer, sequence] }) => sequence > (held.get(producer) ?? 0));
+  const isHeld = (mark: Mark): boolean => isSettled(mark) || mark[1] <= (held.get(mark[0]) ?? 0);
+  const fresh = open.filter(({ mark }) => !isHeld(mark));
+  if (fresh.some(({ mark: [producer], firstSequence }) => isHeld([producer, firstSequence])))
+    throw new PartlyCounted();
   for (const { added } of fresh) addTally(tally, added);
 
   // Also what the document held already: whoever wrote that may have died before the roll-ups.
   const rollUps = rollUpsOf(key).flatMap((rollUp) =>
-    open.map(({ mark, added }) => ({ key: rollUp, mark, added: asKeptIn(tally, added) })),
+    open.map((change) => ({ ...change, key: rollUp, added: asKeptIn(tally, change.added) })),
   );
   if (fresh.length === 0) return { write: null, rollUps };
 
@@ -116,7 +123,7 @@ function byTarget(changes: Change[]): Target[] {
 }
 
 /**
- * Adds changes, given in their producers' order, to links' quarter hours and on up through the roll-ups. It is safe
+ * Adds changes, one a producer for each tally, to links' quarter hours and on up through the roll-ups. It is safe
  * to stop anywhere and run again, also beside a consumer that was thought dead, because each document takes a batch
  * together with its mark.
  */
@@ -126,8 +133,7 @@ export async function addChanges(collections: ClickCollections, changes: Change[
     const rollUps: Change[][] = [];
     for (const targets of inChunks(byTarget(due)))
       rollUps.push(await addToTargets(collections, targets, marks));
-    // One mark stands for all of a producer's earlier batches, so a document must get them in order.
-    due = rollUps.flat().sort((a, b) => a.mark[1] - b.mark[1]);
+    due = rollUps.flat();
   }
   await settle(collections, marks);
 }

@@ -66,6 +66,13 @@ test('another consumer takes over from one that stopped anywhere, and nothing ch
     await expectClicks(scene, [4, 4]);
   }));
 
+test('batches that the stopped consumer had merged count once in a larger merge', () =>
+  atEveryCall(async (scene) => {
+    await storage.stores.counts.count(scene.batches);
+    await scene.frozen.wake();
+    await expectClicks(scene, [4, 4]);
+  }));
+
 test('a link erased in the middle of a batch leaves nothing in its account', () =>
   atEveryCall(async (scene) => {
     await storage.stores.counts.erase([scene.links[0]]);

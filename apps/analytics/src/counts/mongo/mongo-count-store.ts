@@ -1,39 +1,12 @@
-import type { ClickBatch } from '@shorthop/contracts';
-import { createClickIndex } from '../click-index';
 import type { CountStore, LinkClicks } from '../count-store';
-import { accountSubject, ALL_TIME, cover, idOf, QUARTER, type QuarterRange } from '../roll-ups';
+import { accountSubject, ALL_TIME, cover, idOf, type QuarterRange } from '../roll-ups';
 import { addStored, emptyTally, type Tally } from '../tally';
-import { addChanges, type Change } from './add-changes';
-import { BY_OWNER, readTallies, type ClickCollections, type Mark } from './collections';
-import { eraseLinks, sweepErased } from './erasure';
-import { readSettled } from './settled';
+import { BY_OWNER, readTallies, type ClickCollections } from './collections';
+import { countBatches } from './count-batches';
+import { eraseLinks } from './erasure';
 
 /** Just inside the deadline of the call that asks. */
 const TOP_LINKS_DEADLINE_MS = 7000;
-
-const markOf = ({ producer, sequence }: ClickBatch): Mark => [producer, sequence];
-
-function changesOf(batch: ClickBatch): Change[] {
-  const mark = markOf(batch);
-  const index = createClickIndex();
-  index.add(batch);
-  return index.linkIds().flatMap((subject) =>
-    [...index.tallies(subject)].map(([start, added]) => ({
-      key: { subject, owner: index.ownerOf(subject), span: QUARTER, start },
-      mark,
-      added,
-    })),
-  );
-}
-
-function withoutResends(batches: ClickBatch[]): ClickBatch[] {
-  const newest = new Map<string, number>();
-  return batches.filter(({ producer, sequence }) => {
-    const isNew = sequence > (newest.get(producer) ?? 0);
-    if (isNew) newest.set(producer, sequence);
-    return isNew;
-  });
-}
 
 export function createMongoCountStore(collections: ClickCollections): CountStore {
   const { mongo, tallies } = collections;
@@ -70,16 +43,7 @@ export function createMongoCountStore(collections: ClickCollections): CountStore
   }
 
   return {
-    async count(batches) {
-      const isSettled = await readSettled(collections, batches.map(markOf));
-      const open = withoutResends(batches).filter((batch) => !isSettled(markOf(batch)));
-      await addChanges(collections, open.flatMap(changesOf));
-      // For settled batches too: the consumer that settled them may have died just here.
-      await sweepErased(
-        collections,
-        batches.flatMap(({ columns }) => columns.link),
-      );
-    },
+    count: (batches) => countBatches(collections, batches),
     async totals(linkIds) {
       const keys = linkIds.map((subject) => ({ subject, span: ALL_TIME, start: 0 }));
       const stored = await readTallies(collections, keys);

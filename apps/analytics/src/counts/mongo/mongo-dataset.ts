@@ -61,7 +61,7 @@ export function createMongoDataset(collections: ClickCollections): Dataset {
     const { mark, gains } = page;
     await addChanges(
       collections,
-      gains.map(({ key, added }) => ({ key, mark, added: parseTally(added) })),
+      gains.map(({ key, added }) => ({ key, firstSequence: mark[1], mark, added: parseTally(added) })),
     );
     await mongo.guard(() => restoring.deleteOne({ _id: page._id }));
   }
