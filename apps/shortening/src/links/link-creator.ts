@@ -41,6 +41,7 @@ interface Order {
   extras: Partial<Link>;
 }
 
+/** Null stands for never. */
 function laterOf(one: number | null, other: number | null): number | null {
   return one === null || other === null ? null : Math.max(one, other);
 }
