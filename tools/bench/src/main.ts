@@ -8,6 +8,7 @@ import type { Scenario } from './scenario';
 import { backup, importing } from './scenarios/bulk';
 import { flood, soak } from './scenarios/endurance';
 import { busy, steady, steadyCluster } from './scenarios/fixed-load';
+import { overload } from './scenarios/overload';
 import { listing, statistics } from './scenarios/queries';
 import { sizing } from './scenarios/sizing';
 import { start } from './scenarios/start';
@@ -22,6 +23,7 @@ const scenarios: Record<string, Scenario> = {
   sizing,
   busy,
   flood,
+  overload,
   soak,
   listing,
   start,

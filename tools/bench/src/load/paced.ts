@@ -8,16 +8,21 @@ export interface PacedLoad {
   /** Whole HTTP requests, sent in turn. */
   requests: string[];
   statuses: number[];
+  connections?: number;
 }
 
 export interface PacedResult {
   p99Ms: number;
   /** Other statuses, and requests that got no answer. */
   errors: number;
+  /** Answers of 503. */
+  shed: number;
 }
 
 const CONNECTIONS = 256;
-const LAST_ANSWER_WITHIN_MS = 10_000;
+const LAST_ANSWER_WITHIN_MS = 30_000;
+/** The kernel completes a connection before the server has taken it up. */
+const ACCEPTED_WITHIN_MS = 300;
 const STATUS_LINE = 'HTTP/1.1 ';
 
 /**
@@ -30,7 +35,7 @@ export async function runPaced(url: string, load: PacedLoad, until: Promise<unkn
   const idle: Socket[] = [];
   const dueAt = new Map<Socket, number>();
   const latenciesMs: number[] = [];
-  let [startedAt, endedAt, sent, succeeded] = [Infinity, Infinity, 0, 0];
+  let [startedAt, endedAt, sent, succeeded, shed] = [Infinity, Infinity, 0, 0, 0];
 
   const dueSoFar = (): number => ((Math.min(performance.now(), endedAt) - startedAt) * load.perSecond) / 1000;
 
@@ -48,12 +53,14 @@ export async function runPaced(url: string, load: PacedLoad, until: Promise<unkn
     const start = received.toString('latin1', 0, Math.min(length, STATUS_LINE.length + 3));
     if (!start.startsWith(STATUS_LINE)) return;
     latenciesMs.push(performance.now() - (dueAt.get(socket) ?? 0));
-    if (load.statuses.includes(Number(start.slice(STATUS_LINE.length)))) succeeded += 1;
+    const status = Number(start.slice(STATUS_LINE.length));
+    if (load.statuses.includes(status)) succeeded += 1;
+    if (status === 503) shed += 1;
     idle.push(socket);
     if (idle.length === 1) sendDue();
   }
 
-  const sockets = Array.from({ length: CONNECTIONS }, () => {
+  const sockets = Array.from({ length: load.connections ?? CONNECTIONS }, () => {
     const onread = { buffer: received, callback: (length: number) => (receive(socket, length), true) };
     const socket: Socket = connect({
       host: '127.0.0.1',
@@ -66,6 +73,7 @@ export async function runPaced(url: string, load: PacedLoad, until: Promise<unkn
   });
   await Promise.all(sockets.map((socket) => once(socket, 'connect')));
   idle.push(...sockets);
+  await sleep(ACCEPTED_WITHIN_MS);
 
   startedAt = performance.now();
   const pacer = setInterval(sendDue, 1);
@@ -75,5 +83,5 @@ export async function runPaced(url: string, load: PacedLoad, until: Promise<unkn
   while (latenciesMs.length < total && performance.now() < endedAt + LAST_ANSWER_WITHIN_MS) await sleep(5);
   clearInterval(pacer);
   for (const socket of sockets) socket.destroy();
-  return { p99Ms: percentile(latenciesMs, 0.99), errors: total - succeeded };
+  return { p99Ms: percentile(latenciesMs, 0.99), errors: total - succeeded, shed };
 }

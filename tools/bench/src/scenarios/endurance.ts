@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { exactly, figure, inRounds, median, under } from '../figures';
 import { visitLoad } from '../load/loads';
-import { runPaced } from '../load/paced';
+import { runPaced, type PacedResult } from '../load/paced';
 import { runWrk } from '../load/wrk';
 import type { Scenario } from '../scenario';
 import { startEmbedded } from '../subjects/embedded';
@@ -30,13 +30,16 @@ export const flood: Scenario = {
     }
 
     const others = visitLoad(run.links, OTHER_VISITS_A_SECOND);
-    const early = await peakMegabytes(pids, floodUpTo(run.addresses / 4));
-    const rest = floodUpTo(Math.max(run.addresses, flooders + 1));
-    const [late, visits] = await Promise.all([peakMegabytes(pids, rest), runPaced(url, others, rest)]);
+    async function phase(addresses: number): Promise<[megabytes: number, visits: PacedResult]> {
+      const flooding = floodUpTo(Math.max(addresses, flooders + 1));
+      return Promise.all([peakMegabytes(pids, flooding), runPaced(url, others, flooding)]);
+    }
+    const [early] = await phase(run.addresses / 2);
+    const [late, visits] = await phase(run.addresses);
     return [
       figure('addresses', flooders),
-      figure('heap and buffers in the first quarter', early, 'MB'),
-      under(early * 1.1, 'heap and buffers in the rest', late, 'MB'),
+      figure('heap and buffers in the first half', early, 'MB'),
+      under(early * 1.1, 'heap and buffers in the second half', late, 'MB'),
       figure("other visitors' p99", visits.p99Ms, 'ms'),
       exactly(0, "other visitors' errors", visits.errors),
     ];

@@ -5,7 +5,7 @@ import { startBare, type Target } from '../subjects/bare';
 import { startClusterInstance } from '../subjects/cluster';
 import { startEmbedded } from '../subjects/embedded';
 import { awaitCounts, redirectsServed } from '../subjects/instance';
-import { cpuMicroseconds, memoryMegabytes, peakMegabytes } from '../subjects/usage';
+import { cpuMicroseconds, memoryMegabytes, peakMegabytes, untilIdle } from '../subjects/usage';
 
 interface Round extends WrkResult {
   perSecond: number;
@@ -15,6 +15,8 @@ interface Round extends WrkResult {
 async function measureRound({ url, pids }: Target, load: WrkLoad): Promise<Round> {
   const cpuBefore = cpuMicroseconds(pids);
   const result = await runWrk(url, load);
+  // Counting that is left over belongs to this round, and must not slow the next.
+  await untilIdle(pids);
   const cpuEach = (cpuMicroseconds(pids) - cpuBefore) / result.requests;
   return { ...result, perSecond: result.requests / result.seconds, cpuEach };
 }

@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from '../figures';
 
 const MICROSECONDS_A_TICK = 10_000;
+const IDLE_CHECK_MS = 500;
 
 /** Every such process on the machine, which is meant to be running nothing else. */
 export function pidsNamed(...names: string[]): number[] {
@@ -18,6 +20,15 @@ export function cpuMicroseconds(pids: number[]): number {
     return afterName.split(' ').slice(11, 13).map(Number);
   });
   return sum(ticks) * MICROSECONDS_A_TICK;
+}
+
+/** Waits, for a minute at most, until these processes use under a fifth of a core. */
+export async function untilIdle(pids: number[]): Promise<void> {
+  for (let check = 0; check < 60_000 / IDLE_CHECK_MS; check += 1) {
+    const before = cpuMicroseconds(pids);
+    await sleep(IDLE_CHECK_MS);
+    if (cpuMicroseconds(pids) - before < (IDLE_CHECK_MS * 1000) / 5) return;
+  }
 }
 
 /** `VmRSS` is all that is resident. `RssAnon` leaves out mapped files, which the kernel can take back. */
