@@ -33,7 +33,8 @@ import { serveInstance } from './site/instance-routes';
 import { refuseUnmatched } from './site/unmatched';
 import { serveWebApp } from './site/web-app';
 import { removeExpired, type GatewayStores } from './storage/stores';
-import { createVisits, type VisitOptions, type Visits } from './visits';
+import { createVisits, type VisitOptions } from './visits';
+import { addressKey, createClientAddresses } from './visits/client-address';
 
 export interface GatewayPolicy {
   access: Access;
@@ -74,15 +75,17 @@ export async function createGateway(parts: GatewayOptions): Promise<Gateway> {
   const ownerSync = createOwnerSync(stores, parts.shortening);
   const challenges = createChallenges(stores.solutions, secret, clock);
   const { accountIdOf } = callers;
+  const addresses = createClientAddresses(parts.visits.trustedProxies);
   const limiter = createLimiter({
     rateLimits,
     counter,
-    addressKeyOf: (request) => visits.addressKeyOf(request),
+    addressKeyOf: (request) => addressKey(addresses.addressOf(request)),
     secret,
     clock,
   });
-  const visits: Visits = await createVisits({
+  const visits = await createVisits({
     ...parts.visits,
+    addresses,
     domains,
     redirect,
     apiLimiter: limiter,

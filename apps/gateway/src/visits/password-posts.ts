@@ -4,7 +4,7 @@ import type { Visit } from '@shorthop/contracts';
 import { parseInput } from '@shorthop/http';
 import { aliasId } from '@shorthop/links';
 import { urlencoded } from 'express';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Limiter } from '../rate-limits/limiter';
 import { clipHeader } from './describe-visit';
 import type { ResolveVisit, Verdict } from './resolve-visit';

@@ -1,25 +1,29 @@
-import { Problem, type ProblemCode, type Refusal } from '@shorthop/contracts';
+import { Problem, type Refusal } from '@shorthop/contracts';
 import { SECOND_MS } from '@shorthop/platform';
 import type { Verdict } from './resolve-visit';
 
-const RETRY_UNAVAILABLE_SECONDS = 2;
-
-const refusals: Record<Refusal, [ProblemCode, string]> = {
-  unknown: [
+// Made once, since an error's stack trace would be much of the cost of a flood of unknown codes.
+const refusals: Record<Refusal, Problem> = {
+  unknown: new Problem(
     'link_not_found',
     'No link has this code. Check it for a typing mistake; letter case can matter.',
-  ],
-  expired: ['link_expired', 'This link has expired. Ask whoever shared it for a new one.'],
-  deleted: ['link_deleted', 'This link was deleted by its owner. Ask whoever shared it for a new one.'],
-  blocked: [
+  ),
+  expired: new Problem('link_expired', 'This link has expired. Ask whoever shared it for a new one.'),
+  deleted: new Problem(
+    'link_deleted',
+    'This link was deleted by its owner. Ask whoever shared it for a new one.',
+  ),
+  blocked: new Problem(
     'link_blocked',
     'This link was blocked because it may be unsafe or broke the rules of this service.',
-  ],
-  locked: [
+  ),
+  locked: new Problem(
     'password_required',
     'This link is protected. Post its password to the short URL, as the form field "password".',
-  ],
-  unavailable: ['unavailable', 'This link cannot be looked up right now. Try again in a moment.'],
+  ),
+  unavailable: new Problem('unavailable', 'This link cannot be looked up right now. Try again in a moment.', {
+    retryAfterSeconds: 2,
+  }),
 };
 
 export function problemOf(verdict: Exclude<Verdict, { kind: 'found' }>): Problem {
@@ -33,10 +37,5 @@ export function problemOf(verdict: Exclude<Verdict, { kind: 'found' }>): Problem
       },
     );
   }
-  const [code, detail] = refusals[verdict.kind];
-  return new Problem(
-    code,
-    detail,
-    code === 'unavailable' ? { retryAfterSeconds: RETRY_UNAVAILABLE_SECONDS } : {},
-  );
+  return refusals[verdict.kind];
 }

@@ -1,6 +1,7 @@
 import { createDomains } from '@shorthop/links';
 import { UnavailableError } from '@shorthop/platform';
 import supertest from 'supertest';
+import { createClientAddresses } from './client-address';
 import { createVisits } from './visits';
 
 describe.each([
@@ -9,7 +10,7 @@ describe.each([
 ])('while the redirect service %s', (_how, resolve) => {
   async function visitAccepting(type) {
     const visits = await createVisits({
-      trustedProxies: [],
+      addresses: createClientAddresses([]),
       edgeCacheSeconds: 60,
       limits: null,
       domains: createDomains('https://go.example', []),

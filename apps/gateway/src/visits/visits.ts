@@ -6,7 +6,7 @@ import { domainNamed, type Domains } from '@shorthop/links';
 import type { Clock, Stoppable } from '@shorthop/platform';
 import type { Router } from 'express';
 import type { Limiter } from '../rate-limits/limiter';
-import { addressKey, createClientAddresses } from './client-address';
+import { addressKey, type ClientAddresses } from './client-address';
 import { createDescribeVisit } from './describe-visit';
 import { createTryPassword, readPasswordPost } from './password-posts';
 import { problemOf } from './refusals';
@@ -26,7 +26,8 @@ export interface VisitOptions {
   limits: VisitLimits | null;
 }
 
-export interface VisitParts extends VisitOptions {
+export interface VisitParts extends Omit<VisitOptions, 'trustedProxies'> {
+  addresses: ClientAddresses;
   domains: Domains;
   redirect: RedirectService;
   /** Shared among gateways, unlike the limit on visits. */
@@ -39,13 +40,10 @@ export interface Visits extends Stoppable {
   /** False, with the response untouched, for a request that is not a visit. */
   handle(request: IncomingMessage, response: ServerResponse): boolean;
   serveLookup(router: Router): void;
-  /** What a limit per address counts this request under. */
-  addressKeyOf(request: IncomingMessage): string;
 }
 
 export async function createVisits(parts: VisitParts): Promise<Visits> {
-  const { domains, limits, clock, countryHeader } = parts;
-  const addresses = createClientAddresses(parts.trustedProxies);
+  const { addresses, domains, limits, clock, countryHeader } = parts;
   const findCountry = await openCountryFinder(parts.geoipDb);
   const describe = createDescribeVisit({ domains, addresses, findCountry, countryHeader });
   const limiter = limits ? createVisitLimiter(limits, parts.accountIdOf, clock) : noVisitLimiter;
@@ -89,7 +87,6 @@ export async function createVisits(parts: VisitParts): Promise<Visits> {
   }
 
   return {
-    addressKeyOf: (request) => addressKey(addresses.addressOf(request)),
     stop: () => batches.drain(),
 
     handle(request, response) {
