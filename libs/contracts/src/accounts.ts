@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { planSchema, roleSchema } from './caller';
 import { emailSchema, lineOfText, passwordOfAtLeast, timeSchema, tokenSchema } from './fields';
 import type { Operations } from './operation';

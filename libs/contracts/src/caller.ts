@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const roleSchema = z.enum(['user', 'admin']);
 export const planSchema = z.enum(['free', 'premium']);

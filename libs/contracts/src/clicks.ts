@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Clicks are counted by the quarter hour, because every time zone's days and hours start on one. */
 export const QUARTER_HOUR_MS = 15 * 60_000;

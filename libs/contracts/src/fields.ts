@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 // eslint-disable-next-line no-control-regex -- not \p{Cc}, which many readers of OpenAPI patterns lack
 const NO_CONTROLS = /^[^\x00-\x1f\x7f-\x9f]*$/;

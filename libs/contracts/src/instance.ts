@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Operations } from './operation';
 
 export const accessSchema = z.enum(['public', 'accounts', 'private']);

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { lineOfText, pageQueryFields, timeSchema, tokenSchema } from './fields';
 import { destinationSchema, linkSchema, oneLink } from './links';
 import type { Operations } from './operation';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const problemCatalogue = {
   invalid_request: { status: 400, title: 'Invalid request' },

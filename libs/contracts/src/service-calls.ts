@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { statisticsRangeSchema, type LinkStatistics, type Statistics } from './statistics';
 import { visitSchema, type VisitOutcome } from './visits';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { timeSchema } from './fields';
 import { oneLink } from './links';
 import type { Operations } from './operation';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Operations } from './operation';
 import type { ProblemDocument } from './problems';
 

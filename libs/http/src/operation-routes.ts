@@ -7,7 +7,7 @@ import {
   type Operation,
 } from '@shorthop/contracts';
 import { json, type Request, type RequestHandler, type Response, type Router } from 'express';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseInput } from './parse-input';
 
 type Parsed<Schema> = Schema extends z.ZodType ? z.output<Schema> : undefined;

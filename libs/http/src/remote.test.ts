@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { fieldProblem } from '@shorthop/contracts';
 import { currentRequestId, dependenciesDown, UnavailableError, withRequestId } from '@shorthop/platform';
 import { eventually } from '@shorthop/testing';
-import { z } from 'zod';
+import * as z from 'zod';
 import { connectService, serveService } from './remote';
 import { deriveCallKey, signatureHeaders } from './signed-calls';
 import { createUpstream } from './upstream';

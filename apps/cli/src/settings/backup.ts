@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { origin, wholeNumber } from './values';
 
 export const backupSettings = {

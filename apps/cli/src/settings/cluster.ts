@@ -1,7 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import type { KafkaOptions } from '@shorthop/platform/kafka';
 import type { RedisOptions } from '@shorthop/platform/redis';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Settings } from './settings';
 import { listOf, oneOf, origin, settingError, wholeNumber } from './values';
 

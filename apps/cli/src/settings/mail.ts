@@ -7,7 +7,7 @@ import {
   type Mailer,
   type OutboxStore,
 } from '@shorthop/mail';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Settings } from './settings';
 import { settingError } from './values';
 

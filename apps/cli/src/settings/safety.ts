@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { messageOf } from '@shorthop/platform';
 import type { SafetyOptions } from '@shorthop/shortening';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Settings } from './settings';
 import { listOf, origin, settingError } from './values';
 

@@ -1,5 +1,5 @@
 import { canonicalHost } from '@shorthop/links';
-import { z } from 'zod';
+import * as z from 'zod';
 import { listOf, oneOf, origin, wholeNumber } from './values';
 
 export const MIN_SECRET_LENGTH = 32;

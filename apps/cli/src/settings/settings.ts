@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { messageOf } from '@shorthop/platform';
 import ipaddr from 'ipaddr.js';
-import { z } from 'zod';
+import * as z from 'zod';
 import { backupSettings } from './backup';
 import { clusterSettings } from './cluster';
 import { gatewaySettings } from './gateway';

@@ -1,5 +1,5 @@
 import { OperatorError } from '@shorthop/platform';
-import { z } from 'zod';
+import * as z from 'zod';
 
 // Every setting arrives as text. Give a default as text too, with `.prefault`, and the reference shows it.
 

@@ -1,6 +1,6 @@
 import type { VisitOptions } from '@shorthop/gateway';
 import proxyAddr from 'proxy-addr';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Settings } from './settings';
 import { listOf, settingError, wholeNumber } from './values';
 

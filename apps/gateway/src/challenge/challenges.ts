@@ -4,7 +4,7 @@ import { deriveKey, MINUTE_MS, SECOND_MS, type Clock } from '@shorthop/platform'
 import { createChallenge, verifySolution } from 'altcha-lib';
 import { deriveKey as pbkdf2 } from 'altcha-lib/algorithms/pbkdf2';
 import type { Challenge } from 'altcha-lib/types';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { SolutionStore } from './solution-store';
 
 // Half a million PBKDF2 rounds on average for the solver, and a thousand for us.

@@ -12,7 +12,7 @@ import {
   setCaller,
 } from '@shorthop/http';
 import express from 'express';
-import { z } from 'zod';
+import * as z from 'zod';
 import { createForwarder } from './forwarder';
 
 const key = deriveCallKey('the secret');

@@ -14,9 +14,9 @@ function noteAllowed(method: string): RequestHandler {
 /** Goes after every route: 405 for a path that other methods serve, else 404. */
 export function refuseUnmatched(router: Router): void {
   for (const operation of Object.values<Operation>(operations)) {
-    router.all(routePathOf(operation), noteAllowed(operation.method));
+    router.route(routePathOf(operation)).all(noteAllowed(operation.method));
   }
-  for (const path of PAGE_PATHS) router.all(path, noteAllowed('get'));
+  for (const path of PAGE_PATHS) router.route(path).all(noteAllowed('get'));
 
   router.use((request, response) => {
     const allowed = (response.locals.allowed as string[] | undefined)?.join(', ');

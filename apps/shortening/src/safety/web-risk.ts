@@ -1,5 +1,5 @@
 import { createGuard, SECOND_MS, UnavailableError } from '@shorthop/platform';
-import { z } from 'zod';
+import * as z from 'zod';
 
 export interface WebRiskOptions {
   key: string;

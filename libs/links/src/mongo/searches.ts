@@ -1,5 +1,5 @@
 import type { Filter } from 'mongodb';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Mongo } from '@shorthop/platform/mongo';
 import { decodeCursor, encodeCursor, foldText, MAX_REUSABLE } from '../link-queries';
 import type { LinkPage, LinkQuery, LinkStore, PageRequest } from '../link-store';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Database } from '@shorthop/platform/sqlite';
 import type { Link } from '../link';
 import { decodeCursor, encodeCursor, hostsOf, matcherFor, MAX_REUSABLE } from '../link-queries';
