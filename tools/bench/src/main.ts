@@ -14,22 +14,23 @@ import { sizing } from './scenarios/sizing';
 import { start } from './scenarios/start';
 import { cluster, manyLinks, redirects } from './scenarios/throughput';
 
+/** The two that take longest come last. */
 const scenarios: Record<string, Scenario> = {
   redirects,
-  'many-links': manyLinks,
-  cluster,
+  start,
   steady,
-  'steady-cluster': steadyCluster,
-  sizing,
   busy,
   flood,
   overload,
-  soak,
+  cluster,
+  'steady-cluster': steadyCluster,
+  sizing,
   listing,
-  start,
   statistics,
   backup,
   import: importing,
+  soak,
+  'many-links': manyLinks,
 };
 
 const cleanUps: (() => unknown)[] = [];
@@ -74,7 +75,7 @@ await program
   .name('npm run bench --')
   .description('Measures the built Shorthop on loopback. Needs Linux and wrk.')
   .addArgument(
-    new Argument('[scenarios...]').choices([...Object.keys(scenarios), 'all']).default(['redirects']),
+    new Argument('[scenarios...]', 'all of them, if none is named').choices(Object.keys(scenarios)),
   )
   .addHelpText(
     'after',
@@ -89,7 +90,7 @@ await program
       `${cpus().length} × ${cpus()[0]?.model ?? ''} (${process.arch}), ${gigabytes} GB, Node ${process.version}`,
     );
     for (const [name, scenario] of Object.entries(scenarios)) {
-      if (names.includes(name) || names.includes('all')) await runScenario(name, scenario, options);
+      if (names.length === 0 || names.includes(name)) await runScenario(name, scenario, options);
     }
   })
   .parseAsync();

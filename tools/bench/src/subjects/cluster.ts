@@ -78,6 +78,8 @@ export async function startClusterInstance(run: Run, storedLinks = run.links): P
       const started = await serve(run, { ...behind, PORT: analyticsPort }, 'analytics');
       [analytics, roles.analytics] = [started, started.pids];
     },
-    stopAnalytics: async () => void (await analytics?.signal('SIGTERM')),
+    async stopAnalytics() {
+      await analytics?.signal('SIGTERM');
+    },
   };
 }
