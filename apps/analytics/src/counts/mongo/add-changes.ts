@@ -111,6 +111,11 @@ async function addToTargets(
   });
 }
 
+/** One mark stands for all of a producer's earlier batches, so the newest must come last. */
+function inOrder(changes: Change[]): Change[] {
+  return changes.toSorted((a, b) => a.mark[1] - b.mark[1]);
+}
+
 function byTarget(changes: Change[]): Target[] {
   const targets = new Map<string, Target>();
   for (const change of changes) {
@@ -123,15 +128,15 @@ function byTarget(changes: Change[]): Target[] {
 }
 
 /**
- * Adds changes, one a producer for each tally, to links' quarter hours and on up through the roll-ups. It is safe
+ * Adds changes to links' quarter hours and on up through the roll-ups. It is safe
  * to stop anywhere and run again, also beside a consumer that was thought dead, because each document takes a batch
  * together with its mark.
  */
 export async function addChanges(collections: ClickCollections, changes: Change[]): Promise<void> {
-  const marks = [...new Map(changes.map(({ mark }) => mark))];
+  const marks = [...new Map(inOrder(changes).map(({ mark }) => mark))];
   for (let due = changes; due.length > 0;) {
     const rollUps: Change[][] = [];
-    for (const targets of inChunks(byTarget(due)))
+    for (const targets of inChunks(byTarget(inOrder(due))))
       rollUps.push(await addToTargets(collections, targets, marks));
     due = rollUps.flat();
   }

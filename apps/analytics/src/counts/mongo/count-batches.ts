@@ -32,16 +32,29 @@ function inPasses(batches: ClickBatch[]): ClickBatch[][] {
   return passes;
 }
 
+interface Run {
+  index: ClickIndex;
+  firstSequence: number;
+  /** By link, the last batch that names it: that one's consumer sweeps the link if it has been erased. */
+  marks: Map<string, Mark>;
+}
+
 /** Merges each producer's batches. */
 function changesOf(batches: ClickBatch[]): Change[] {
-  const runs = new Map<string, { index: ClickIndex; firstSequence: number; mark: Mark }>();
+  const runs = new Map<string, Run>();
   for (const batch of batches) {
-    const run = runs.get(batch.producer) ?? { index: createClickIndex(), firstSequence: batch.sequence };
+    const mark = markOf(batch);
+    const run: Run = runs.get(batch.producer) ?? {
+      index: createClickIndex(),
+      firstSequence: batch.sequence,
+      marks: new Map(),
+    };
+    runs.set(batch.producer, run);
     run.index.add(batch);
-    runs.set(batch.producer, { ...run, mark: markOf(batch) });
+    for (const linkId of batch.columns.link) run.marks.set(linkId, mark);
   }
-  return [...runs.values()].flatMap(({ index, firstSequence, mark }) =>
-    index.linkIds().flatMap((subject) =>
+  return [...runs.values()].flatMap(({ index, firstSequence, marks }) =>
+    [...marks].flatMap(([subject, mark]) =>
       [...index.tallies(subject)].map(([start, added]) => ({
         key: { subject, owner: index.ownerOf(subject), span: QUARTER, start },
         firstSequence,

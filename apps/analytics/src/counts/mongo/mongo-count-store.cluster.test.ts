@@ -88,6 +88,15 @@ test('a link erased while a consumer is frozen stays erased when that wakes', ()
     await expectClicks(scene, [0, 4]);
   }));
 
+test('an erased link is swept by the batch that names it, though a later one was merged with that', async () => {
+  const [owner, links, produce] = [randomUUID(), [newLink(), newLink()], newProducer()];
+  const batches = links.map((link) => produce(MIDNIGHT, [{ link, owner }]));
+  await freezeBefore(5, batches);
+  await storage.stores.counts.erase([links[0]]);
+  for (const batch of batches) await storage.stores.counts.count([batch]);
+  await expectClicks({ owner, links }, [0, 1]);
+});
+
 test('a backup marks a batch as counted as soon as any of its counts holds it', async () => {
   const link = newLink();
   const batch = newProducer()(MIDNIGHT, [{ link }]);
