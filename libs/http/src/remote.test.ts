@@ -163,15 +163,18 @@ describe('a service learns whether its answer was taken', () => {
     }
   });
 
-  test('and not when the call has gone on to another instance', async () => {
-    let wake;
-    const asleep = new Promise((resolve) => (wake = resolve));
-    const answer = async (input, isAnswerTaken) => {
-      if ((await note(input, isAnswerTaken)) === 1) await asleep;
-    };
-    const instances = [await startInstance(answer), await startInstance(answer)];
-    await connect(instances.map(({ url }) => url)).read({ text: '', deadlineAt: 0 });
-    wake();
-    expect(await Promise.all(verdicts.splice(0))).toEqual([false, true]);
-  });
+  test.each([0, 60_000])(
+    'and not when the call has gone on to another instance, with %i ms more',
+    async (moreMs) => {
+      let wake;
+      const asleep = new Promise((resolve) => (wake = resolve));
+      const answer = async (input, isAnswerTaken) => {
+        if ((await note(input, isAnswerTaken)) === 1) await asleep;
+      };
+      const instances = [await startInstance(answer), await startInstance(answer)];
+      await connect(instances.map(({ url }) => url)).read({ text: '', deadlineAt: Date.now() + moreMs });
+      wake();
+      expect(await Promise.all(verdicts.splice(0))).toEqual([false, true]);
+    },
+  );
 });

@@ -15,8 +15,7 @@ export type CallHandler = (request: IncomingMessage, response: ServerResponse) =
 
 type Method = (input: unknown, isAnswerTaken: Promise<boolean>) => Promise<unknown>;
 
-interface Served {
-  schema: ServiceCall['input'];
+interface Served extends ServiceCall {
   method: Method;
 }
 
@@ -38,8 +37,14 @@ function readBody(request: IncomingMessage): Promise<Buffer> {
 }
 
 /** For an answer that has just been sent. A caller that gave up before it came has hung up, and asked nothing more. */
-async function isTaken(socket: Socket, { deadlineAt = Infinity }: { deadlineAt?: number }): Promise<boolean> {
-  if (Date.now() <= deadlineAt) return true;
+async function isTaken(
+  socket: Socket,
+  { deadlineAt }: { deadlineAt?: number },
+  deadlineMs: number,
+): Promise<boolean> {
+  const leftMs = deadlineAt === undefined ? 0 : deadlineAt - Date.now();
+  // A deadline much further off than one try's says nothing of how long the caller waits.
+  if (leftMs >= 0 && leftMs <= 2 * deadlineMs) return true;
   const { bytesRead } = socket;
   await sleep(HANG_UP_SHOWS_MS);
   return socket.readable || socket.bytesRead > bytesRead;
@@ -53,14 +58,14 @@ export function serveService<Service>(
 ): CallHandler {
   const methods = service as Record<string, Method>;
   const calls = new Map(
-    Object.entries<ServiceCall>(contract.calls).map(([name, { input }]): [string, Served] => [
+    Object.entries<ServiceCall>(contract.calls).map(([name, call]): [string, Served] => [
       callPathOf(contract.name, name),
-      { schema: input, method: (given, isAnswerTaken) => (methods[name] as Method)(given, isAnswerTaken) },
+      { ...call, method: (given, isAnswerTaken) => (methods[name] as Method)(given, isAnswerTaken) },
     ]),
   );
 
   async function answer(
-    { schema, method }: Served,
+    { input: schema, deadlineMs, method }: Served,
     request: IncomingMessage,
     response: ServerResponse,
   ): Promise<void> {
@@ -77,7 +82,7 @@ export function serveService<Service>(
       const call = (): Promise<unknown> => method(input, isAnswerTaken);
       const result = await (requestId ? withRequestId(requestId, call) : call());
       response.setHeader('Content-Type', 'application/json').end(JSON.stringify({ result }));
-      sayIfTaken(isTaken(socket, input));
+      sayIfTaken(isTaken(socket, input, deadlineMs));
     } catch (error) {
       sayIfTaken(false);
       if (request.errored) return;
