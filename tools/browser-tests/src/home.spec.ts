@@ -129,7 +129,7 @@ test('the management link on the home page works whole, and not cut short', asyn
   landing,
   watch,
 }) => {
-  watch.expectError(/status of 403/);
+  watch.expectError(/status of 401/);
   await page.goto('/');
   await shorten(page, `${landing}/kept`);
   const link = await field(page, 'management link').inputValue();

@@ -129,3 +129,19 @@ test('an export imports into an empty Shorthop, still protected', async ({
   await confirmImport(page, 1);
   expect(await readLink(mover, code)).toMatchObject({ title: '=1+1', has_password: true });
 });
+
+test('a file can still be imported when the day has no preview left', async ({ page, startOwn, watch }) => {
+  watch.expectError(/status of 429/);
+  const own = await startOwn({ settings: { RATE_LIMITS: 'on', IMPORTS_PER_DAY: '1' } });
+  await signIn(page, own, await own.account());
+  await page.goto(`${own.url}/app/import`);
+  const preview = () =>
+    Promise.all([page.waitForResponse(/imports/), chooser(page).setInputFiles(csv('https://example.com/a'))]);
+  for (let used = 0; used < 10; used++) {
+    await preview();
+    await expect(region(page, 'Preview')).toBeVisible();
+  }
+  await preview();
+  await page.getByRole('button', { name: 'Import without a preview' }).click();
+  await expect(valueOf(region(page, 'Import finished'), 'Imported')).toHaveText('1');
+});

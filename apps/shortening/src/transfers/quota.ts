@@ -48,10 +48,12 @@ export function quotaFor(
   async function chargeDryRun(links: number, max: number): Promise<void> {
     const count = await counter.add(`dry-runs:${account.id}`, links, DAY_MS);
     if (count.total <= max) return;
+    await counter.add(`dry-runs:${account.id}`, -links, DAY_MS);
     throw new Problem(
       'rate_limited',
       `Dry runs may try ${max} links a day. Import without one, or try again tomorrow.`,
       {
+        field: 'dry_run',
         retryAfterSeconds: Math.ceil(count.resetsInMs / SECOND_MS),
       },
     );

@@ -123,6 +123,9 @@ function Refusal({
   return (
     <Notice tone="error">
       <p>{describeError(error)}</p>
+      {problem?.field === 'dry_run' && (
+        <Button onClick={() => onRetry({ isDryRun: false })}>Import without a preview</Button>
+      )}
       {(problem?.status ?? 500) >= 500 && <Button onClick={() => onRetry({})}>Try again</Button>}
     </Notice>
   );
