@@ -1,16 +1,21 @@
 import { readdirSync } from 'node:fs';
 import { constants, getPriority, setPriority } from 'node:os';
+import { log } from '@shorthop/platform';
 
 const NICER_BY = 7;
 
-/** So that visits go first when cores are short. It takes a process's id or, on Linux, a thread's. */
-export function giveWay(id = 0): void {
-  setPriority(id, Math.min(getPriority() + NICER_BY, constants.priority.PRIORITY_LOW));
-}
-
-/** Ahead of the workers, and of Node's own threads, which hash passwords. Only Linux can do this. */
-export function favourThisThread(): void {
+/**
+ * So that visits go first when cores are short. It covers Node's own threads too, which hash passwords and compress.
+ * Only Linux keeps a priority for each thread.
+ */
+export function lowerPriority(threads: 'all threads' | 'other threads'): void {
   if (process.platform !== 'linux') return;
-  for (const thread of readdirSync('/proc/self/task').map(Number))
-    if (thread !== process.pid) giveWay(thread);
+  const lower = Math.min(getPriority() + NICER_BY, constants.priority.PRIORITY_LOW);
+  try {
+    for (const id of readdirSync('/proc/self/task').map(Number)) {
+      if (threads === 'all threads' || id !== process.pid) setPriority(id, lower);
+    }
+  } catch (error) {
+    log.debug({ err: error }, 'cannot lower the priority of threads');
+  }
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, OperatorError } from '@shorthop/platform';
-import { giveWay } from '../priority';
+import { lowerPriority } from '../priority';
 import { readSettings, type Settings } from '../settings/settings';
 import { settingError } from '../settings/values';
 import { openAllStorage } from '../storage';
@@ -56,7 +56,7 @@ export async function runBackup(dest: string, incremental: boolean): Promise<voi
   if (!settings.isCluster && !existsSync(join(settings.DATA_DIR, 'links.db'))) {
     throw settingError('DATA_DIR', `is ${settings.DATA_DIR}, which holds nothing to back up`);
   }
-  giveWay();
+  lowerPriority('all threads');
   const retention = { daily: settings.BACKUP_KEEP_DAILY, weekly: settings.BACKUP_KEEP_WEEKLY };
   await runJob('backup to', dest, settings, async (job) => {
     const { name, files } = await backUp(job, { incremental, retention });

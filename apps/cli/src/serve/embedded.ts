@@ -4,7 +4,7 @@ import { openSqliteRouteStore } from '@shorthop/links/sqlite';
 import { createMemoryWindowCounter } from '@shorthop/platform';
 import { watchEmbeddedBackups } from '../backup/ledger/watch-embedded';
 import { prepareDataDir, readOrMakeSecret } from '../data-dir';
-import { favourThisThread } from '../priority';
+import { lowerPriority } from '../priority';
 import type { Settings } from '../settings/settings';
 import type { AccountsThread } from '../threads/accounts-thread';
 import type { AnalyticsThread } from '../threads/analytics-thread';
@@ -55,7 +55,7 @@ export async function startEmbedded(
   });
   answerEarly(gateway.listener);
   await started;
-  favourThisThread();
+  lowerPriority('other threads');
 
   return {
     listener: gateway.listener,

@@ -42,9 +42,11 @@ export async function serve(roles: Role[]): Promise<void> {
   });
   const answerWith = (listener: RequestListener): void =>
     server.answerWith(withHealth(listener, roles, starting));
-  const starting = startRoles(settings, roles, answerWith);
-  const running = await starting;
-  const metrics = await serveMetrics(settings, roles, running);
+  const starting = startRoles(settings, roles, answerWith).then(async (running) => ({
+    running,
+    metrics: await serveMetrics(settings, roles, running),
+  }));
+  const { running, metrics } = await starting;
   answerWith(running.listener);
 
   const address = roles.includes('gateway') ? settings.publicUrl : server.url;
