@@ -34,13 +34,16 @@ async function holdPlannedLoad(
   const bareServer = await startBare(run);
   const bareVisits = visitLoad(run.links, run.rate);
   const apply = plannedLoad(run, shorthop);
-  const cpuBefore = Object.values(roles).map(cpuMicroseconds);
   const [, ...rounds] = await inRounds(run.rounds + 1, async () => {
     const bare = await runPaced(bareServer.url, bareVisits, sleep(run.seconds * 1000));
+    const [startedAt, cpuBefore] = [performance.now(), Object.values(roles).map(cpuMicroseconds)];
     const [visits, creates] = await apply(sleep(run.seconds * 1000));
-    return { bare, visits, creates, ...(await awaitCounts(shorthop)) };
+    const cores = Object.values(roles).map(
+      (pids, index) =>
+        (cpuMicroseconds(pids) - (cpuBefore[index] ?? 0)) / ((performance.now() - startedAt) * 1000),
+    );
+    return { bare, visits, creates, cores, ...(await awaitCounts(shorthop)) };
   });
-  const loadedMicroseconds = (run.rounds + 1) * run.seconds * 1e6;
 
   return [
     figure('redirect p99, bare server', median(rounds.map(({ bare }) => bare.p99Ms)), 'ms'),
@@ -49,8 +52,8 @@ async function holdPlannedLoad(
     exactly(0, 'errors', sum(rounds.map(({ visits, creates }) => visits.errors + creates.errors))),
     under(2000, 'until the last click shows', median(rounds.map(({ waitedMs }) => waitedMs)), 'ms'),
     ...rounds.slice(-1).map(({ check }) => check),
-    ...Object.entries(roles).map(([role, pids], index) =>
-      figure(`CPU, ${role}`, (cpuMicroseconds(pids) - (cpuBefore[index] ?? 0)) / loadedMicroseconds, 'cores'),
+    ...Object.keys(roles).map((role, index) =>
+      figure(`CPU, ${role}`, median(rounds.map(({ cores }) => cores[index] ?? 0)), 'cores'),
     ),
   ];
 }
