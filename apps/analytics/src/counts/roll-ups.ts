@@ -1,4 +1,4 @@
-import { DIMENSIONS, emptyTally, type Tally } from './tally';
+import { DIMENSIONS, emptyTally, LIST, type Tally } from './tally';
 
 /** Spans are in quarter hours. Days are UTC's. */
 export const QUARTER = 1;
@@ -36,7 +36,7 @@ export function idOf({ subject, span, start }: Omit<TallyKey, 'owner'>): string 
 
 export function emptyTallyFor({ subject, span }: TallyKey): Tally {
   if (span === ALL_TIME) return emptyTally(0);
-  return emptyTally(isAccount(subject) ? DIMENSIONS.indexOf('destinations') : DIMENSIONS.length);
+  return emptyTally(isAccount(subject) ? LIST.destinations : DIMENSIONS.length);
 }
 
 /** The account's tally that holds this link's. */

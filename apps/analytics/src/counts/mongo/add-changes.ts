@@ -133,12 +133,13 @@ function byTarget(changes: Change[]): Target[] {
  * together with its mark.
  */
 export async function addChanges(collections: ClickCollections, changes: Change[]): Promise<void> {
-  const marks = [...new Map(inOrder(changes).map(({ mark }) => mark))];
-  for (let due = changes; due.length > 0;) {
+  let due = inOrder(changes);
+  const marks = [...new Map(due.map(({ mark }) => mark))];
+  while (due.length > 0) {
     const rollUps: Change[][] = [];
-    for (const targets of inChunks(byTarget(inOrder(due))))
+    for (const targets of inChunks(byTarget(due)))
       rollUps.push(await addToTargets(collections, targets, marks));
-    due = rollUps.flat();
+    due = inOrder(rollUps.flat());
   }
   await settle(collections, marks);
 }
