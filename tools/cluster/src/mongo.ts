@@ -35,6 +35,8 @@ export interface ReplicaSetOptions {
   name?: string;
   role?: 'configsvr' | 'shardsvr';
   security?: Security;
+  /** Lets a test stop the server at one exact step, with `configureFailPoint`. */
+  failPoints?: boolean;
 }
 
 const QUIET = ['--quiet', '--nounixsocket', '--setParameter', 'diagnosticDataCollectionEnabled=false'];
@@ -79,12 +81,13 @@ function securing(site: Site, { keyPairFile, certificateFile }: Security): strin
 
 /** Three members unless said. It takes writes again about three seconds after its primary is killed. */
 export async function startReplicaSet(site: Site, options: ReplicaSetOptions = {}): Promise<ReplicaSet> {
-  const { members = 3, name = 'links', role, security } = options;
+  const { members = 3, name = 'links', role, security, failPoints } = options;
   const args = [
     '--replSet',
     name,
     ...(role ? [`--${role}`] : []),
     ...(security ? securing(site, security) : []),
+    ...(failPoints ? ['--setParameter', 'enableTestCommands=1'] : []),
   ];
   const nodes = await Promise.all(
     Array.from({ length: members }, () => startNode(site, 'mongod', args, security)),

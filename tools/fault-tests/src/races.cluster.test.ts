@@ -1,5 +1,6 @@
 import { createSite, startRedis, startReplicaSet, together, until } from '@shorthop/cluster';
 import { connectKafka } from '@shorthop/platform/kafka';
+import { createMongoClient } from '@shorthop/platform/mongo';
 import { dropTopic, kafkaOptionsOf, prepareCluster } from '@shorthop/testing';
 import { signUp } from './support/client';
 import { defineFleet, startAll } from './support/fleet';
@@ -14,7 +15,10 @@ const relays = [];
 let mongo, redis, stores, fleet, client;
 
 beforeAll(async () => {
-  [mongo, redis] = await Promise.all([startReplicaSet(site, { members: 1 }), startRedis(site)]);
+  [mongo, redis] = await Promise.all([
+    startReplicaSet(site, { members: 1, failPoints: true }),
+    startRedis(site),
+  ]);
   const own = { SHORTHOP_MONGO_URL: mongo.url, SHORTHOP_REDIS_URL: redis.url, SHORTHOP_REDIS_CLUSTER: 'off' };
   stores = await prepareCluster({ ...process.env, ...own, SHORTHOP_REDIS_CA: undefined });
   fleet = await defineFleet(site, stores.settings);
@@ -159,6 +163,25 @@ describe('the cache', () => {
       return () => redis.kill().then(() => replica.command('CONFIG', 'SET', 'port', redis.port));
     }).finally(() => replica?.kill());
   });
+});
+
+test('while a primary cannot tell whether a write is committed, a visit is shown neither state', async () => {
+  const holdMajorityView = (mode) =>
+    mongo.nodes[0].command({ configureFailPoint: 'disableSnapshotting', mode });
+  const direct = createMongoClient(stores.settings.MONGO_URL);
+  await holdMajorityView('alwaysOn');
+  const creating = client.create({ alias: 'in-doubt' });
+  try {
+    await until(async () =>
+      expect(await direct.db.collection('links').findOne({ _id: '/in-doubt' })).not.toBeNull(),
+    );
+    expect(statusesOf(await visitEach(['in-doubt']))).toEqual([503]);
+  } finally {
+    await holdMajorityView('off');
+    await direct.client.close();
+  }
+  const { state } = await creating;
+  await until(async () => expect((await client.visit('in-doubt')).state).toBe(state));
 });
 
 describe('counts equal the redirects served', () => {

@@ -1,17 +1,38 @@
-import type { Filter, FindOptions } from 'mongodb';
+import type { Filter, FindOptions, ReadConcernLevel } from 'mongodb';
+import { MINUTE_MS } from '@shorthop/platform';
 import { IN_TIME, type Mongo } from '@shorthop/platform/mongo';
 import type { Link } from '../link';
 import type { LinkId } from '../link-id';
 import { LINK_FIELDS, linkOf, type LinkDocument } from './documents';
 import { linksIn } from './schema';
 
+/** Far longer than a write takes to reach a majority, or a primary to find that it has none. */
+const UNDOABLE_FOR_MS = MINUTE_MS;
+
+const mayBeUndone = ({ writtenAt }: LinkDocument): boolean => writtenAt > Date.now() - UNDOABLE_FOR_MS;
+
+/**
+ * Shows every acknowledged write, and none that an election could still undo. Neither read concern does both: a new
+ * primary's majority view lags behind what the old one acknowledged (SERVER-53813). So the newest state is read first,
+ * and if that is recent, the session makes a majority read wait until it has caught up with it.
+ */
 export async function findLinks(
   mongo: Mongo,
   filter: Filter<LinkDocument>,
   options: FindOptions,
 ): Promise<Link[]> {
   const allOptions = { projection: LINK_FIELDS, batchSize: options.limit, ...IN_TIME, ...options };
-  return (await mongo.guard(() => linksIn(mongo).find(filter, allOptions).toArray())).map(linkOf);
+  const documents = await mongo.guard(() =>
+    mongo.db.client.withSession({ causalConsistency: true }, async (session) => {
+      const read = (readConcern: ReadConcernLevel): Promise<LinkDocument[]> =>
+        linksIn(mongo)
+          .find(filter, { ...allOptions, session, readConcern })
+          .toArray();
+      const newest = await read('local');
+      return newest.some(mayBeUndone) ? read('majority') : newest;
+    }),
+  );
+  return documents.map(linkOf);
 }
 
 export async function getLinks(mongo: Mongo, ids: LinkId[]): Promise<(Link | null)[]> {

@@ -54,9 +54,9 @@ export function createMongoWrites(
     const ids = replacements.filter(({ link }) => link.version > 1).map(({ link }) => link.id);
     if (ids.length === 0) return;
     const filter = { _id: { $in: ids }, lastChange: { $exists: true } };
-    const stored = await mongo.guard(() =>
-      collection.find(filter, { projection: { lastChange: 1 }, ...IN_TIME }).toArray(),
-    );
+    // Just after an election a majority read could miss the very change that is about to be replaced.
+    const options = { projection: { lastChange: 1 }, readConcern: 'local', ...IN_TIME } as const;
+    const stored = await mongo.guard(() => collection.find(filter, options).toArray());
     await history.archive(
       stored.flatMap(({ _id, lastChange }) => (lastChange ? { linkId: _id, change: lastChange } : [])),
     );
