@@ -22,11 +22,12 @@ const cleanUps = [];
 afterEach(() => cleanUps.splice(0).forEach((cleanUp) => cleanUp()));
 
 async function startInstance(answer = async ({ text }) => text, host = '127.0.0.1', port = 0) {
-  const instance = { calls: [], fault: null };
+  const instance = { calls: [], probes: [], fault: null };
   const method = (request, isAnswerTaken) => (instance.calls.push(request), answer(request, isAnswerTaken));
   const handle = serveService(contract, { read: method, write: method }, key);
   const server = createServer((request, response) => {
     if (instance.fault === 'cut') request.socket.destroy();
+    else if (instance.fault === 'busy' && request.method === 'GET') instance.probes.push(request.socket);
     else if (instance.fault !== 'frozen' && !handle(request, response)) response.end();
   }).listen(port, host);
   await once(server, 'listening');
@@ -112,6 +113,18 @@ describe('several instances', () => {
     const startedAt = Date.now();
     const call = () => echo.read({ text: '', deadlineAt: startedAt + 1000 });
     expect(Math.max(...(await Promise.all([call(), call()])))).toBeGreaterThan(2000);
+  });
+
+  test('one that is too busy for a probe stays in use while it answers calls', async () => {
+    const instance = await startInstance(async ({ text }) =>
+      text === 'hang' ? new Promise(() => undefined) : text,
+    );
+    instance.fault = 'busy';
+    const echo = connect([instance.url]);
+    await expect(echo.write({ text: 'hang' })).rejects.toThrow(UnavailableError);
+    while (!instance.probes[0]?.destroyed) expect(await echo.read({ text: 'a' })).toBe('a');
+    expect(await echo.read({ text: 'a' })).toBe('a');
+    expect(dependenciesDown()).toEqual([]);
   });
 
   test('the last one left is given longer', async () => {

@@ -18,8 +18,14 @@ export class NoAnswer extends Error {
   }
 }
 
+export interface Target {
+  /** A try sets `heardAt` itself for a reply that comes before its answer. */
+  instance: Pick<Instance, 'origin' | 'heardAt'>;
+  hasAlternative: () => boolean;
+}
+
 /** One try at one instance. It rejects with `NoAnswer` to blame the instance; any other error is the answer. */
-export type Attempt<T> = (origin: string, hasAlternative: () => boolean) => Promise<T>;
+export type Attempt<T> = (target: Target) => Promise<T>;
 
 /** The instances of one service. */
 export interface Upstream {
@@ -102,7 +108,9 @@ export function createUpstream(name: string, urls: string[], resolve: Resolver =
         );
       instance.callsInFlight++;
       try {
-        return await attempt(instance.origin, hasAlternative);
+        const answer = await attempt({ instance, hasAlternative });
+        instance.heardAt = performance.now();
+        return answer;
       } catch (error) {
         if (!(error instanceof NoAnswer)) throw error;
         cause = error.cause;

@@ -1,6 +1,6 @@
 import type { ClientRequest } from 'node:http';
 import { DEFAULT_MAX_BODY_BYTES, type Operation } from '@shorthop/contracts';
-import { NoAnswer } from '@shorthop/http';
+import { NoAnswer, type Target } from '@shorthop/http';
 import { MINUTE_MS, SECOND_MS } from '@shorthop/platform';
 import type { Request, Response } from 'express';
 
@@ -9,12 +9,12 @@ export interface Exchange {
   request: Request;
   response: Response;
   outgoing: ClientRequest;
-  hasAlternative: () => boolean;
+  target: Target;
 }
 
 const WAKE_CHECK_MS = SECOND_MS;
 /** How many checks the only instance left may sleep through. */
-const MAX_WAKE_CHECKS = 5;
+const MAX_SILENT_CHECKS = 5;
 const SILENCE_MS = 15 * SECOND_MS;
 /** An import, export or bulk create takes as long as it takes, but never this long without a byte. */
 const BULK_SILENCE_MS = 5 * MINUTE_MS;
@@ -32,25 +32,38 @@ function bodyOf({ operation, request }: Exchange): Buffer | undefined {
 }
 
 /**
+ * Gives up on an instance that replies to no call at all. One that is only busy may take seconds to accept a new
+ * connection, and moving the call would just put it at the back of another queue.
+ */
+function watchForSilence({ instance, hasAlternative }: Target, giveUp: () => void): NodeJS.Timeout {
+  const startedAt = performance.now();
+  let checkedAt = startedAt;
+  let silentChecks = 0;
+  return setInterval(() => {
+    silentChecks = instance.heardAt > checkedAt ? 0 : silentChecks + 1;
+    checkedAt = performance.now();
+    if (silentChecks >= (hasAlternative() ? 1 : MAX_SILENT_CHECKS) || checkedAt - startedAt > SILENCE_MS)
+      giveUp();
+  }, WAKE_CHECK_MS);
+}
+
+/**
  * Carries one try at a call until its answer starts. The headers go first, with `Expect: 100-continue`, and the body
  * only when the instance replies. So a write that meets a dead or frozen instance, or a connection that was just
  * closed, has certainly not been acted on, and can go to another.
  */
 export function exchange(parts: Exchange): Promise<void> {
-  const { operation, request, response, outgoing, hasAlternative } = parts;
+  const { operation, request, response, outgoing, target } = parts;
   const body = bodyOf(parts);
   const giveUp = (): void => void outgoing.destroy(new Error('no answer in time'));
   const abandon = (): void => void outgoing.destroy();
   let isBodySent = false;
-  let wakeChecks = 0;
-
-  const wakeCheck = setInterval(() => {
-    if (hasAlternative() || ++wakeChecks >= MAX_WAKE_CHECKS) giveUp();
-  }, WAKE_CHECK_MS);
+  const wakeCheck = watchForSilence(target, giveUp);
 
   return new Promise((resolve, reject) => {
     outgoing.once('continue', () => {
       clearInterval(wakeCheck);
+      target.instance.heardAt = performance.now();
       isBodySent = true;
       outgoing.setTimeout(isBulky(operation) ? BULK_SILENCE_MS : SILENCE_MS, giveUp);
       if (operation.upload) request.pipe(outgoing);

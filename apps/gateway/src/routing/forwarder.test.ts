@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, request as httpRequest } from 'node:http';
 import { connect, createServer as createTcpServer } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   answerWithProblem,
   awaitingGoAhead,
@@ -129,6 +130,26 @@ test.each(['POST', 'DELETE'])(
     expect(sleeper.calls).toEqual([]);
   },
 );
+
+test('a write waits for a busy instance to accept its connection, while others are being answered', async () => {
+  const service = await startService();
+  const sockets = [];
+  const accept = (socket) => service.server.emit('connection', socket.resume());
+  const busy = createTcpServer({ pauseOnConnect: true }, (socket) => {
+    if (sockets.push(socket) > 1) accept(socket);
+  });
+  cleanUps.push(() => sockets.forEach((socket) => socket.destroy()));
+  const gateway = await startGateway([{ url: await listen(busy) }]);
+
+  const waiting = fetch(gateway, { method: 'POST', body: '{}' });
+  await once(busy, 'connection');
+  // Longer than the last instance may be silent.
+  for (const endsAt = Date.now() + 5500; Date.now() < endsAt; await sleep(100))
+    await (await fetch(gateway)).text();
+  accept(sockets[0]);
+  expect((await waiting).status).toBe(200);
+  expect(service.calls.filter((method) => method === 'POST')).toHaveLength(1);
+});
 
 test('a write on a connection that the instance has just closed is sent again', async () => {
   const service = await startService();

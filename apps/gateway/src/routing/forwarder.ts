@@ -2,7 +2,7 @@ import type { KeyObject } from 'node:crypto';
 import { Agent, type ClientRequest, type IncomingMessage } from 'node:http';
 import { Stream } from 'node:stream';
 import type { Operation } from '@shorthop/contracts';
-import { callerHeaders, callerOf, REQUEST_ID_HEADER, type Upstream } from '@shorthop/http';
+import { callerHeaders, callerOf, REQUEST_ID_HEADER, type Target, type Upstream } from '@shorthop/http';
 import type { Request, RequestHandler, Response } from 'express';
 import { createProxyMiddleware } from 'http-proxy-middleware';
 import { exchange } from './exchange';
@@ -62,18 +62,18 @@ export function createForwarder(upstream: Pick<Upstream, 'call'>, callKey: KeyOb
       return async (request, response) => {
         // Node has answered it already, and the proxy skips its hooks for a request that has it.
         delete request.headers.expect;
-        const attempt = (origin: string, hasAlternative: () => boolean): Promise<void> =>
+        const attempt = (target: Target): Promise<void> =>
           new Promise((resolve, reject) => {
             const send = (outgoing: ClientRequest): void => {
               for (const name of outgoing.getHeaderNames())
                 if (!passed.has(name)) outgoing.removeHeader(name);
-              const target = { method: outgoing.method, url: outgoing.path };
-              const identity = callerHeaders(callKey, target, callerOf(response));
+              const call = { method: outgoing.method, url: outgoing.path };
+              const identity = callerHeaders(callKey, call, callerOf(response));
               for (const [name, value] of Object.entries(identity)) outgoing.setHeader(name, value);
               outgoing.setHeader('connection', 'keep-alive');
-              resolve(exchange({ operation, request, response, outgoing, hasAlternative }));
+              resolve(exchange({ operation, request, response, outgoing, target }));
             };
-            dispatches.set(request, { origin, send });
+            dispatches.set(request, { origin: target.instance.origin, send });
             void proxy(request, response, reject);
           });
         await upstream.call(attempt, { safeToRetry: operation.method === 'get' });

@@ -5,7 +5,7 @@ import { currentRequestId, log, UnavailableError } from '@shorthop/platform';
 import { Agent } from 'undici';
 import { REQUEST_ID_HEADER } from '../request-log';
 import { signatureHeaders } from '../signed-calls';
-import { NoAnswer, type Upstream } from '../upstream';
+import { NoAnswer, type Target, type Upstream } from '../upstream';
 import { callPathOf } from './call-path';
 
 interface Reply {
@@ -27,10 +27,9 @@ function neverConnected(error: unknown): boolean {
 }
 
 async function post(
-  origin: string,
+  { instance: { origin }, hasAlternative }: Target,
   request: { path: string; headers: Record<string, string | undefined>; body: Buffer },
   deadlineMs: number,
-  hasAlternative: () => boolean,
 ): Promise<Reply> {
   // undici takes this in place of an `AbortSignal`, which costs far more to make.
   const signal = new EventEmitter();
@@ -75,15 +74,11 @@ export function connectService<Service>(
     const path = callPathOf(contract.name, name);
     return async (input) => {
       const requestId = currentRequestId();
-      const reply = await upstream.call((origin, hasAlternative) => {
+      const reply = await upstream.call((target) => {
         const body = Buffer.from(JSON.stringify(withFreshDeadline(input, call)));
         const signature = signatureHeaders(key, { method: 'POST', url: path }, body);
-        return post(
-          origin,
-          { path, headers: { ...signature, [REQUEST_ID_HEADER]: requestId }, body },
-          call.deadlineMs,
-          hasAlternative,
-        );
+        const headers = { ...signature, [REQUEST_ID_HEADER]: requestId };
+        return post(target, { path, headers, body }, call.deadlineMs);
       }, call);
       if (reply.status !== 200) throw errorOf(contract.name, reply);
       return (reply.body as { result: unknown }).result;

@@ -12,6 +12,8 @@ export interface Instance {
   readonly origin: string;
   condition: Condition;
   callsInFlight: number;
+  /** When it last replied to anything, by `performance.now`. */
+  heardAt: number;
   suspect(): void;
   retire(): void;
 }
@@ -36,7 +38,10 @@ export function createInstance(origin: string, onProbed: () => void): Instance {
 
   async function probeUntilUp(): Promise<void> {
     while (!isRetired) {
-      instance.condition = await probe(origin);
+      const askedAt = performance.now();
+      const found = await probe(origin);
+      // A busy process accepts one connection a turn, so a probe can wait long while older connections are served.
+      instance.condition = found === 'frozen' && instance.heardAt > askedAt ? 'up' : found;
       onProbed();
       if (instance.condition === 'up') return;
       if (instance.condition === 'dead') await sleep(PROBE_EVERY_MS, undefined, { ref: false });
@@ -47,6 +52,7 @@ export function createInstance(origin: string, onProbed: () => void): Instance {
     origin,
     condition: 'up',
     callsInFlight: 0,
+    heardAt: 0,
     suspect() {
       if (instance.condition !== 'up') return;
       instance.condition = 'suspect';

@@ -66,6 +66,7 @@ export async function signUp(gateways: { url: string }[]): Promise<Client> {
       status,
       startedAt,
       endedAt: performance.now(),
+      ...(status >= 400 && { detail: String(body.detail) }),
     };
     history.writes.push(operation);
     return operation;

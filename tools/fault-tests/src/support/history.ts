@@ -15,6 +15,8 @@ export interface Operation {
   status: number;
   startedAt: number;
   endedAt: number;
+  /** Why a write was refused. */
+  detail?: string;
 }
 
 /** What clients did and saw, on one clock. Each link is written by one client, one write after another. */
