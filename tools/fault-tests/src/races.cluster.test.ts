@@ -66,7 +66,9 @@ describe('the cache', () => {
     relay.beforeReply = async (request) => {
       // Repair would soon mend a stale fill, so it is held back too.
       if (request.includes('writtenAt')) await looked.given;
-      else if (request.includes(code) && !read.wasGiven) await (read.give(), edited.given);
+      // A link this new is checked by a second read, which would notice the edit.
+      else if (request.includes(code) && request.includes('majority') && !read.wasGiven)
+        await (read.give(), edited.given);
     };
     const filling = client.visit(code);
     await Promise.race([read.given, filling]);

@@ -1,10 +1,11 @@
-import type { Filter, FindOptions, ReadConcernLevel } from 'mongodb';
+import { isDeepStrictEqual } from 'node:util';
+import type { Filter, FindOptions } from 'mongodb';
 import { MINUTE_MS } from '@shorthop/platform';
 import { IN_TIME, type Mongo } from '@shorthop/platform/mongo';
 import type { Link } from '../link';
 import type { LinkId } from '../link-id';
 import { LINK_FIELDS, linkOf, type LinkDocument } from './documents';
-import { linksIn } from './schema';
+import { linksIn, NEWEST_STATE } from './schema';
 
 /** Far longer than a write takes to reach a majority, or a primary to find that it has none. */
 const UNDOABLE_FOR_MS = MINUTE_MS;
@@ -12,9 +13,8 @@ const UNDOABLE_FOR_MS = MINUTE_MS;
 const mayBeUndone = ({ writtenAt }: LinkDocument): boolean => writtenAt > Date.now() - UNDOABLE_FOR_MS;
 
 /**
- * Shows every acknowledged write, and none that an election could still undo. Neither read concern does both: a new
- * primary's majority view lags behind what the old one acknowledged (SERVER-53813). So the newest state is read first,
- * and if that is recent, the session makes a majority read wait until it has caught up with it.
+ * Shows every acknowledged write, and none that an election could still undo. No read concern does both
+ * (SERVER-53813), so a recent state is checked against the committed one.
  */
 export async function findLinks(
   mongo: Mongo,
@@ -24,12 +24,14 @@ export async function findLinks(
   const allOptions = { projection: LINK_FIELDS, batchSize: options.limit, ...IN_TIME, ...options };
   const documents = await mongo.guard(() =>
     mongo.db.client.withSession({ causalConsistency: true }, async (session) => {
-      const read = (readConcern: ReadConcernLevel): Promise<LinkDocument[]> =>
+      const read = (how: FindOptions): Promise<LinkDocument[]> =>
         linksIn(mongo)
-          .find(filter, { ...allOptions, session, readConcern })
+          .find(filter, { ...allOptions, ...how })
           .toArray();
-      const newest = await read('local');
-      return newest.some(mayBeUndone) ? read('majority') : newest;
+      const newest = await read({ ...NEWEST_STATE, session });
+      if (!newest.some(mayBeUndone) || isDeepStrictEqual(await read({}), newest)) return newest;
+      // In the session, a majority read waits until all that the first read saw is committed.
+      return read({ session });
     }),
   );
   return documents.map(linkOf);

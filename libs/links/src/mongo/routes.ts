@@ -1,13 +1,13 @@
 import { IN_TIME, type Mongo } from '@shorthop/platform/mongo';
 import { routeOf, type RouteStore } from '../route';
 import { getLinks } from './reads';
-import { linksIn } from './schema';
+import { linksIn, NEWEST_STATE } from './schema';
 
 export function createMongoRouteStore(mongo: Mongo): RouteStore {
   return {
     routes: async (ids) => (await getLinks(mongo, ids)).map((link) => link && routeOf(link)),
     async writtenSince(since, limit) {
-      const options = { projection: { _id: 1 }, limit, batchSize: limit, ...IN_TIME };
+      const options = { projection: { _id: 1 }, limit, batchSize: limit, ...NEWEST_STATE, ...IN_TIME };
       const written = await mongo.guard(() =>
         linksIn(mongo)
           .find({ writtenAt: { $gte: since } }, options)

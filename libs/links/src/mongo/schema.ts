@@ -47,6 +47,8 @@ export const linkMongoSchemas: MongoSchema[] = [
 
 // Majority reads never show a write that an election could still undo.
 const COMMITTED = { readConcern: { level: 'majority' } } as const;
+/** For reads that must miss nothing: a new primary's majority view lags behind what the old one acknowledged. */
+export const NEWEST_STATE = { readConcern: { level: 'local' } } as const;
 
 export const linksIn = ({ db }: Mongo): Collection<LinkDocument> => db.collection('links', COMMITTED);
 export const changesIn = ({ db }: Mongo): Collection<ChangeDocument> =>

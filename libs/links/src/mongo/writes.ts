@@ -6,7 +6,7 @@ import type { LinkReplacement, LinkStore } from '../link-store';
 import { documentOf } from './documents';
 import type { MongoHistory } from './history';
 import { getLinks } from './reads';
-import { linksIn } from './schema';
+import { linksIn, NEWEST_STATE } from './schema';
 
 /** Few enough to finish well within one call's deadline. */
 const INSERTS_PER_CALL = 500;
@@ -54,8 +54,7 @@ export function createMongoWrites(
     const ids = replacements.filter(({ link }) => link.version > 1).map(({ link }) => link.id);
     if (ids.length === 0) return;
     const filter = { _id: { $in: ids }, lastChange: { $exists: true } };
-    // Just after an election a majority read could miss the very change that is about to be replaced.
-    const options = { projection: { lastChange: 1 }, readConcern: 'local', ...IN_TIME } as const;
+    const options = { projection: { lastChange: 1 }, ...NEWEST_STATE, ...IN_TIME };
     const stored = await mongo.guard(() => collection.find(filter, options).toArray());
     await history.archive(
       stored.flatMap(({ _id, lastChange }) => (lastChange ? { linkId: _id, change: lastChange } : [])),
