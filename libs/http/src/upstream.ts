@@ -19,7 +19,7 @@ export class NoAnswer extends Error {
 }
 
 export interface Target {
-  /** A try sets `heardAt` itself for a reply that comes before its answer. */
+  /** A try sets `heardAt` whenever the instance replies. */
   instance: Pick<Instance, 'origin' | 'heardAt'>;
   hasAlternative: () => boolean;
 }
@@ -108,9 +108,7 @@ export function createUpstream(name: string, urls: string[], resolve: Resolver =
         );
       instance.callsInFlight++;
       try {
-        const answer = await attempt({ instance, hasAlternative });
-        instance.heardAt = performance.now();
-        return answer;
+        return await attempt({ instance, hasAlternative });
       } catch (error) {
         if (!(error instanceof NoAnswer)) throw error;
         cause = error.cause;

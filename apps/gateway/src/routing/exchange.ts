@@ -33,18 +33,26 @@ function bodyOf({ operation, request }: Exchange): Buffer | undefined {
 
 /**
  * Gives up on an instance that replies to no call at all. One that is only busy may take seconds to accept a new
- * connection, and moving the call would just put it at the back of another queue.
+ * connection, and moving the call would just put it at the back of another queue. Returns what ends the watch.
  */
-function watchForSilence({ instance, hasAlternative }: Target, giveUp: () => void): NodeJS.Timeout {
+function watchForSilence({ instance, hasAlternative }: Target, giveUp: () => void): () => void {
   const startedAt = performance.now();
   let checkedAt = startedAt;
   let silentChecks = 0;
-  return setInterval(() => {
+  let checking: NodeJS.Immediate | undefined;
+
+  function check(): void {
     silentChecks = instance.heardAt > checkedAt ? 0 : silentChecks + 1;
     checkedAt = performance.now();
     if (silentChecks >= (hasAlternative() ? 1 : MAX_SILENT_CHECKS) || checkedAt - startedAt > SILENCE_MS)
       giveUp();
-  }, WAKE_CHECK_MS);
+  }
+  // If it was this process that stalled, the reply is already here, and one more turn of the loop reads it.
+  const timer = setInterval(() => (checking = setImmediate(check)), WAKE_CHECK_MS);
+  return () => {
+    clearInterval(timer);
+    clearImmediate(checking);
+  };
 }
 
 /**
@@ -58,12 +66,16 @@ export function exchange(parts: Exchange): Promise<void> {
   const giveUp = (): void => void outgoing.destroy(new Error('no answer in time'));
   const abandon = (): void => void outgoing.destroy();
   let isBodySent = false;
-  const wakeCheck = watchForSilence(target, giveUp);
+  const endWatch = watchForSilence(target, giveUp);
+
+  function noteReply(): void {
+    target.instance.heardAt = performance.now();
+    endWatch();
+  }
 
   return new Promise((resolve, reject) => {
     outgoing.once('continue', () => {
-      clearInterval(wakeCheck);
-      target.instance.heardAt = performance.now();
+      noteReply();
       isBodySent = true;
       outgoing.setTimeout(isBulky(operation) ? BULK_SILENCE_MS : SILENCE_MS, giveUp);
       if (operation.upload) request.pipe(outgoing);
@@ -71,7 +83,7 @@ export function exchange(parts: Exchange): Promise<void> {
     });
 
     outgoing.once('response', (answer) => {
-      clearInterval(wakeCheck);
+      noteReply();
       outgoing.setTimeout(BULK_SILENCE_MS);
       // Cutting the connection is the only way left to tell the client that a download is incomplete.
       answer.once('error', () => response.destroy());
@@ -84,7 +96,7 @@ export function exchange(parts: Exchange): Promise<void> {
     });
 
     outgoing.once('close', () => {
-      clearInterval(wakeCheck);
+      endWatch();
       response.off('close', abandon);
       // The rest of a refused upload is discarded, so that its sender gets as far as reading the refusal.
       if (isBodySent) request.unpipe(outgoing).resume();

@@ -27,7 +27,7 @@ function neverConnected(error: unknown): boolean {
 }
 
 async function post(
-  { instance: { origin }, hasAlternative }: Target,
+  { instance, hasAlternative }: Target,
   request: { path: string; headers: Record<string, string | undefined>; body: Buffer },
   deadlineMs: number,
 ): Promise<Reply> {
@@ -40,7 +40,8 @@ async function post(
     else timer = setTimeout(giveUp, LAST_INSTANCE_GRACE_MS);
   }, deadlineMs + RETURN_TRIP_MS);
   try {
-    const answer = await dispatcher.request({ origin, method: 'POST', signal, ...request });
+    const answer = await dispatcher.request({ origin: instance.origin, method: 'POST', signal, ...request });
+    instance.heardAt = performance.now();
     return { status: answer.statusCode, body: await answer.body.json() };
   } catch (error) {
     throw new NoAnswer(!neverConnected(error), error);
