@@ -87,6 +87,15 @@ export async function startRedis(site: Site, options: RedisServerOptions = {}): 
   return server;
 }
 
+/** For a replica whose primary has failed. Redis's own election can stall on a busy machine. */
+export async function takeOver(replica: RedisServer): Promise<void> {
+  await until(async () => {
+    const [role] = (await replica.command('ROLE')) as [string];
+    if (role !== 'master') await replica.command('CLUSTER', 'FAILOVER', 'TAKEOVER');
+    assert.equal(role, 'master');
+  });
+}
+
 /** Three primaries, each with one replica. */
 export async function startRedisCluster(site: Site): Promise<RedisCluster> {
   async function startNode(): Promise<RedisServer & { busPort: number }> {

@@ -1,4 +1,4 @@
-import { createSite, startRedisCluster, startReplicaSet, until } from '@shorthop/cluster';
+import { createSite, startRedisCluster, startReplicaSet, takeOver, until } from '@shorthop/cluster';
 import { dropTopic, prepareCluster } from '@shorthop/testing';
 import { signUp } from './support/client';
 import { defineFleet, startAll } from './support/fleet';
@@ -38,9 +38,12 @@ test('killing the primary of a replica set loses no acknowledged link', async ()
   const acknowledged = [];
   let goal = 1000;
   const creating = times(8, async () => {
-    for (let tries = 0; tries < 1000 && acknowledged.length < goal; tries++) {
-      const create = await client.create();
-      if (create.status === 201 || create.status === 202) acknowledged.push(create);
+    while (acknowledged.length < goal) {
+      await until(async () => {
+        const create = await client.create();
+        expect([201, 202]).toContain(create.status);
+        acknowledged.push(create);
+      });
     }
   });
   await until(() => expect(acknowledged.length).toBeGreaterThan(50));
@@ -48,7 +51,6 @@ test('killing the primary of a replica set loses no acknowledged link', async ()
   await primary.kill();
   goal = acknowledged.length + 50;
   await creating;
-  expect(acknowledged.length).toBeGreaterThanOrEqual(goal);
   expect(await mongo.primary()).not.toBe(primary);
   await fleet.untilHealthy();
   await untilAllWell(client, codes);
@@ -78,12 +80,7 @@ test.each([
     await client.duringCacheTrouble(async () => {
       await fail(primary);
       await traffic.progress(100);
-      // Redis's own election can stall on a busy machine, and is not what is being tested.
-      await until(async () => {
-        const [role] = await replica.command('ROLE');
-        if (role !== 'master') await replica.command('CLUSTER', 'FAILOVER', 'TAKEOVER');
-        expect(role).toBe('master');
-      });
+      await takeOver(replica);
       await fleet.untilHealthy();
     });
     expect(statusesOf(await Promise.all(codes.map((code) => client.visit(code))))).toEqual([302]);

@@ -20,7 +20,7 @@ const REPAIR_EVERY_MS = 500;
 
 /** The store behind Redis, with the loop that mends whatever a writer or Redis itself left stale. */
 export function createCachedRoutes({ redis, store, clock }: CachedRouteParts): CachedRoutes {
-  const reach = createReach(redis);
+  const reach = createReach(redis, () => repair());
   const entries = createEntries(redis, reach, clock);
   const repair = createRepair(redis, reach, store, clock);
 

@@ -3,12 +3,15 @@ import type { LinkCache } from '../link-cache';
 import { entryKey, GROUPS, markerKey } from './layout';
 import { partition } from './reach';
 
+/** Longer than a visit waits: a write that gives up is visible only after repair. */
+const FORGET_DEADLINE_MS = 1500;
+
 export function createRedisLinkCache(redis: Redis): LinkCache {
   return {
     async forget(ids) {
       if (ids.length === 0) return true;
       const deletions = partition(redis, ids).map(([, members]) =>
-        redis.guard(() => redis.client.del(members.map((id) => entryKey(id)))),
+        redis.guard(() => redis.client.del(members.map((id) => entryKey(id))), FORGET_DEADLINE_MS),
       );
       return (await Promise.allSettled(deletions)).every(({ status }) => status === 'fulfilled');
     },

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { repeat, type Stoppable } from '@shorthop/platform';
 import type { Redis } from '@shorthop/platform/redis';
 import type { LinkId } from '../link-id';
@@ -26,38 +27,60 @@ export function byGroup(ids: Iterable<LinkId>): Map<number, LinkId[]> {
   return groups;
 }
 
+/** Undefined if that part of Redis is away. */
+type Attempt = <T>(part: Part, command: () => Promise<T>) => Promise<T | undefined>;
+
 export interface Reach extends Stoppable {
-  /** Undefined if that part of Redis is away. */
-  attempt<T>(part: Part, command: () => Promise<T>): Promise<T | undefined>;
+  attempt: Attempt;
+  /** Also reaches a part that has come back and is not in use yet. */
+  attemptRepair: Attempt;
 }
 
 const PROBE_EVERY_MS = 100;
+/** While the store is away too, entries that may be old are better than none. */
+const WAIT_FOR_REPAIR_MS = 1000;
 
 /**
  * Leaves a part that failed alone until a probe reaches it. The connection's breaker cannot do that: while the other
- * shards answer it stays closed, and every batch would wait out its deadline on the frozen one.
+ * shards answer it stays closed, and every batch would wait out its deadline on the frozen one. A part that comes back
+ * has missed writes, so it gets a round of repair before it is used.
  */
-export function createReach(redis: Redis): Reach {
+export function createReach(redis: Redis, repair: () => Promise<unknown>): Reach {
   const away = new Set<Part>();
+  const unrepaired = new Set<Part>();
 
   async function probe(part: Part): Promise<void> {
     await redis.guard(() => redis.client.get(markerKey(part)));
     away.delete(part);
   }
-  const probes = repeat('probe the link cache', PROBE_EVERY_MS, () =>
-    Promise.allSettled([...away].map(probe)),
-  );
 
-  return {
-    stop: () => probes.stop(),
-    async attempt(part, command) {
-      if (away.has(part)) return undefined;
+  const probes = repeat('probe the link cache', PROBE_EVERY_MS, async () => {
+    await Promise.allSettled([...away].map(probe));
+    const back = [...unrepaired].filter((part) => !away.has(part));
+    if (back.length === 0) return;
+    await Promise.race([
+      Promise.allSettled([repair()]),
+      sleep(WAIT_FOR_REPAIR_MS, undefined, { ref: false }),
+    ]);
+    for (const part of back) if (!away.has(part)) unrepaired.delete(part);
+  });
+
+  function attemptUnless(shunned: Set<Part>): Attempt {
+    return async (part, command) => {
+      if (shunned.has(part)) return undefined;
       try {
         return await redis.guard(command);
       } catch {
         away.add(part);
+        unrepaired.add(part);
         return undefined;
       }
-    },
+    };
+  }
+
+  return {
+    stop: () => probes.stop(),
+    attempt: attemptUnless(unrepaired),
+    attemptRepair: attemptUnless(away),
   };
 }

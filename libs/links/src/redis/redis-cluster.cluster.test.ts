@@ -1,4 +1,4 @@
-import { createSite, startRedisCluster, until } from '@shorthop/cluster';
+import { createSite, startRedisCluster, takeOver, until } from '@shorthop/cluster';
 import { describeLinkCache, manyIds, useCacheRig } from './cache.contract';
 
 const site = createSite();
@@ -31,6 +31,7 @@ test('a shard that fails over to a lagging replica is healed, and the others kee
 
   rig.store.repairing = false;
   await primary.kill();
+  await takeOver(replica);
   await until(async () => expect(await rig.cached(manyIds)).toContain('old'));
   rig.store.repairing = true;
   await rig.untilCached(manyIds, 'new');

@@ -40,7 +40,7 @@ export function createRepair(
   const { client } = redis;
 
   function attempt<T>(group: number, command: () => Promise<T>): Promise<T | undefined> {
-    return reach.attempt(partOf(redis, group), command);
+    return reach.attemptRepair(partOf(redis, group), command);
   }
 
   async function cachedAmong({ group, marker }: Group, ids: LinkId[]): Promise<LinkId[]> {

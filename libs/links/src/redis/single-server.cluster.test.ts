@@ -82,6 +82,27 @@ test('one round of repair heals the promotion of a lagging replica', async () =>
   await server.start();
 });
 
+test('a Redis that comes back with old entries is repaired before a visit reads it', async () => {
+  const rig = await startRig();
+  await rig.write(['/a'], 'old');
+  await rig.untilCached(['/a'], 'old');
+  await server.command('SAVE');
+  await server.kill();
+  await rig.write(['/a'], 'new');
+  expect(await rig.cached(['/a'])).toEqual([undefined]);
+
+  const seenDuringRepair = [];
+  const { writtenSince } = rig.store;
+  rig.store.writtenSince = async (...range) => {
+    seenDuringRepair.push(...(await rig.cached(['/a'])));
+    return writtenSince(...range);
+  };
+  await server.start();
+  await rig.untilCached(['/a'], 'new');
+  expect(seenDuringRepair).toContain(undefined);
+  expect(seenDuringRepair).not.toContain('old');
+});
+
 test.each([
   ['killed', () => server.kill(), () => server.start()],
   ['frozen', () => server.freeze(), () => server.thaw()],
