@@ -12,7 +12,11 @@ const upGauge = new Gauge({
 /** Down while MongoDB answers but is not in a format that this release may use. */
 export const FORMAT_DEPENDENCY = 'mongodb-migration';
 
-const down = new Set<string>();
+/** An outage often starts with a timeout, and only a later reason names its cause. */
+const MAX_REASONS_LOGGED = 5;
+
+/** For each dependency that is down, the reasons logged so far. */
+const down = new Map<string, Set<string>>();
 
 export function reportDependencyUp(dependency: string): void {
   upGauge.set({ dependency }, 1);
@@ -21,10 +25,13 @@ export function reportDependencyUp(dependency: string): void {
 
 export function reportDependencyDown(dependency: string, cause: unknown): void {
   upGauge.set({ dependency }, 0);
-  if (!down.has(dependency)) log.warn({ dependency, reason: messageOf(cause) }, 'dependency is down');
-  down.add(dependency);
+  const logged = down.get(dependency) ?? new Set();
+  const reason = messageOf(cause);
+  if (logged.has(reason) || logged.size >= MAX_REASONS_LOGGED) return;
+  down.set(dependency, logged.add(reason));
+  log.warn({ dependency, reason }, 'dependency is down');
 }
 
 export function dependenciesDown(): string[] {
-  return [...down].sort();
+  return [...down.keys()].sort();
 }
