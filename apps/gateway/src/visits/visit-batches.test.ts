@@ -1,5 +1,12 @@
 import { UnavailableError } from '@shorthop/platform';
-import { createVisitBatches, GIVE_UP_MS, MAX_ASKED_AGAIN, MAX_WAITING, WORTH_A_CALL } from './visit-batches';
+import {
+  createVisitBatches,
+  GIVE_UP_MS,
+  GIVE_UP_ON_PASSWORD_MS,
+  MAX_ASKED_AGAIN,
+  MAX_WAITING,
+  WORTH_A_CALL,
+} from './visit-batches';
 
 const nextTurn = () => new Promise(setImmediate);
 
@@ -15,7 +22,8 @@ function setUp(answer) {
     },
   };
   const batches = createVisitBatches(redirect, () => time.now);
-  const ask = (code) => new Promise((done) => batches.ask({ code }, ({ kind }) => done(kind)));
+  const ask = (code, fields) =>
+    new Promise((done) => batches.ask({ code, ...fields }, ({ kind }) => done(kind)));
   return { time, calls, ask, batches };
 }
 
@@ -62,6 +70,19 @@ test('gives up on a visit that stays pending', async () => {
   });
   expect(await ask('slow')).toBe('unavailable');
   expect(time.now).toBe(GIVE_UP_MS);
+});
+
+test('waits longer for a password to be checked than for the other visits of its batch', async () => {
+  const { ask, time } = setUp(() => {
+    time.now += 300;
+    return 'pending';
+  });
+  const endOf = (answer) => answer.then(() => time.now);
+  const [plain, guarded] = await Promise.all(
+    [ask('plain'), ask('guarded', { password: 'sesame' })].map(endOf),
+  );
+  expect(plain).toBeLessThan(2 * GIVE_UP_MS);
+  expect(guarded).toBe(GIVE_UP_ON_PASSWORD_MS);
 });
 
 test('is answered by a service whose clock is ahead', async () => {
