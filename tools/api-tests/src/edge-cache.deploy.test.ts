@@ -66,7 +66,7 @@ test('the edge keeps a plain redirect, browsers do not, and what it answers is n
 });
 
 test('it never answers past the expiry', async () => {
-  const { code, expires_at } = await create({ ttl: 8 });
+  const { code, expires_at } = await create({ ttl: 9 });
   await edge.get(`/${code}`).expect(302);
   await edge.get(`/${code}`).expect(302).expect('X-Cache', 'HIT');
   await sleep(Date.parse(expires_at) - Date.now() + 1);

@@ -23,8 +23,8 @@ export function createVisitAnswers(domains: Domains, edgeCacheSeconds: number, c
 
   function cacheControlFor({ sameUntil }: Found): string {
     if (edgeCacheSeconds === 0) return 'no-store';
-    // Caches count in whole seconds, and so can keep an answer one second longer than it says.
-    const seconds = Math.min(edgeCacheSeconds, Math.floor((sameUntil - clock()) / SECOND_MS) - 1);
+    // One second off because caches count in whole seconds, and one for the answer's way there.
+    const seconds = Math.min(edgeCacheSeconds, Math.floor((sameUntil - clock()) / SECOND_MS) - 2);
     return seconds > 0 ? `public, max-age=0, s-maxage=${seconds}` : 'no-store';
   }
 
