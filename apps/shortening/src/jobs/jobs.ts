@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { repeat, SECOND_MS, type Clock, type Stoppable } from '@shorthop/platform';
+import { letOthersRun, repeat, SECOND_MS, type Clock, type Stoppable } from '@shorthop/platform';
 import type { JobStore } from './job-store';
 
 /** Every step is safe to repeat, and leaves what remains in the store, so a crash loses nothing. */
@@ -24,7 +23,7 @@ export async function runJob(job: Job, store: JobStore, clock: Clock, stopping?:
       holdsLease = await store.lease(job.name, holder, clock(), clock() + LEASE_MS);
       if (!holdsLease || !(await job.step())) return;
       // SQLite answers without yielding, and requests are waiting.
-      await nextTurn();
+      await letOthersRun();
     }
   } finally {
     if (holdsLease) await store.release(job.name, holder);

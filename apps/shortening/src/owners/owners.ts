@@ -1,7 +1,6 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { OwnerUpdate, ShorteningService } from '@shorthop/contracts';
 import type { LinkStore } from '@shorthop/links';
-import { MINUTE_MS, SECOND_MS, type Clock } from '@shorthop/platform';
+import { letOthersRun, MINUTE_MS, SECOND_MS, type Clock } from '@shorthop/platform';
 import type { Job } from '../jobs/jobs';
 import type { ModerationStore } from '../moderation/moderation-store';
 import { timedId } from '../moderation/timed-ids';
@@ -78,7 +77,7 @@ export function createOwners({ store, links, moderation, applyStanding, clock }:
       for (let owner = await accept(update); owner.sweep?.isRepeat === false; owner = await accept(update)) {
         if (performance.now() > endsAt) return { done: false };
         await sweepPage(owner, owner.sweep);
-        await nextTurn();
+        await letOthersRun();
       }
       return { done: true };
     },

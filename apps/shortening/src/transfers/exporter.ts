@@ -1,7 +1,6 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { AnalyticsService } from '@shorthop/contracts';
 import type { Domains, Link, LinkStore } from '@shorthop/links';
-import type { Clock } from '@shorthop/platform';
+import { letOthersRun, type Clock } from '@shorthop/platform';
 import { EXPORT_HEADER, exportRows } from './export-rows';
 
 const PAGE_SIZE = 500;
@@ -19,7 +18,7 @@ async function* pagesOf(store: LinkStore, ownerId: string, now: number): AsyncGe
     const page = await store.list({ ownerId, status: 'any', now, limit: PAGE_SIZE, cursor });
     yield page.links;
     cursor = page.nextCursor ?? undefined;
-    await nextTurn();
+    await letOthersRun();
   } while (cursor !== undefined);
 }
 
