@@ -75,10 +75,14 @@ describe.each(faults)('$name', (fault) => {
     const uncached = (await times(8, () => client.create())).map(({ code }) => code);
     const traffic = await startTraffic(client);
     // One visit is not enough: repair may drop a new link's entry if it is filled in the middle of a round.
+    const cached = [...codes, ...traffic.steadyCodes];
     await until(async () => {
-      await Promise.all(codes.map((code) => client.visit(code)));
+      await Promise.all(cached.map((code) => client.visit(code)));
       await traffic.progress(60, 8);
-      for (const code of codes) expect(await servers.redis.command('KEYS', `*/${code}`)).toHaveLength(1);
+      for (const code of cached) {
+        const [key] = await servers.redis.command('KEYS', `*/${code}`);
+        expect(await servers.redis.command('GET', key)).toContain('https://example.com/');
+      }
     });
     await fault.begin(servers.mongo);
 

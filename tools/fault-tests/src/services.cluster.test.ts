@@ -93,6 +93,7 @@ describe.each(faults)('$name', (fault) => {
   async function withDown(instances, during) {
     const codes = await cachedLinks(client, 4);
     const traffic = await startTraffic(client);
+    const signalledAt = performance.now();
     await fault.begin(together(instances));
     const downAt = performance.now();
     await during(codes);
@@ -101,13 +102,13 @@ describe.each(faults)('$name', (fault) => {
     await untilAllWell(client, codes);
     await traffic.stop();
     expect(staleVisits(client.history)).toEqual([]);
-    return downAt;
+    return { signalledAt, downAt };
   }
 
   const untilNamedDown = (instance, name) => until(async () => expect(await instance.down()).toContain(name));
 
   test('one gateway: the other does everything', async () => {
-    const downAt = await withDown([fleet.gateway[0]], async (codes) => {
+    const { downAt } = await withDown([fleet.gateway[0]], async (codes) => {
       client.gateways = [fleet.gateway[1].url];
       expect(await observe(client, codes)).toEqual(ALL_WELL);
       client.gateways = fleet.gateway.map(({ url }) => url);
@@ -120,13 +121,13 @@ describe.each(faults)('$name', (fault) => {
   });
 
   test('one redirect: no visit fails, and at most its last half second goes uncounted', async () => {
-    const downAt = await withDown([fleet.redirect[0]], async (codes) => {
+    const { signalledAt, downAt } = await withDown([fleet.redirect[0]], async (codes) => {
       expect(await observe(client, codes)).toEqual(ALL_WELL);
       expect(await observe(client, codes)).toEqual(ALL_WELL);
     });
     expect(failures([...client.history.visits, ...client.history.writes])).toEqual([]);
     const lastHalfSecond = redirectsServed(client.history).filter(
-      ({ endedAt }) => endedAt > downAt - 500 && endedAt < downAt + 100,
+      ({ endedAt }) => endedAt > signalledAt - 500 && endedAt < downAt + 100,
     );
     // A freeze can cost only the one batch that was being answered. Neither fault counts a visit twice.
     const error = await countingError(client, fault.name === 'killed' ? lastHalfSecond.length : VISITORS + 2);
@@ -134,7 +135,7 @@ describe.each(faults)('$name', (fault) => {
   });
 
   test('one shortening: no write that starts afterwards fails', async () => {
-    const downAt = await withDown([fleet.shortening[0]], async (codes) => {
+    const { downAt } = await withDown([fleet.shortening[0]], async (codes) => {
       expect(await observe(client, codes)).toEqual(ALL_WELL);
       expect(await observe(client, codes)).toEqual(ALL_WELL);
     });
