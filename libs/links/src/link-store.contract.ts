@@ -304,7 +304,9 @@ export function linkStoreContract(open) {
       ];
       const links = [{}, {}, ...others].map((fields) => aLink({ ...same, ...fields }));
       await store.insert(links);
-      expect(await store.findReusable(same.ownerId, same.longUrl)).toEqual([links[1], links[0]]);
+      const urls = ['https://unseen.example/', same.longUrl];
+      const offers = await Promise.all(urls.map((url) => store.findReusable(same.ownerId, url)));
+      expect(offers).toEqual([[], [links[1], links[0]]]);
     });
 
     test('finds links by any destination’s host or a domain above it', async () => {

@@ -8,5 +8,6 @@ export * from './passwords';
 export * from './repeat';
 export * from './request-id';
 export * from './secrets';
+export * from './share-calls';
 export * from './time';
 export * from './window-counter';

@@ -1,6 +1,7 @@
 import {
   IN_TIME,
   recordFinder,
+  recordLookup,
   unlessDuplicate,
   type Keyed,
   type Mongo,
@@ -30,7 +31,7 @@ export function createMongoAccountStore(mongo: Mongo): AccountStore {
       );
       return inserted ? 'stored' : 'email_taken';
     },
-    findById: async (_id) => (await find({ _id }))[0] ?? null,
+    findById: recordLookup<Account>(mongo, accountsCollection.name, 'id'),
     findByEmail: async (email) => (await find({ email }))[0] ?? null,
     async replace(account, revision) {
       const replaced = await unlessDuplicate(

@@ -1,6 +1,7 @@
 import {
   IN_TIME,
   recordFinder,
+  recordLookup,
   type Keyed,
   type Mongo,
   type MongoCollection,
@@ -21,7 +22,7 @@ export function createMongoApiKeyStore(mongo: Mongo): ApiKeyStore {
     async add(key) {
       await guard(() => keys.insertOne({ _id: key.id, ...key }, IN_TIME));
     },
-    findByHash: async (keyHash) => (await find({ keyHash }))[0] ?? null,
+    findByHash: recordLookup<ApiKey>(mongo, apiKeysCollection.name, 'keyHash'),
     listOf: (accountId) => find({ accountId }, { sort: { createdAt: -1, _id: 1 } }),
     async remove(accountId, _id) {
       const { deletedCount } = await guard(() => keys.deleteOne({ _id, accountId }, IN_TIME));

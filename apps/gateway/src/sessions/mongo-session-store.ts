@@ -1,6 +1,6 @@
 import {
   IN_TIME,
-  recordFinder,
+  recordLookup,
   removeExpiredFrom,
   type Keyed,
   type Mongo,
@@ -13,13 +13,12 @@ export const sessionsCollection: MongoCollection = { name: 'sessions', indexes: 
 export function createMongoSessionStore(mongo: Mongo): SessionStore {
   const { db, guard } = mongo;
   const sessions = db.collection<Keyed<Session>>(sessionsCollection.name);
-  const find = recordFinder<Session>(mongo, sessionsCollection.name);
 
   return {
     async add(session) {
       await guard(() => sessions.insertOne({ _id: session.id, ...session }, IN_TIME));
     },
-    find: async (_id) => (await find({ _id }))[0] ?? null,
+    find: recordLookup<Session>(mongo, sessionsCollection.name, 'id'),
     async rotate(_id, refreshHash, renewal) {
       const { matchedCount } = await guard(() =>
         sessions.updateOne({ _id, refreshHash }, { $set: renewal }, IN_TIME),

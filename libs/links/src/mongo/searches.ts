@@ -1,11 +1,12 @@
 import type { Filter } from 'mongodb';
 import * as z from 'zod';
-import type { Mongo } from '@shorthop/platform/mongo';
+import { shareCalls } from '@shorthop/platform';
+import { IN_TIME, type Mongo } from '@shorthop/platform/mongo';
 import { decodeCursor, encodeCursor, foldText, MAX_REUSABLE } from '../link-queries';
 import type { LinkPage, LinkQuery, LinkStore, PageRequest } from '../link-store';
 import { urlKeyOf, type LinkDocument } from './documents';
 import { findLinks } from './reads';
-import { NEWEST_FIRST } from './schema';
+import { linksIn, NEWEST_FIRST, NEWEST_STATE } from './schema';
 
 type LinkFilter = Filter<LinkDocument>;
 
@@ -46,14 +47,25 @@ export function createMongoSearches(mongo: Mongo): Pick<LinkStore, 'list' | 'fin
     };
   }
 
+  /** Most creates name a new destination, which one question to the shards settles for many of them. */
+  const isKnown = shareCalls(async (urlKeys: string[]) => {
+    const known = await mongo.guard(() =>
+      linksIn(mongo).distinct('urlKey', { urlKey: { $in: urlKeys } }, { ...NEWEST_STATE, ...IN_TIME }),
+    );
+    return urlKeys.map((urlKey) => known.includes(urlKey));
+  });
+
   return {
     list: (query) => pageOf(listFilter(query), query),
     findByHosts: (hosts, page) => pageOf({ hosts: { $in: hosts } }, page),
-    findReusable: (ownerId, longUrl) =>
-      findLinks(
+    async findReusable(ownerId, longUrl) {
+      const urlKey = urlKeyOf(ownerId, longUrl);
+      if (!(await isKnown(urlKey))) return [];
+      return findLinks(
         mongo,
-        { urlKey: urlKeyOf(ownerId, longUrl), ownerId, longUrl, reusable: true, _id: { $regex: '^/' } },
+        { urlKey, ownerId, longUrl, reusable: true, _id: { $regex: '^/' } },
         { sort: NEWEST_FIRST, limit: MAX_REUSABLE, hint: { urlKey: 1, ...NEWEST_FIRST } },
-      ),
+      );
+    },
   };
 }

@@ -1,5 +1,6 @@
 import type { MongoBulkWriteError } from 'mongodb';
 import pLimit from 'p-limit';
+import { shareCalls } from '@shorthop/platform';
 import { IN_TIME, isDuplicateKey, type Mongo } from '@shorthop/platform/mongo';
 import type { Link } from '../link';
 import type { LinkReplacement, LinkStore } from '../link-store';
@@ -68,11 +69,15 @@ export function createMongoWrites(
     return matchedCount === 1;
   }
 
+  async function insertAll(links: Link[]): Promise<boolean[]> {
+    const lost = await lostOf(await insertLinks(mongo, links));
+    return links.map((link) => !lost.has(link));
+  }
+  // Many single inserts at once can keep each other waiting for seconds inside a busy server.
+  const insertOne = shareCalls(insertAll);
+
   return {
-    async insert(links) {
-      const lost = await lostOf(await insertLinks(mongo, links));
-      return links.map((link) => !lost.has(link));
-    },
+    insert: (links) => (links.length > 1 ? insertAll(links) : Promise.all(links.map(insertOne))),
 
     async replace(replacements) {
       await archiveLastChanges(replacements);

@@ -1,5 +1,6 @@
 import type { Filter, FindOptions } from 'mongodb';
 import type { Dataset } from '../datasets';
+import { shareCalls } from '../share-calls';
 import { SECOND_MS } from '../time';
 import { MONGO_DEADLINE_MS, type Mongo } from './connection';
 import { isDuplicateKey } from './errors';
@@ -19,6 +20,20 @@ export function recordFinder<Stored>({ db, guard }: Mongo, name: string): FindRe
     guard(() =>
       collection.find<Keyed<Stored>>(filter, { ...IN_TIME, ...options, projection: { _id: 0 } }).toArray(),
     );
+}
+
+/** Finds a record by a unique field, for reads that every API call makes. */
+export function recordLookup<Stored>(
+  mongo: Mongo,
+  name: string,
+  field: keyof Stored & string,
+): (value: string) => Promise<Stored | null> {
+  const find = recordFinder<Record<string, unknown>>(mongo, name);
+  return shareCalls(async (values: string[]) => {
+    const found = await find({ [field === 'id' ? '_id' : field]: { $in: [...new Set(values)] } });
+    const byValue = new Map(found.map((record) => [record[field], record as Stored]));
+    return values.map((value) => byValue.get(value) ?? null);
+  });
 }
 
 export async function removeExpiredFrom({ db, guard }: Mongo, name: string, now: number): Promise<void> {
