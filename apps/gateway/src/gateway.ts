@@ -117,7 +117,7 @@ export async function createGateway(parts: GatewayOptions): Promise<Gateway> {
   serveSessions(app, { accounts, sessions, cookie, limiter });
   serveUsers(app, { access, accounts, accountMail, sessions, limiter });
   serveApiKeys(app, stores.apiKeys, clock);
-  serveAccountMail(app, accountMail, limiter);
+  serveAccountMail(app, { accountMail, ownerSync, limiter });
   serveSuspensions(app, { accounts, ownerSync, clock });
   serveInstance(app, { instance, callers, cookie, challenges, limiter });
   serveWebApp(app, parts.webRoot);

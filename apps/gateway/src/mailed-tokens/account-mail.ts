@@ -10,7 +10,7 @@ export interface AccountMail {
   /** For a call that has done its own work already, and must not fail for want of mail. */
   offerConfirmation(account: Account): Promise<void>;
   resendConfirmation(accountId: string): Promise<void>;
-  confirm(token: string): Promise<void>;
+  confirm(token: string): Promise<Account>;
   sendReset(email: string): Promise<void>;
   reset(token: string, password: string): Promise<void>;
 }
@@ -61,13 +61,17 @@ export function createAccountMail({
     return found;
   }
 
-  /** The token goes last, so that an outage on the way leaves it usable. */
-  async function redeem(purpose: Purpose, token: MailedToken, change: AccountChange): Promise<boolean> {
-    await accounts.change(token.accountId, (current) => {
+  /** The token goes last, so that an outage on the way leaves it usable. Null if another call used it first. */
+  async function redeem(
+    purpose: Purpose,
+    token: MailedToken,
+    change: AccountChange,
+  ): Promise<Account | null> {
+    const account = await accounts.change(token.accountId, (current) => {
       if (purpose.stampOf(current) !== token.stamp) throw deadToken();
       return change;
     });
-    return store.remove(token.hash);
+    return (await store.remove(token.hash)) ? account : null;
   }
 
   return {
@@ -84,7 +88,9 @@ export function createAccountMail({
     },
     async confirm(token) {
       const found = await findLive(confirmation, token);
-      if (!(await redeem(confirmation, found, { emailVerified: true }))) throw deadToken();
+      const account = await redeem(confirmation, found, { emailVerified: true });
+      if (!account) throw deadToken();
+      return account;
     },
     async sendReset(email) {
       const via = requireMailer();

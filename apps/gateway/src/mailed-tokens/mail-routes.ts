@@ -1,10 +1,17 @@
 import { operations } from '@shorthop/contracts';
 import { route } from '@shorthop/http';
 import type { Router } from 'express';
+import type { OwnerSync } from '../accounts/owner-sync';
 import type { Limiter } from '../rate-limits/limiter';
 import type { AccountMail } from './account-mail';
 
-export function serveAccountMail(router: Router, accountMail: AccountMail, limiter: Limiter): void {
+interface MailRouteParts {
+  accountMail: AccountMail;
+  ownerSync: OwnerSync;
+  limiter: Limiter;
+}
+
+export function serveAccountMail(router: Router, { accountMail, ownerSync, limiter }: MailRouteParts): void {
   route(router, operations.resendVerification, async ({ caller, request }) => {
     await limiter.take('mailRequests', limiter.addressOf(request));
     await accountMail.resendConfirmation(caller.id);
@@ -12,7 +19,8 @@ export function serveAccountMail(router: Router, accountMail: AccountMail, limit
   });
 
   route(router, operations.verifyEmail, async ({ body }) => {
-    await accountMail.confirm(body.token);
+    // At once, so that no reminder which falls due from now on passes this address by.
+    await ownerSync.push(await accountMail.confirm(body.token));
     return { status: 204 };
   });
 
