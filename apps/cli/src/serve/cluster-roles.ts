@@ -14,12 +14,13 @@ import { createRedisWindowCounter, type Redis } from '@shorthop/platform/redis';
 import type { Settings } from '../settings/settings';
 import type { Role } from './roles';
 
-/** What a role is wired to. A connection opens when it is first asked for. */
+/** What a role is wired to. */
 export interface Wiring {
   settings: Settings;
   secret: string;
   mongo: Mongo;
-  redis: () => Redis;
+  /** One for each role, so that a visit's short deadline cannot open the circuit breaker on a write. */
+  openRedis: () => Redis;
   kafka: KafkaConnection;
   /** Whatever is handed over here is stopped before everything that was handed over earlier. */
   keep: <Part extends Stoppable>(part: Part) => Part;
@@ -65,13 +66,15 @@ export const clusterRoles: Record<Role, ClusterRole> = {
 
   redirect: {
     calls: [],
-    async start({ mongo, redis, kafka, keep, offer }) {
+    async start({ mongo, openRedis, kafka, keep, offer }) {
       const { createClickRecorder } = await import('@shorthop/clicks');
       const { createKafkaClickSink } = await import('@shorthop/clicks/kafka');
       const { createMongoRouteStore } = await import('@shorthop/links/mongo');
       const { createCachedRoutes } = await import('@shorthop/links/redis');
       const { createRedirect } = await import('@shorthop/redirect');
-      const routes = keep(createCachedRoutes({ redis: redis(), store: createMongoRouteStore(mongo), clock }));
+      const routes = keep(
+        createCachedRoutes({ redis: openRedis(), store: createMongoRouteStore(mongo), clock }),
+      );
       const clicks = keep(createClickRecorder({ sink: keep(createKafkaClickSink(kafka)) }));
       offer(redirectContract, createRedirect({ routes, clicks, clock }));
       return null;
@@ -80,14 +83,15 @@ export const clusterRoles: Record<Role, ClusterRole> = {
 
   shortening: {
     calls: ['keygen', 'analytics'],
-    async start({ settings, secret, mongo, redis, keep, offer, reach }) {
+    async start({ settings, secret, mongo, openRedis, keep, offer, reach }) {
       const { createRedisLinkCache } = await import('@shorthop/links/redis');
       const { openMongoStorage } = await import('@shorthop/shortening/mongo');
       const { startShortening } = await import('./start-shortening');
+      const redis = openRedis();
       const shortening = await startShortening(settings, secret, {
         stores: openMongoStorage(mongo).stores,
-        cache: createRedisLinkCache(redis()),
-        counter: createRedisWindowCounter(redis()),
+        cache: createRedisLinkCache(redis),
+        counter: createRedisWindowCounter(redis),
         keygen: reach(keygenContract),
         analytics: reach(analyticsContract),
       });
@@ -98,12 +102,12 @@ export const clusterRoles: Record<Role, ClusterRole> = {
 
   gateway: {
     calls: ['shortening', 'redirect'],
-    async start({ settings, secret, mongo, redis, keep, reach, shorteningApi }) {
+    async start({ settings, secret, mongo, openRedis, keep, reach, shorteningApi }) {
       const { openMongoStorage } = await import('@shorthop/gateway/mongo');
       const { startGateway } = await import('./start-gateway');
       const gateway = await startGateway(settings, secret, {
         stores: openMongoStorage(mongo).stores,
-        counter: createRedisWindowCounter(redis()),
+        counter: createRedisWindowCounter(openRedis()),
         redirect: reach(redirectContract),
         shortening: reach(shorteningContract),
         shorteningUpstream: await shorteningApi(),

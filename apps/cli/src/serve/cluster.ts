@@ -4,7 +4,7 @@ import { awaitingGoAhead, createUpstream, deriveCallKey, sendProblem, type Upstr
 import { connectService, serveService, type CallHandler } from '@shorthop/http/remote';
 import type { Stoppable } from '@shorthop/platform';
 import { connectKafka } from '@shorthop/platform/kafka';
-import { connectRedis, type Redis } from '@shorthop/platform/redis';
+import { connectRedis } from '@shorthop/platform/redis';
 import { watchClusterBackups } from '../backup/ledger/watch-cluster';
 import { kafkaOptions, redisOptions } from '../settings/cluster';
 import { MIN_SECRET_LENGTH } from '../settings/server';
@@ -60,7 +60,6 @@ export async function startCluster(settings: Settings, roles: Role[]): Promise<R
   const mongo = openMongo(settings);
   keep({ stop: () => mongo.close() });
   if (roles.includes('gateway')) keep(await watchClusterBackups(mongo));
-  let redis: Redis | undefined;
   const services = new Map<string, unknown>();
   const handlers: CallHandler[] = [];
   let api = refuse;
@@ -71,11 +70,10 @@ export async function startCluster(settings: Settings, roles: Role[]): Promise<R
     mongo,
     kafka: connectKafka(kafkaOptions(settings)),
     keep,
-    redis() {
-      if (redis) return redis;
-      const opened = (redis = connectRedis(redisOptions(settings)));
-      keep({ stop: () => opened.close() });
-      return opened;
+    openRedis() {
+      const redis = connectRedis(redisOptions(settings));
+      keep({ stop: () => redis.close() });
+      return redis;
     },
     offer(contract, service) {
       services.set(contract.name, service);
