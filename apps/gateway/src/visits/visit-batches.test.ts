@@ -72,17 +72,16 @@ test('gives up on a visit that stays pending', async () => {
   expect(time.now).toBe(GIVE_UP_MS);
 });
 
-test('waits longer for a password to be checked than for the other visits of its batch', async () => {
-  const { ask, time } = setUp(() => {
-    time.now += 300;
+test('asks again for a visit with a password apart from the others, and for longer', async () => {
+  const { ask, time, calls } = setUp((code, call) => {
+    if (code === 'plain') return call === 1 ? 'pending' : 'found';
+    time.now += 1000;
     return 'pending';
   });
-  const endOf = (answer) => answer.then(() => time.now);
-  const [plain, guarded] = await Promise.all(
-    [ask('plain'), ask('guarded', { password: 'sesame' })].map(endOf),
-  );
-  expect(plain).toBeLessThan(2 * GIVE_UP_MS);
-  expect(guarded).toBe(GIVE_UP_ON_PASSWORD_MS);
+  const answers = await Promise.all([ask('plain'), ask('guarded', { password: 'sesame' })]);
+  expect(answers).toEqual(['found', 'unavailable']);
+  expect(calls.slice(0, 3)).toEqual([['plain', 'guarded'], ['plain'], ['guarded']]);
+  expect(time.now).toBe(GIVE_UP_ON_PASSWORD_MS);
 });
 
 test('is answered by a service whose clock is ahead', async () => {

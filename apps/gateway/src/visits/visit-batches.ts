@@ -28,7 +28,7 @@ export const MAX_WAITING = 10_000;
 export const MAX_ASKED_AGAIN = 5000;
 export const GIVE_UP_MS = 3000;
 /** A password waits its turn to be hashed, on a thread that gives way to visits. */
-export const GIVE_UP_ON_PASSWORD_MS = 15_000;
+export const GIVE_UP_ON_PASSWORD_MS = 10_000;
 /** A call to another process costs as much as dozens of visits, so a second one waits this long to fill up. */
 const LINGER_MS = 8;
 /** With two calls of this size out, redirect works on one while this thread answers the other. */
@@ -36,9 +36,7 @@ export const WORTH_A_CALL = 32;
 const COUNT_WITHIN_MS = redirectContract.calls.resolve.deadlineMs;
 const UNAVAILABLE: FinalOutcome = { kind: 'unavailable' };
 
-function patienceOf({ password }: Visit): number {
-  return password === undefined ? GIVE_UP_MS : GIVE_UP_ON_PASSWORD_MS;
-}
+const hasPassword = ({ visit }: Waiting): boolean => visit.password !== undefined;
 
 /** Sends the visits of each event-loop turn to the redirect service in one call. */
 export function createVisitBatches(redirect: RedirectService, clock: Clock): VisitBatches {
@@ -70,31 +68,40 @@ export function createVisitBatches(redirect: RedirectService, clock: Clock): Vis
   }
 
   /** Returns the visits that are still open. */
-  function settle(batch: Waiting[], outcomes: VisitOutcome[], askedAt: number): Waiting[] {
+  function settle(batch: Waiting[], outcomes: VisitOutcome[]): Waiting[] {
     return batch.filter((one, index) => {
       const outcome = outcomes[index] ?? UNAVAILABLE;
-      if (outcome.kind !== 'pending' && outcome.kind !== 'late') finish(one, outcome);
-      else if (clock() - askedAt < patienceOf(one.visit)) return true;
-      else finish(one, UNAVAILABLE);
+      if (outcome.kind === 'pending' || outcome.kind === 'late') return true;
+      finish(one, outcome);
       return false;
     });
+  }
+
+  async function askAgain(visits: Waiting[], firstOutcomes: VisitOutcome[], giveUpAt: number): Promise<void> {
+    let open = visits;
+    let outcomes = firstOutcomes;
+    while (open.length > 0 && clock() < giveUpAt && askedAgain + open.length <= MAX_ASKED_AGAIN) {
+      askedAgain += open.length;
+      // Hearing "late" at all can mean that the clocks differ, which must not stop redirects.
+      outcomes = await call(open, outcomes[0]?.kind === 'late' ? MINUTE_MS : COUNT_WITHIN_MS);
+      askedAgain -= open.length;
+      open = settle(open, outcomes);
+    }
+    for (const one of open) finish(one, UNAVAILABLE);
   }
 
   async function send(batch: Waiting[]): Promise<void> {
     const askedAt = clock();
     firstCalls += 1;
-    let outcomes = await call(batch, COUNT_WITHIN_MS);
+    const outcomes = await call(batch, COUNT_WITHIN_MS);
     firstCalls -= 1;
     if (firstCalls === 0 || gathering.length >= WORTH_A_CALL) flush();
-    let open = settle(batch, outcomes, askedAt);
-    while (open.length > 0 && askedAgain + open.length <= MAX_ASKED_AGAIN) {
-      askedAgain += open.length;
-      // Hearing "late" at all can mean that the clocks differ, which must not stop redirects.
-      outcomes = await call(open, outcomes[0]?.kind === 'late' ? MINUTE_MS : COUNT_WITHIN_MS);
-      askedAgain -= open.length;
-      open = settle(open, outcomes, askedAt);
-    }
-    for (const one of open) finish(one, UNAVAILABLE);
+    const open = settle(batch, outcomes);
+    if (open.length === 0) return;
+    // Apart, or a slow hash would hold up the visits that only wait for the store.
+    const [guarded, plain] = [open.filter(hasPassword), open.filter((one) => !hasPassword(one))];
+    void askAgain(plain, outcomes, askedAt + GIVE_UP_MS);
+    void askAgain(guarded, outcomes, askedAt + GIVE_UP_ON_PASSWORD_MS);
   }
 
   function flush(): void {
