@@ -96,7 +96,10 @@ describe('a blocklist', () => {
     const reused = await createOnce('reused').expect(200);
     appendFileSync(plainList, 'turned.example\n');
     await untilBlocked(live.code);
-    await untilBlocked(made.body.code);
+    // Not by visits: one that got through would add a click to the answers compared below.
+    await eventually(async () =>
+      expect((await owner.get(`/links/${made.body.code}`)).body.status).toBe('blocked'),
+    );
 
     await createOnce('made').expect(201, made.body);
     await createOnce('reused').expect(200, reused.body);
