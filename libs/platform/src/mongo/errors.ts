@@ -50,6 +50,11 @@ function codesOf(error: MongoServerError): unknown[] {
   return [error.code, ...each.map(({ code }) => code)];
 }
 
+/** The driver passes these on unwrapped when a server goes away in the middle of a send. */
+function isSocketError({ code, syscall }: NodeJS.ErrnoException): boolean {
+  return code === 'EPIPE' || syscall !== undefined;
+}
+
 export function isMongoOutage(error: Error): boolean {
   if (error instanceof MongoWriteConcernError) return true;
   if (error instanceof MongoServerError) return codesOf(error).some(isOutageCode);
@@ -60,7 +65,7 @@ export function isMongoOutage(error: Error): boolean {
     MongoTopologyClosedError,
   ];
   if (error instanceof MongoAPIError) return closed.some((kind) => error instanceof kind);
-  return error instanceof MongoError;
+  return error instanceof MongoError || isSocketError(error);
 }
 
 /** For a bulk write: whether duplicate keys are all that went wrong. */
