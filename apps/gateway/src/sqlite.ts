@@ -24,7 +24,7 @@ export function openSqliteStorage(dataDir: string): Storage<GatewayStores> {
   const database = openDatabase(join(dataDir, 'accounts.db'));
   // Otherwise a deleted account's name and address would stay in the file's free pages.
   database.pragma('secure_delete = ON');
-  migrate(database, { name: 'gateway', migrations: [tablesSql.join('')], oldestUser: 1 });
+  migrate(database, { name: 'gateway', migrations: [tablesSql.join('')], minCompatibleVersion: 1 });
   const outbox = openSqliteOutbox(dataDir, 'gateway');
 
   return {

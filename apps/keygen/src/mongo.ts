@@ -4,7 +4,7 @@ import { createMongoCounterStore } from './counters/mongo-counter-store';
 import type { KeygenStores } from './keygen';
 
 export const mongoSchemas: MongoSchema[] = [
-  { name: 'counters', version: 1, oldestUser: 1, collections: [{ name: 'counters' }] },
+  { name: 'counters', version: 1, minCompatibleVersion: 1, collections: [{ name: 'counters' }] },
 ];
 
 export function openMongoStorage(mongo: Mongo): Storage<KeygenStores> {

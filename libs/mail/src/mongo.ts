@@ -20,7 +20,7 @@ export const outboxMongoSchemas: MongoSchema[] = [
   {
     name: 'mail',
     version: 1,
-    oldestUser: 1,
+    minCompatibleVersion: 1,
     collections: [
       { name: 'outbox', indexes: [{ key: { sender: 1, dueAt: 1, queuedAt: 1 } }] },
       { name: 'mail_quotas', indexes: [{ key: { askedAt: 1 } }] },

@@ -7,7 +7,7 @@ import type { ClaimedMail, OutboxStore, QueuedMail, Sender } from './outbox-stor
 
 const schema = {
   name: 'mail',
-  oldestUser: 1,
+  minCompatibleVersion: 1,
   migrations: [
     `CREATE TABLE outbox (
        id TEXT PRIMARY KEY, sender TEXT NOT NULL, quota TEXT NOT NULL, mail TEXT,

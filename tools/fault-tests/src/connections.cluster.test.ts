@@ -9,7 +9,7 @@ describe('MongoDB', () => {
   const schema = {
     name: 'things',
     version: 1,
-    oldestUser: 1,
+    minCompatibleVersion: 1,
     collections: [{ name: 'things', indexes: [{ key: { owner: 1 } }], shardKey: { _id: 'hashed' } }],
   };
   const freshMongo = useMongo([schema]);
@@ -36,12 +36,12 @@ describe('MongoDB', () => {
 
   test('a release uses a newer format only while that format allows it', async () => {
     const mongo = await freshMongo();
-    await migrateMongo(mongo, [{ ...schema, version: 2, oldestUser: 1 }]);
+    await migrateMongo(mongo, [{ ...schema, version: 2, minCompatibleVersion: 1 }]);
     await migrateMongo(mongo, [schema]);
     await mongo.check();
     expect(await mongo.db.collection('formats').findOne()).toMatchObject({ version: 2 });
 
-    await migrateMongo(mongo, [{ ...schema, version: 3, oldestUser: 2 }]);
+    await migrateMongo(mongo, [{ ...schema, version: 3, minCompatibleVersion: 2 }]);
     await until(() => expect(mongo.check()).rejects.toThrow('from a newer Shorthop'));
     await expect(insert(mongo, 'old')).rejects.toThrow(UnavailableError);
     await expect(migrateMongo(mongo, [schema])).rejects.toThrow(OperatorError);

@@ -1,5 +1,5 @@
 import {
-  IN_TIME,
+  maxTimeMS,
   recordFinder,
   recordLookup,
   unlessDuplicate,
@@ -27,7 +27,7 @@ export function createMongoAccountStore(mongo: Mongo): AccountStore {
   return {
     async add(account) {
       const inserted = await unlessDuplicate(
-        guard(() => accounts.insertOne({ _id: account.id, ...account }, IN_TIME)),
+        guard(() => accounts.insertOne({ _id: account.id, ...account }, { maxTimeMS })),
       );
       return inserted ? 'stored' : 'email_taken';
     },
@@ -35,7 +35,7 @@ export function createMongoAccountStore(mongo: Mongo): AccountStore {
     findByEmail: async (email) => (await find({ email }))[0] ?? null,
     async replace(account, revision) {
       const replaced = await unlessDuplicate(
-        guard(() => accounts.replaceOne({ _id: account.id, revision }, account, IN_TIME)),
+        guard(() => accounts.replaceOne({ _id: account.id, revision }, account, { maxTimeMS })),
       );
       if (!replaced) return 'email_taken';
       return replaced.matchedCount > 0 ? 'stored' : 'stale';
@@ -43,10 +43,12 @@ export function createMongoAccountStore(mongo: Mongo): AccountStore {
     listBehind: (afterId, limit) =>
       find({ linksBehind: true, _id: { $gt: afterId } }, { sort: { _id: 1 }, limit }),
     async markCaughtUp(_id, revision) {
-      await guard(() => accounts.updateOne({ _id, revision }, { $set: { linksBehind: false } }, IN_TIME));
+      await guard(() =>
+        accounts.updateOne({ _id, revision }, { $set: { linksBehind: false } }, { maxTimeMS }),
+      );
     },
     async remove(_id) {
-      await guard(() => accounts.deleteOne({ _id }, IN_TIME));
+      await guard(() => accounts.deleteOne({ _id }, { maxTimeMS }));
     },
   };
 }

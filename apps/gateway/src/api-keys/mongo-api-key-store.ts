@@ -1,5 +1,5 @@
 import {
-  IN_TIME,
+  maxTimeMS,
   recordFinder,
   recordLookup,
   type Keyed,
@@ -20,16 +20,16 @@ export function createMongoApiKeyStore(mongo: Mongo): ApiKeyStore {
 
   return {
     async add(key) {
-      await guard(() => keys.insertOne({ _id: key.id, ...key }, IN_TIME));
+      await guard(() => keys.insertOne({ _id: key.id, ...key }, { maxTimeMS }));
     },
     findByHash: recordLookup<ApiKey>(mongo, apiKeysCollection.name, 'keyHash'),
     listOf: (accountId) => find({ accountId }, { sort: { createdAt: -1, _id: 1 } }),
     async remove(accountId, _id) {
-      const { deletedCount } = await guard(() => keys.deleteOne({ _id, accountId }, IN_TIME));
+      const { deletedCount } = await guard(() => keys.deleteOne({ _id, accountId }, { maxTimeMS }));
       return deletedCount > 0;
     },
     async removeAllOf(accountId) {
-      await guard(() => keys.deleteMany({ accountId }, IN_TIME));
+      await guard(() => keys.deleteMany({ accountId }, { maxTimeMS }));
     },
   };
 }

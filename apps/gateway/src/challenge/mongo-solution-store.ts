@@ -1,5 +1,5 @@
 import {
-  IN_TIME,
+  maxTimeMS,
   removeExpiredFrom,
   unlessDuplicate,
   type Keyed,
@@ -19,7 +19,8 @@ export function createMongoSolutionStore(mongo: Mongo): SolutionStore {
   return {
     async spend(_id, expiresAt) {
       return (
-        (await unlessDuplicate(mongo.guard(() => solutions.insertOne({ _id, expiresAt }, IN_TIME)))) !== false
+        (await unlessDuplicate(mongo.guard(() => solutions.insertOne({ _id, expiresAt }, { maxTimeMS })))) !==
+        false
       );
     },
     removeExpired: (now) => removeExpiredFrom(mongo, solutionsCollection.name, now),

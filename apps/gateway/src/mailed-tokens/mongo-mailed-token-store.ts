@@ -1,5 +1,5 @@
 import {
-  IN_TIME,
+  maxTimeMS,
   recordFinder,
   removeExpiredFrom,
   type Keyed,
@@ -20,11 +20,11 @@ export function createMongoMailedTokenStore(mongo: Mongo): MailedTokenStore {
 
   return {
     async add(token) {
-      await guard(() => tokens.insertOne({ _id: token.hash, ...token }, IN_TIME));
+      await guard(() => tokens.insertOne({ _id: token.hash, ...token }, { maxTimeMS }));
     },
     find: async (_id) => (await find({ _id }))[0] ?? null,
     async remove(_id) {
-      const { deletedCount } = await guard(() => tokens.deleteOne({ _id }, IN_TIME));
+      const { deletedCount } = await guard(() => tokens.deleteOne({ _id }, { maxTimeMS }));
       return deletedCount > 0;
     },
     removeExpired: (now) => removeExpiredFrom(mongo, mailedTokensCollection.name, now),

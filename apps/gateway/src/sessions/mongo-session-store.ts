@@ -1,5 +1,5 @@
 import {
-  IN_TIME,
+  maxTimeMS,
   recordLookup,
   removeExpiredFrom,
   type Keyed,
@@ -16,20 +16,20 @@ export function createMongoSessionStore(mongo: Mongo): SessionStore {
 
   return {
     async add(session) {
-      await guard(() => sessions.insertOne({ _id: session.id, ...session }, IN_TIME));
+      await guard(() => sessions.insertOne({ _id: session.id, ...session }, { maxTimeMS }));
     },
     find: recordLookup<Session>(mongo, sessionsCollection.name, 'id'),
     async rotate(_id, refreshHash, renewal) {
       const { matchedCount } = await guard(() =>
-        sessions.updateOne({ _id, refreshHash }, { $set: renewal }, IN_TIME),
+        sessions.updateOne({ _id, refreshHash }, { $set: renewal }, { maxTimeMS }),
       );
       return matchedCount > 0;
     },
     async restamp(_id, passwordStamp) {
-      await guard(() => sessions.updateOne({ _id }, { $set: { passwordStamp } }, IN_TIME));
+      await guard(() => sessions.updateOne({ _id }, { $set: { passwordStamp } }, { maxTimeMS }));
     },
     async remove(_id) {
-      await guard(() => sessions.deleteOne({ _id }, IN_TIME));
+      await guard(() => sessions.deleteOne({ _id }, { maxTimeMS }));
     },
     removeExpired: (now) => removeExpiredFrom(mongo, sessionsCollection.name, now),
   };

@@ -5,7 +5,7 @@ const FORMAT_1 =
   'CREATE TABLE counters (length INTEGER PRIMARY KEY, next INTEGER NOT NULL, key TEXT NOT NULL) STRICT';
 
 export function createSqliteCounterStore(database: Database): CounterStore {
-  migrate(database, { name: 'counters', migrations: [FORMAT_1], oldestUser: 1 });
+  migrate(database, { name: 'counters', migrations: [FORMAT_1], minCompatibleVersion: 1 });
   const upsert = database.prepare<[number, number, string], Counter>(
     'INSERT INTO counters VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET next = next + excluded.next RETURNING next, key',
   );

@@ -1,10 +1,10 @@
-import { IN_TIME, recordFinder, type Keyed, type Mongo, type MongoSchema } from '@shorthop/platform/mongo';
+import { maxTimeMS, recordFinder, type Keyed, type Mongo, type MongoSchema } from '@shorthop/platform/mongo';
 import type { Notice, ReminderStore } from './reminder-store';
 
 export const reminderMongoSchema: MongoSchema = {
   name: 'reminders',
   version: 1,
-  oldestUser: 1,
+  minCompatibleVersion: 1,
   collections: [
     { name: 'notices', indexes: [{ key: { recipient: 1, _id: 1 } }] },
     { name: 'unsubscriptions' },
@@ -31,18 +31,19 @@ export function mongoReminderStore(mongo: Mongo): ReminderStore {
       const [first] = await find({}, { sort, limit: 1 });
       if (!first) return null;
       const { recipient } = first;
-      const count = await guard(() => notices.countDocuments({ recipient }, IN_TIME));
+      const count = await guard(() => notices.countDocuments({ recipient }, { maxTimeMS }));
       return { recipient, linkIds: await linkIdsOf(recipient, maxLinks), count };
     },
     async removeNotices(recipient, limit) {
       const ids = await linkIdsOf(recipient, limit);
-      await guard(() => notices.deleteMany({ _id: { $in: ids } }, IN_TIME));
+      await guard(() => notices.deleteMany({ _id: { $in: ids } }, { maxTimeMS }));
     },
     async setUnsubscribed(id, isUnsubscribed) {
       if (isUnsubscribed)
         await guard(() => unsubscriptions.replaceOne({ _id: id }, { id }, { upsert: true }));
       else await guard(() => unsubscriptions.deleteOne({ _id: id }));
     },
-    isUnsubscribed: async (_id) => (await guard(() => unsubscriptions.findOne({ _id }, IN_TIME))) !== null,
+    isUnsubscribed: async (_id) =>
+      (await guard(() => unsubscriptions.findOne({ _id }, { maxTimeMS }))) !== null,
   };
 }

@@ -6,7 +6,7 @@ const RECORD = "record TEXT NOT NULL, id TEXT NOT NULL UNIQUE AS (record ->> 'id
 export function sqliteReminderStore(database: Database): ReminderStore {
   migrate(database, {
     name: 'reminders',
-    oldestUser: 1,
+    minCompatibleVersion: 1,
     migrations: [
       `CREATE TABLE notices (${RECORD}, recipient TEXT NOT NULL AS (record ->> 'recipient')) STRICT;
        CREATE INDEX notices_by_recipient ON notices (recipient, id);

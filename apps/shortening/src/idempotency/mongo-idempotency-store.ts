@@ -6,7 +6,7 @@ const SWEEP_SIZE = 1000;
 export const idempotencyMongoSchema: MongoSchema = {
   name: 'idempotency',
   version: 1,
-  oldestUser: 1,
+  minCompatibleVersion: 1,
   collections: [{ name: 'idempotency', indexes: [{ key: { at: 1 } }] }],
 };
 

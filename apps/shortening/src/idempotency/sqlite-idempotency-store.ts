@@ -6,7 +6,7 @@ const SWEEP_SIZE = 1000;
 export function sqliteIdempotencyStore(database: Database): IdempotencyStore {
   migrate(database, {
     name: 'idempotency',
-    oldestUser: 1,
+    minCompatibleVersion: 1,
     migrations: [
       `CREATE TABLE idempotency (key TEXT PRIMARY KEY, at INTEGER NOT NULL, record TEXT NOT NULL) STRICT, WITHOUT ROWID;
        CREATE INDEX idempotency_by_time ON idempotency (at);`,

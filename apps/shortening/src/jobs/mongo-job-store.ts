@@ -11,7 +11,7 @@ interface JobDocument {
 export const jobMongoSchema: MongoSchema = {
   name: 'jobs',
   version: 1,
-  oldestUser: 1,
+  minCompatibleVersion: 1,
   collections: [{ name: 'jobs' }],
 };
 

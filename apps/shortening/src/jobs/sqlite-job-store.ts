@@ -4,7 +4,7 @@ import type { JobStore } from './job-store';
 export function sqliteJobStore(database: Database): JobStore {
   migrate(database, {
     name: 'jobs',
-    oldestUser: 1,
+    minCompatibleVersion: 1,
     migrations: [
       'CREATE TABLE jobs (name TEXT PRIMARY KEY, holder TEXT, ends_at INTEGER, progress TEXT) STRICT',
     ],

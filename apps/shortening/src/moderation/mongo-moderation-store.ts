@@ -1,5 +1,5 @@
 import {
-  IN_TIME,
+  maxTimeMS,
   recordFinder,
   unlessDuplicate,
   type Keyed,
@@ -13,7 +13,7 @@ const byLink = [{ key: { linkId: 1 } }];
 export const moderationMongoSchema: MongoSchema = {
   name: 'moderation',
   version: 1,
-  oldestUser: 1,
+  minCompatibleVersion: 1,
   collections: [
     { name: 'reports', indexes: byLink },
     { name: 'admin_actions' },
@@ -49,7 +49,7 @@ export function mongoModerationStore(mongo: Mongo): ModerationStore {
       (await findOverrulings({ linkId: { $in: linkIds } })).map(({ id }) => id),
     async erase(linkIds) {
       for (const name of ['reports', 'overrulings']) {
-        await guard(() => db.collection(name).deleteMany({ linkId: { $in: linkIds } }, IN_TIME));
+        await guard(() => db.collection(name).deleteMany({ linkId: { $in: linkIds } }, { maxTimeMS }));
       }
     },
   };

@@ -9,7 +9,7 @@ const OF_LINKS = 'link_id IN (SELECT value FROM json_each(?))';
 export function sqliteModerationStore(database: Database): ModerationStore {
   migrate(database, {
     name: 'moderation',
-    oldestUser: 1,
+    minCompatibleVersion: 1,
     migrations: [
       `CREATE TABLE reports (${RECORD}, ${LINK_ID}) STRICT;
        CREATE INDEX reports_by_link ON reports (link_id);

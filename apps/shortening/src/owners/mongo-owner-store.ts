@@ -10,7 +10,7 @@ import type { Owner, OwnerStore } from './owner-store';
 export const ownerMongoSchema: MongoSchema = {
   name: 'owners',
   version: 1,
-  oldestUser: 1,
+  minCompatibleVersion: 1,
   collections: [{ name: 'owners', indexes: [{ key: { 'sweep.dueAt': 1 }, sparse: true }] }],
 };
 

@@ -4,7 +4,7 @@ import type { Owner, OwnerStore } from './owner-store';
 export function sqliteOwnerStore(database: Database): OwnerStore {
   migrate(database, {
     name: 'owners',
-    oldestUser: 1,
+    minCompatibleVersion: 1,
     migrations: [
       `CREATE TABLE owners (
          record TEXT NOT NULL,

@@ -1,5 +1,5 @@
 import { MINUTE_MS, type Dataset } from '@shorthop/platform';
-import { IN_TIME, type Mongo } from '@shorthop/platform/mongo';
+import { maxTimeMS, type Mongo } from '@shorthop/platform/mongo';
 import type { Link } from '../link';
 import { DUMP_PAGE_SIZE, recordsOf, splitRecords } from '../link-dataset';
 import { documentOf } from './documents';
@@ -49,6 +49,6 @@ export function createLinkDataset(mongo: Mongo, history: MongoHistory): Dataset 
       for (let start = 0; start < entries.length; start += limit)
         await history.archive(entries.slice(start, start + limit));
     },
-    isEmpty: async () => (await mongo.guard(() => linksIn(mongo).findOne({}, IN_TIME))) === null,
+    isEmpty: async () => (await mongo.guard(() => linksIn(mongo).findOne({}, { maxTimeMS }))) === null,
   };
 }

@@ -1,5 +1,5 @@
 import type { Change } from '@shorthop/contracts';
-import { IN_TIME, isDuplicateKey, type Mongo } from '@shorthop/platform/mongo';
+import { maxTimeMS, isDuplicateKey, type Mongo } from '@shorthop/platform/mongo';
 import type { LinkId } from '../link-id';
 import type { LinkStore } from '../link-store';
 import { changesIn, linksIn } from './schema';
@@ -20,7 +20,7 @@ export function createMongoHistory(mongo: Mongo): MongoHistory {
   const [links, changes] = [linksIn(mongo), changesIn(mongo)];
 
   async function erase(ids: LinkId[]): Promise<void> {
-    if (ids.length > 0) await mongo.guard(() => changes.deleteMany({ linkId: { $in: ids } }, IN_TIME));
+    if (ids.length > 0) await mongo.guard(() => changes.deleteMany({ linkId: { $in: ids } }, { maxTimeMS }));
   }
 
   return {
@@ -29,12 +29,12 @@ export function createMongoHistory(mongo: Mongo): MongoHistory {
         // The link first: a change that leaves it meanwhile is in the archive by then.
         const link = await links.findOne(
           { _id: linkId },
-          { projection: { lastChange: 1, purgedAt: 1 }, ...IN_TIME },
+          { projection: { lastChange: 1, purgedAt: 1 }, maxTimeMS },
         );
         if (!link || link.purgedAt !== undefined) return [];
         const newest = link.lastChange && link.lastChange.version < before ? [link.lastChange] : [];
         const archived = await changes
-          .find({ linkId, 'change.version': { $lt: newest[0]?.version ?? before } }, { limit, ...IN_TIME })
+          .find({ linkId, 'change.version': { $lt: newest[0]?.version ?? before } }, { limit, maxTimeMS })
           .sort({ 'change.version': -1 })
           .toArray();
         return [...newest, ...archived.map(({ change }) => change)].slice(0, limit);
@@ -51,7 +51,7 @@ export function createMongoHistory(mongo: Mongo): MongoHistory {
       if (upserts.length === 0) return;
       await mongo.guard(() =>
         // A duplicate is the same change, archived by a rival write at the same moment.
-        changes.bulkWrite(upserts, { ordered: false, ...IN_TIME }).catch((error: unknown) => {
+        changes.bulkWrite(upserts, { ordered: false, maxTimeMS }).catch((error: unknown) => {
           if (!isDuplicateKey(error)) throw error;
         }),
       );
@@ -60,13 +60,13 @@ export function createMongoHistory(mongo: Mongo): MongoHistory {
     erase,
 
     async sweep(now) {
-      const options = { projection: { _id: 1 }, limit: SWEEP_SIZE, ...IN_TIME };
+      const options = { projection: { _id: 1 }, limit: SWEEP_SIZE, maxTimeMS };
       const due = await mongo.guard(() => links.find({ sweepAt: { $lte: now } }, options).toArray());
       const ids = due.map(({ _id }) => _id);
       if (ids.length === 0) return;
       await erase(ids);
       await mongo.guard(() =>
-        links.updateMany({ _id: { $in: ids } }, { $unset: { sweepAt: true } }, IN_TIME),
+        links.updateMany({ _id: { $in: ids } }, { $unset: { sweepAt: true } }, { maxTimeMS }),
       );
     },
   };

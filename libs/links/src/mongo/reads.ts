@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Filter, FindOptions } from 'mongodb';
 import { MINUTE_MS } from '@shorthop/platform';
-import { IN_TIME, type Mongo } from '@shorthop/platform/mongo';
+import { maxTimeMS, type Mongo } from '@shorthop/platform/mongo';
 import type { Link } from '../link';
 import type { LinkId } from '../link-id';
 import { LINK_FIELDS, linkOf, type LinkDocument } from './documents';
@@ -21,7 +21,7 @@ export async function findLinks(
   filter: Filter<LinkDocument>,
   options: FindOptions,
 ): Promise<Link[]> {
-  const allOptions = { projection: LINK_FIELDS, batchSize: options.limit, ...IN_TIME, ...options };
+  const allOptions = { projection: LINK_FIELDS, batchSize: options.limit, maxTimeMS, ...options };
   const documents = await mongo.guard(() =>
     mongo.db.client.withSession({ causalConsistency: true }, async (session) => {
       const read = (how: FindOptions): Promise<LinkDocument[]> =>

@@ -22,7 +22,7 @@ export const linkMongoSchemas: MongoSchema[] = [
   {
     name: 'links',
     version: 1,
-    oldestUser: 1,
+    minCompatibleVersion: 1,
     collections: [
       {
         name: 'links',

@@ -1,7 +1,7 @@
 import type { Filter } from 'mongodb';
 import * as z from 'zod';
 import { shareCalls } from '@shorthop/platform';
-import { IN_TIME, type Mongo } from '@shorthop/platform/mongo';
+import { maxTimeMS, type Mongo } from '@shorthop/platform/mongo';
 import { decodeCursor, encodeCursor, foldText, MAX_REUSABLE } from '../link-queries';
 import type { LinkPage, LinkQuery, LinkStore, PageRequest } from '../link-store';
 import { urlKeyOf, type LinkDocument } from './documents';
@@ -50,7 +50,7 @@ export function createMongoSearches(mongo: Mongo): Pick<LinkStore, 'list' | 'fin
   /** Most creates name a new destination, which one question to the shards settles for many of them. */
   const isKnown = shareCalls(async (urlKeys: string[]) => {
     const known = await mongo.guard(() =>
-      linksIn(mongo).distinct('urlKey', { urlKey: { $in: urlKeys } }, { ...NEWEST_STATE, ...IN_TIME }),
+      linksIn(mongo).distinct('urlKey', { urlKey: { $in: urlKeys } }, { ...NEWEST_STATE, maxTimeMS }),
     );
     return urlKeys.map((urlKey) => known.includes(urlKey));
   });

@@ -1,7 +1,7 @@
 import type { MongoBulkWriteError } from 'mongodb';
 import pLimit from 'p-limit';
 import { shareCalls } from '@shorthop/platform';
-import { IN_TIME, isDuplicateKey, type Mongo } from '@shorthop/platform/mongo';
+import { maxTimeMS, isDuplicateKey, type Mongo } from '@shorthop/platform/mongo';
 import type { Link } from '../link';
 import type { LinkReplacement, LinkStore } from '../link-store';
 import { documentOf } from './documents';
@@ -22,7 +22,7 @@ export async function insertLinks(mongo: Mongo, links: Link[]): Promise<Link[]> 
       await mongo.guard(() =>
         linksIn(mongo).insertMany(
           some.map((link) => documentOf(link)),
-          { ordered: false, ...IN_TIME },
+          { ordered: false, maxTimeMS },
         ),
       );
     } catch (error) {
@@ -55,7 +55,7 @@ export function createMongoWrites(
     const ids = replacements.filter(({ link }) => link.version > 1).map(({ link }) => link.id);
     if (ids.length === 0) return;
     const filter = { _id: { $in: ids }, lastChange: { $exists: true } };
-    const options = { projection: { lastChange: 1 }, ...NEWEST_STATE, ...IN_TIME };
+    const options = { projection: { lastChange: 1 }, ...NEWEST_STATE, maxTimeMS };
     const stored = await mongo.guard(() => collection.find(filter, options).toArray());
     await history.archive(
       stored.flatMap(({ _id, lastChange }) => (lastChange ? { linkId: _id, change: lastChange } : [])),
@@ -64,7 +64,7 @@ export function createMongoWrites(
 
   async function swap({ link, replaces, change }: LinkReplacement): Promise<boolean> {
     const { matchedCount } = await mongo.guard(() =>
-      collection.replaceOne({ _id: link.id, writeId: replaces }, documentOf(link, change), IN_TIME),
+      collection.replaceOne({ _id: link.id, writeId: replaces }, documentOf(link, change), { maxTimeMS }),
     );
     return matchedCount === 1;
   }

@@ -44,6 +44,6 @@ const FORMAT_1 = `
 
 export function openLinksDatabase(dataDir: string): Database {
   const database = openDatabase(join(dataDir, 'links.db'));
-  migrate(database, { name: 'links', migrations: [FORMAT_1], oldestUser: 1 });
+  migrate(database, { name: 'links', migrations: [FORMAT_1], minCompatibleVersion: 1 });
   return database;
 }

@@ -13,13 +13,14 @@ export interface MongoSchema {
   name: string;
   version: number;
   /** The oldest format whose code can still use this one's data. Keep it a release behind, for rollbacks. */
-  oldestUser: number;
+  minCompatibleVersion: number;
   collections: MongoCollection[];
 }
 
 interface Format {
   _id: string;
   version: number;
+  /** The stored name of `minCompatibleVersion`, which every release reads. */
   oldestUser: number;
 }
 
@@ -67,12 +68,12 @@ export async function migrateMongo({ db }: { db: Db }, schemas: MongoSchema[]): 
   for (const schema of schemas) refuseNewer(db, schema, formats.get(schema.name));
   const isSharded = (await db.admin().command({ hello: 1 })).msg === 'isdbgrid';
 
-  for (const { name, version, oldestUser, collections } of schemas) {
+  for (const { name, version, minCompatibleVersion, collections } of schemas) {
     // After a rollback the newer format stays as it is.
     if ((formats.get(name)?.version ?? 0) > version) continue;
     for (const collection of collections) await prepare(db, collection, isSharded);
     await db
       .collection<Format>(FORMATS)
-      .updateOne({ _id: name }, { $max: { version, oldestUser } }, { upsert: true });
+      .updateOne({ _id: name }, { $max: { version, oldestUser: minCompatibleVersion } }, { upsert: true });
   }
 }

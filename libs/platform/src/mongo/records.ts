@@ -7,7 +7,8 @@ import { isDuplicateKey } from './errors';
 
 const PAGE_SIZE = 1000;
 
-export const IN_TIME = { maxTimeMS: MONGO_DEADLINE_MS };
+/** The option that makes the server give up on a call when its caller does. */
+export const maxTimeMS = MONGO_DEADLINE_MS;
 
 /** A record as it is stored: whole, with its key repeated as `_id`. */
 export type Keyed<Stored> = Stored & { _id: string };
@@ -18,7 +19,7 @@ export function recordFinder<Stored>({ db, guard }: Mongo, name: string): FindRe
   const collection = db.collection<Keyed<Stored>>(name);
   return (filter, options) =>
     guard(() =>
-      collection.find<Keyed<Stored>>(filter, { ...IN_TIME, ...options, projection: { _id: 0 } }).toArray(),
+      collection.find<Keyed<Stored>>(filter, { maxTimeMS, ...options, projection: { _id: 0 } }).toArray(),
     );
 }
 
@@ -37,7 +38,7 @@ export function recordLookup<Stored>(
 }
 
 export async function removeExpiredFrom({ db, guard }: Mongo, name: string, now: number): Promise<void> {
-  await guard(() => db.collection(name).deleteMany({ expiresAt: { $lte: now } }, IN_TIME));
+  await guard(() => db.collection(name).deleteMany({ expiresAt: { $lte: now } }, { maxTimeMS }));
 }
 
 export function mongoDataset(mongo: Mongo, name: string): Dataset {

@@ -7,15 +7,16 @@ export interface SqliteSchema {
   /** SQL that leads to format 1, 2, and so on. A released step never changes. */
   migrations: string[];
   /** The oldest format whose code can still use the newest tables. Keep it a release behind, for rollbacks. */
-  oldestUser: number;
+  minCompatibleVersion: number;
 }
 
 interface Format {
   version: number;
+  /** The stored name of `minCompatibleVersion`, which every release reads. */
   oldest_user: number;
 }
 
-export function migrate(database: Database, { name, migrations, oldestUser }: SqliteSchema): void {
+export function migrate(database: Database, { name, migrations, minCompatibleVersion }: SqliteSchema): void {
   database.exec(`CREATE TABLE IF NOT EXISTS formats (
     name TEXT PRIMARY KEY, version INTEGER NOT NULL, oldest_user INTEGER NOT NULL) STRICT`);
   const select = database.prepare<[string], Format>(
@@ -35,7 +36,9 @@ export function migrate(database: Database, { name, migrations, oldestUser }: Sq
     .transaction(() => {
       // Read again under the lock: another process may have migrated meanwhile.
       for (const sql of migrations.slice(stored().version)) database.exec(sql);
-      database.prepare('REPLACE INTO formats VALUES (?, ?, ?)').run(name, migrations.length, oldestUser);
+      database
+        .prepare('REPLACE INTO formats VALUES (?, ?, ?)')
+        .run(name, migrations.length, minCompatibleVersion);
     })
     .immediate();
 }

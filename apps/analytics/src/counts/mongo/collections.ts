@@ -43,7 +43,7 @@ export const DOCUMENTS_PER_CALL = 500;
 export const clicksSchema: MongoSchema = {
   name: 'clicks',
   version: 1,
-  oldestUser: 1,
+  minCompatibleVersion: 1,
   collections: [
     {
       name: 'click_tallies',

@@ -2,7 +2,7 @@ import type { SqliteSchema } from '@shorthop/platform/sqlite';
 
 export const clicksSchema: SqliteSchema = {
   name: 'clicks',
-  oldestUser: 1,
+  minCompatibleVersion: 1,
   migrations: [
     `CREATE TABLE tallies (
       subject TEXT NOT NULL,

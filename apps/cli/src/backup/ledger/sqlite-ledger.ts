@@ -9,7 +9,7 @@ const FORMAT_1 = `
 
 export function openSqliteLedger(dataDir: string): BackupLedger & { close(): void } {
   const database = openDatabase(join(dataDir, 'backups.db'));
-  migrate(database, { name: 'backups', migrations: [FORMAT_1], oldestUser: 1 });
+  migrate(database, { name: 'backups', migrations: [FORMAT_1], minCompatibleVersion: 1 });
   const value = async <Value>(sql: string, ...parameters: string[]): Promise<Value | null> =>
     database
       .prepare<string[], Value>(sql)
