@@ -31,6 +31,7 @@ test.each([
   ['a letter that folds to words', 'ﷺ'],
   ['65 characters', '🍋'.repeat(65)],
   ['a pile of accents', `a${'\u0301'.repeat(600)}`],
+  ['marks that fold into three each', `menu${'\u0f77'.repeat(400)}`],
 ])('%s is refused', (_name, alias) => {
   expect(verdictOn(alias)).toBe('invalid_alias');
 });

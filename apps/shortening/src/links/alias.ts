@@ -40,6 +40,8 @@ export function checkAlias(alias: string, account: AccountCaller, field = 'alias
   if (stranger) throw refusal(`cannot hold ${JSON.stringify(stranger)}; use letters, digits, emoji, - and _`);
 
   const folded = foldCode(alias);
+  // The folded form is the link's id, and one code point can fold into several: U+0F77 becomes three.
+  if (folded.length > MAX_CODE_UNITS) throw refusal('is too long once its letters and marks are normalised');
   if (RESERVED.has(folded)) throw refusal('is reserved for Shorthop itself');
   if (/\p{Script=Latin}/u.test(folded) && /[\p{Script=Greek}\p{Script=Cyrillic}]/u.test(folded)) {
     throw refusal('must not mix Latin with Greek or Cyrillic letters, which look alike');
