@@ -1,7 +1,7 @@
 import type { ClickRecorder } from '@shorthop/clicks';
 import type { Click, RedirectService, Visit, VisitOutcome } from '@shorthop/contracts';
 import type { RouteSource } from '@shorthop/links';
-import { UnavailableError, type Clock } from '@shorthop/platform';
+import { monotonicClock, TIMED_OUT, UnavailableError, withDeadline, type Clock } from '@shorthop/platform';
 import { findRoutes, spellingsOfAliases, type Finding } from './find-routes';
 import { createJudge } from './judge';
 import { createPasswordChecks } from './password-checks';
@@ -14,14 +14,6 @@ export interface RedirectParts {
 
 // Well inside the call's deadline, or a frozen store would make this service look frozen too.
 const MAX_WAIT_MS = 600;
-
-/** Undefined if `work` takes longer. It goes on regardless, for whoever asks next. */
-function within<T>(waitMs: number, work: Promise<T>): Promise<T | undefined> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(resolve, Math.max(waitMs, 1), undefined);
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
-}
 
 function isPending({ kind }: VisitOutcome): boolean {
   return kind === 'pending';
@@ -62,7 +54,7 @@ export function createRedirect({ routes, clicks, clock }: RedirectParts): Redire
   }
 
   async function decide(visits: Visit[], deadlineAt: number, sentOn: Click[]): Promise<VisitOutcome[]> {
-    const startedAt = clock();
+    const startedAt = monotonicClock();
     let findings: Finding[] = [];
     try {
       findings = await findRoutes(visits, routes.cache ?? routes);
@@ -70,9 +62,10 @@ export function createRedirect({ routes, clicks, clock }: RedirectParts): Redire
       // Slow work waits until it holds up nobody: the gateway asks again for the pending visits alone.
       if (!outcomes.every(isPending)) return outcomes;
 
-      const waitMs = startedAt + MAX_WAIT_MS - clock();
-      const found = await within(waitMs, investigate(visits, findings));
-      return judgeAll(visits, found ?? findings, deadlineAt, sentOn);
+      const waitMs = startedAt + MAX_WAIT_MS - monotonicClock();
+      // After a timeout the work goes on, so that it is done when the gateway asks again.
+      const found = await withDeadline(investigate(visits, findings), waitMs);
+      return judgeAll(visits, found === TIMED_OUT ? findings : found, deadlineAt, sentOn);
     } catch (error) {
       if (!(error instanceof UnavailableError)) throw error;
       const outcomes = judgeAll(visits, findings, deadlineAt, sentOn);

@@ -58,3 +58,11 @@ test('a call that finds itself past the deadline is an outage too', async () => 
   const call = guard((throwIfLate) => new Promise((resolve) => setTimeout(resolve, 100)).then(throwIfLate));
   expect(await outcomeAfter(100, call)).toBeInstanceOf(UnavailableError);
 });
+
+test('a step back of the system clock does not keep the breaker open', async () => {
+  const guard = createGuard({ dependency: 'stepped', deadlineMs: 100 });
+  for (let failures = 0; failures < 5; failures++) await outcomeAfter(100, guard(never));
+  jest.setSystemTime(Date.now() - 3_600_000);
+  await jest.advanceTimersByTimeAsync(500);
+  expect(await guard(async () => 'answer')).toBe('answer');
+});

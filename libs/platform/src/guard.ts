@@ -3,13 +3,14 @@ import {
   CircuitState,
   ConsecutiveBreaker,
   handleWhen,
-  isBrokenCircuitError,
   isBulkheadRejectedError,
   bulkhead,
   TaskCancelledError,
 } from 'cockatiel';
+import { TIMED_OUT, withDeadline } from './deadline';
 import { reportDependencyDown, reportDependencyUp } from './dependencies';
 import { UnavailableError } from './errors';
+import { monotonicClock } from './monotonic-clock';
 
 export interface GuardOptions {
   dependency: string;
@@ -29,27 +30,16 @@ export type Guard = <T>(call: GuardedCall<T>, deadlineMs?: number) => Promise<T>
 const FAILURES_TO_OPEN = 5;
 const PROBE_AFTER_MS = 500;
 
-/**
- * Timers run before sockets are read. If it was this process that stalled, the answer is already here, so the call
- * gets one more turn of the loop. `throwIfLate` does not wait, or the call could still send something.
- */
-async function within<T>(deadlineMs: number, call: GuardedCall<T>): Promise<T> {
-  let late: Error | undefined;
+async function callWithDeadline<T>(call: GuardedCall<T>, deadlineMs: number): Promise<T> {
+  // One millisecond less, because a timer may fire that much early.
+  const lateAt = monotonicClock() + deadlineMs - 1;
+  const timeout = (): Error => new TaskCancelledError(`no answer within ${deadlineMs} ms`);
   const throwIfLate = (): void => {
-    if (late) throw late;
+    if (monotonicClock() >= lateAt) throw timeout();
   };
-  let timer: NodeJS.Timeout | undefined;
-  try {
-    return await new Promise<T>((resolve, reject) => {
-      timer = setTimeout(() => {
-        late = new TaskCancelledError(`no answer within ${deadlineMs} ms`);
-        setImmediate(reject, late);
-      }, deadlineMs);
-      call(throwIfLate).then(resolve, reject);
-    });
-  } finally {
-    clearTimeout(timer);
-  }
+  const result = await withDeadline(call(throwIfLate), deadlineMs);
+  if (result === TIMED_OUT) throw timeout();
+  return result;
 }
 
 export function createGuard(options: GuardOptions): Guard {
@@ -58,21 +48,29 @@ export function createGuard(options: GuardOptions): Guard {
   const failed = (error: Error): boolean => error instanceof TaskCancelledError || isOutage(error);
   const limit = bulkhead(maxConcurrent);
   const breaker = circuitBreaker(handleWhen(failed), {
-    halfOpenAfter: PROBE_AFTER_MS,
+    // cockatiel times this pause by the system clock, so a step back would keep the breaker open. See `probeAt`.
+    halfOpenAfter: -Infinity,
     breaker: new ConsecutiveBreaker(FAILURES_TO_OPEN),
   });
-  breaker.onBreak((reason) => reportDependencyDown(dependency, 'error' in reason ? reason.error : reason));
+  let probeAt = 0;
+  breaker.onBreak((reason) => {
+    probeAt = monotonicClock() + PROBE_AFTER_MS;
+    reportDependencyDown(dependency, 'error' in reason ? reason.error : reason);
+  });
   breaker.onReset(() => reportDependencyUp(dependency));
   reportDependencyUp(dependency);
 
   return async (call, deadlineMs = options.deadlineMs) => {
     // Left to the breaker, every call would wait out the deadline of the one that is testing a frozen server.
     if (breaker.state === CircuitState.HalfOpen) throw new UnavailableError(dependency);
+    if (breaker.state === CircuitState.Open && monotonicClock() < probeAt)
+      throw new UnavailableError(dependency);
     try {
-      return await limit.execute(() => breaker.execute(() => within(deadlineMs, call)));
+      return await limit.execute(() => breaker.execute(() => callWithDeadline(call, deadlineMs)));
     } catch (error) {
-      const refused = isBrokenCircuitError(error) || isBulkheadRejectedError(error);
-      throw refused || failed(error as Error) ? new UnavailableError(dependency, { cause: error }) : error;
+      throw isBulkheadRejectedError(error) || failed(error as Error)
+        ? new UnavailableError(dependency, { cause: error })
+        : error;
     }
   };
 }

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { monotonicClock } from './monotonic-clock';
 import type { Clock } from './time';
 
 interface WindowCount {
@@ -14,7 +15,7 @@ export interface WindowCounter {
 
 const MAX_KEYS = 100_000;
 
-export function createMemoryWindowCounter(clock: Clock): WindowCounter {
+export function createMemoryWindowCounter(clock: Clock = monotonicClock): WindowCounter {
   const windows = new LRUCache<string, { total: number; endsAt: number }>({
     maxSize: MAX_KEYS,
     sizeCalculation: () => 1,

@@ -48,7 +48,7 @@ export async function startEmbedded(
   const upstream = shortening.api.url().then((url) => http.createUpstream('shortening', [url]));
   const gateway = await gatewayRole.startGateway(settings, secret, {
     stores: accounts.api.stores,
-    counter: createMemoryWindowCounter(Date.now),
+    counter: createMemoryWindowCounter(),
     redirect: redirectRole.createRedirect({ routes, clicks, clock: Date.now }),
     shortening: shortening.api.service,
     shorteningUpstream: { call: async (attempt, options) => (await upstream).call(attempt, options) },

@@ -21,7 +21,7 @@ export async function start({ settings, secret, peer }: ThreadInput): Promise<Sh
   const shortening = await startShortening(settings, secret, {
     stores: storage.stores,
     cache: noLinkCache,
-    counter: createMemoryWindowCounter(Date.now),
+    counter: createMemoryWindowCounter(),
     keygen: createKeygen(keygenStorage.stores),
     analytics: connectThread<AnalyticsService>(peer as MessagePort),
   });

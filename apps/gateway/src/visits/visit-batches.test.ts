@@ -12,6 +12,7 @@ const nextTurn = () => new Promise(setImmediate);
 
 function setUp(answer) {
   const time = { now: 0 };
+  jest.spyOn(performance, 'now').mockImplementation(() => time.now);
   const calls = [];
   const redirect = {
     async resolve({ visits, deadlineAt }) {

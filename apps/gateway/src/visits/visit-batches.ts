@@ -5,7 +5,7 @@ import {
   type Visit,
   type VisitOutcome,
 } from '@shorthop/contracts';
-import { log, MINUTE_MS, UnavailableError, type Clock } from '@shorthop/platform';
+import { log, MINUTE_MS, monotonicClock, UnavailableError, type Clock } from '@shorthop/platform';
 
 /** A callback rather than a promise, which would cost every visit two more allocations and a microtask. */
 type OnOutcome = (outcome: FinalOutcome) => void;
@@ -80,7 +80,7 @@ export function createVisitBatches(redirect: RedirectService, clock: Clock): Vis
   async function askAgain(visits: Waiting[], firstOutcomes: VisitOutcome[], giveUpAt: number): Promise<void> {
     let open = visits;
     let outcomes = firstOutcomes;
-    while (open.length > 0 && clock() < giveUpAt && askedAgain + open.length <= MAX_ASKED_AGAIN) {
+    while (open.length > 0 && monotonicClock() < giveUpAt && askedAgain + open.length <= MAX_ASKED_AGAIN) {
       askedAgain += open.length;
       // Hearing "late" at all can mean that the clocks differ, which must not stop redirects.
       outcomes = await call(open, outcomes[0]?.kind === 'late' ? MINUTE_MS : COUNT_WITHIN_MS);
@@ -91,7 +91,7 @@ export function createVisitBatches(redirect: RedirectService, clock: Clock): Vis
   }
 
   async function send(batch: Waiting[]): Promise<void> {
-    const askedAt = clock();
+    const askedAt = monotonicClock();
     firstCalls += 1;
     const outcomes = await call(batch, COUNT_WITHIN_MS);
     firstCalls -= 1;

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import type { Clock } from '@shorthop/platform';
+import { monotonicClock, type Clock } from '@shorthop/platform';
 import { createTokenBuckets, type BucketSize, type TokenBuckets } from './token-buckets';
 
 interface VisitAllowance extends BucketSize {
@@ -42,7 +42,7 @@ export const noVisitLimiter: VisitLimiter = {
 export function createVisitLimiter(
   limits: VisitLimits,
   accountIdOf: AccountIdOf,
-  clock: Clock,
+  clock: Clock = monotonicClock,
 ): VisitLimiter {
   const buckets: Record<Payer['allowance'], TokenBuckets> = {
     address: createTokenBuckets(limits.address),

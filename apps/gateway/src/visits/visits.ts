@@ -46,7 +46,7 @@ export async function createVisits(parts: VisitParts): Promise<Visits> {
   const { addresses, domains, limits, clock, countryHeader } = parts;
   const findCountry = await openCountryFinder(parts.geoipDb);
   const describe = createDescribeVisit({ domains, addresses, findCountry, countryHeader });
-  const limiter = limits ? createVisitLimiter(limits, parts.accountIdOf, clock) : noVisitLimiter;
+  const limiter = limits ? createVisitLimiter(limits, parts.accountIdOf) : noVisitLimiter;
   const batches = createVisitBatches(parts.redirect, clock);
   const resolve = createResolveVisit(limiter, batches);
   const tryPassword = createTryPassword(resolve, parts.apiLimiter);

@@ -1,6 +1,6 @@
 import type { Filter } from 'mongodb';
 import * as z from 'zod';
-import { shareCalls } from '@shorthop/platform';
+import { batchCalls } from '@shorthop/platform';
 import { maxTimeMS, type Mongo } from '@shorthop/platform/mongo';
 import { decodeCursor, encodeCursor, foldText, MAX_REUSABLE } from '../link-queries';
 import type { LinkPage, LinkQuery, LinkStore, PageRequest } from '../link-store';
@@ -48,7 +48,7 @@ export function createMongoSearches(mongo: Mongo): Pick<LinkStore, 'list' | 'fin
   }
 
   /** Most creates name a new destination, which one question to the shards settles for many of them. */
-  const isKnown = shareCalls(async (urlKeys: string[]) => {
+  const isKnown = batchCalls(async (urlKeys: string[]) => {
     const known = await mongo.guard(() =>
       linksIn(mongo).distinct('urlKey', { urlKey: { $in: urlKeys } }, { ...NEWEST_STATE, maxTimeMS }),
     );

@@ -1,6 +1,6 @@
 import type { MongoBulkWriteError } from 'mongodb';
 import pLimit from 'p-limit';
-import { shareCalls } from '@shorthop/platform';
+import { batchCalls } from '@shorthop/platform';
 import { maxTimeMS, isDuplicateKey, type Mongo } from '@shorthop/platform/mongo';
 import type { Link } from '../link';
 import type { LinkReplacement, LinkStore } from '../link-store';
@@ -74,7 +74,7 @@ export function createMongoWrites(
     return links.map((link) => !lost.has(link));
   }
   // Many single inserts at once can keep each other waiting for seconds inside a busy server.
-  const insertOne = shareCalls(insertAll);
+  const insertOne = batchCalls(insertAll);
 
   return {
     insert: (links) => (links.length > 1 ? insertAll(links) : Promise.all(links.map(insertOne))),

@@ -1,4 +1,11 @@
-import { repeat, SECOND_MS, type Clock, type Stoppable } from '@shorthop/platform';
+import {
+  batchCalls,
+  monotonicClock,
+  repeat,
+  SECOND_MS,
+  type Clock,
+  type Stoppable,
+} from '@shorthop/platform';
 import type { Redis } from '@shorthop/platform/redis';
 import type { LinkId } from '../link-id';
 import type { RouteSource, RouteStore } from '../route';
@@ -6,7 +13,6 @@ import { createEntries, type Routes } from './entries';
 import { cacheReads, reportRepairLag } from './metrics';
 import { createReach } from './reach';
 import { createRepair } from './repair';
-import { shareReads } from './shared-reads';
 
 export interface CachedRouteParts {
   redis: Redis;
@@ -17,6 +23,9 @@ export interface CachedRouteParts {
 export type CachedRoutes = Required<RouteSource> & Stoppable;
 
 const REPAIR_EVERY_MS = 500;
+const IDS_PER_READ = 500;
+const CONCURRENT_READS = 8;
+const MAX_WAITING_READS = 10;
 
 /** The store behind Redis, with the loop that mends whatever a writer or Redis itself left stale. */
 export function createCachedRoutes({ redis, store, clock }: CachedRouteParts): CachedRoutes {
@@ -24,14 +33,14 @@ export function createCachedRoutes({ redis, store, clock }: CachedRouteParts): C
   const entries = createEntries(redis, reach, clock);
   const repair = createRepair(redis, reach, store, clock);
 
-  let repairedAt = clock();
-  reportRepairLag(() => (clock() - repairedAt) / SECOND_MS);
+  let repairedAt = monotonicClock();
+  reportRepairLag(() => (monotonicClock() - repairedAt) / SECOND_MS);
   const repairs = repeat('repair the link cache', REPAIR_EVERY_MS, async () => {
-    const startedAt = clock();
+    const startedAt = monotonicClock();
     if (await repair()) repairedAt = startedAt;
   });
 
-  const readThrough = shareReads(async (ids: Set<LinkId>): Promise<Routes> => {
+  async function readThrough(ids: Set<LinkId>): Promise<Routes> {
     const { cached: routes, tokens } = await entries.claim(ids);
     const missing = [...ids].filter((id) => !routes.has(id));
     if (missing.length === 0) return routes;
@@ -41,13 +50,22 @@ export function createCachedRoutes({ redis, store, clock }: CachedRouteParts): C
     missing.forEach((id, index) => routes.set(id, stored[index] ?? null));
     await entries.fill(tokens, routes);
     return routes;
-  });
+  }
 
   return {
-    async routes(ids) {
-      const routes = await readThrough(ids);
-      return ids.map((id) => routes.get(id) ?? null);
-    },
+    routes: batchCalls(
+      async (requests: LinkId[][]) => {
+        const routes = await readThrough(new Set(requests.flat()));
+        return requests.map((ids) => ids.map((id) => routes.get(id) ?? null));
+      },
+      {
+        maxSize: IDS_PER_READ,
+        sizeOf: (ids) => ids.length,
+        concurrency: CONCURRENT_READS,
+        maxWaitMs: null,
+        bound: { maxBatches: CONCURRENT_READS + MAX_WAITING_READS, dependency: 'the link store' },
+      },
+    ),
     cache: {
       async routes(ids) {
         const routes = await entries.read(new Set(ids));

@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { repeat, type Stoppable } from '@shorthop/platform';
+import { repeat, withDeadline, type Stoppable } from '@shorthop/platform';
 import type { Redis } from '@shorthop/platform/redis';
 import type { LinkId } from '../link-id';
 import { groupOf, markerKey } from './layout';
@@ -58,10 +57,7 @@ export function createReach(redis: Redis, repair: () => Promise<unknown>): Reach
     await Promise.allSettled([...away].map(probe));
     const back = [...unrepaired].filter((part) => !away.has(part));
     if (back.length === 0) return;
-    await Promise.race([
-      Promise.allSettled([repair()]),
-      sleep(WAIT_FOR_REPAIR_MS, undefined, { ref: false }),
-    ]);
+    await withDeadline(Promise.allSettled([repair()]), WAIT_FOR_REPAIR_MS);
     for (const part of back) if (!away.has(part)) unrepaired.delete(part);
   });
 

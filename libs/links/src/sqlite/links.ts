@@ -1,3 +1,4 @@
+import { batchCalls } from '@shorthop/platform';
 import type { Change } from '@shorthop/contracts';
 import type { Storage } from '@shorthop/platform';
 import { reportingOutages } from '@shorthop/platform/sqlite';
@@ -7,7 +8,6 @@ import { createLinkDataset } from './dataset';
 import { BY_ID, selectLinks, WITH_ROUTES, type Selection } from './rows';
 import { openLinksDatabase } from './schema';
 import { prepareSearches } from './searches';
-import { createSharedCommit } from './shared-commit';
 import { prepareWrites } from './writes';
 
 export function openSqliteLinks(dataDir: string): Storage<LinkStore> {
@@ -17,7 +17,11 @@ export function openSqliteLinks(dataDir: string): Storage<LinkStore> {
   database.pragma('cache_size = -49152');
   database.pragma('wal_autocheckpoint = 12000');
   const writes = prepareWrites(database);
-  const commit = createSharedCommit(database);
+  // Writes that arrive together share a transaction, and so one sync of the disk.
+  const runAll = database.transaction((writes: (() => unknown)[]) => writes.map((write) => write()));
+  const commit = batchCalls((writes: (() => unknown)[]) => runAll.immediate(writes), {
+    maxSize: Infinity,
+  }) as <Result>(write: () => Result) => Promise<Result>;
   const byId = selectLinks(database, BY_ID);
   const dueBy = (column: string): Selection =>
     selectLinks(database, `links ${WITH_ROUTES} WHERE ${column} <= ? ORDER BY ${column} LIMIT ?`);

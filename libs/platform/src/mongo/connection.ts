@@ -1,6 +1,6 @@
 import * as os from 'node:os';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { MongoClient, type Db, type MongoClientOptions } from 'mongodb';
+import { withDeadline } from '../deadline';
 import { FORMAT_DEPENDENCY, reportDependencyDown, reportDependencyUp } from '../dependencies';
 import { OperatorError, UnavailableError } from '../errors';
 import { createGuard, type Guard } from '../guard';
@@ -111,9 +111,8 @@ export function connectMongo({ url, schemas }: MongoOptions): Mongo {
     },
     async close() {
       // The driver says goodbye to the server, and a frozen one never replies.
-      const giveUp = sleep(MONGO_DEADLINE_MS, undefined, { ref: false });
-      await Promise.race([checks.stop(), giveUp]);
-      await Promise.race([client.close(), giveUp]);
+      await withDeadline(checks.stop(), MONGO_DEADLINE_MS / 2);
+      await withDeadline(client.close(), MONGO_DEADLINE_MS / 2);
     },
   };
 }

@@ -1,6 +1,6 @@
 import type { Filter, FindOptions } from 'mongodb';
 import type { Dataset } from '../datasets';
-import { shareCalls } from '../share-calls';
+import { batchCalls } from '../batch-calls';
 import { SECOND_MS } from '../time';
 import { MONGO_DEADLINE_MS, type Mongo } from './connection';
 import { isDuplicateKey } from './errors';
@@ -30,7 +30,7 @@ export function recordLookup<Stored>(
   field: keyof Stored & string,
 ): (value: string) => Promise<Stored | null> {
   const find = recordFinder<Record<string, unknown>>(mongo, name);
-  return shareCalls(async (values: string[]) => {
+  return batchCalls(async (values: string[]) => {
     const found = await find({ [field === 'id' ? '_id' : field]: { $in: [...new Set(values)] } });
     const byValue = new Map(found.map((record) => [record[field], record as Stored]));
     return values.map((value) => byValue.get(value) ?? null);

@@ -9,13 +9,13 @@ const codeOf = (error: unknown): string => String((error as { code?: unknown } |
 
 /** When two threads open a new file together, SQLite fails one of them at once instead of letting it wait. */
 function switchToWal(database: Database): void {
-  const giveUpAt = Date.now() + LOCK_WAIT_MS;
+  const giveUpAt = performance.now() + LOCK_WAIT_MS;
   for (;;) {
     try {
       database.pragma('journal_mode = WAL');
       return;
     } catch (error) {
-      if (codeOf(error) !== 'SQLITE_BUSY' || Date.now() > giveUpAt) throw error;
+      if (codeOf(error) !== 'SQLITE_BUSY' || performance.now() > giveUpAt) throw error;
     }
   }
 }

@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { SECOND_MS, UnavailableError, type Stoppable } from '@shorthop/platform';
+import { SECOND_MS, UnavailableError, withDeadline, type Stoppable } from '@shorthop/platform';
 import type { Mongo } from '@shorthop/platform/mongo';
 import { watchLastBackup } from './last-backup-metric';
 import { refuseUnfinishedRestore } from './ledger';
@@ -11,6 +10,6 @@ export async function watchClusterBackups(mongo: Mongo): Promise<Stoppable> {
   const checked = refuseUnfinishedRestore(ledger).catch((error: unknown) => {
     if (!(error instanceof UnavailableError)) throw error;
   });
-  await Promise.race([checked, sleep(SECOND_MS)]);
+  await withDeadline(checked, SECOND_MS);
   return watchLastBackup(ledger);
 }
