@@ -1,4 +1,5 @@
 import type { RequestListener } from 'node:http';
+import { countryCreditOf } from '@shorthop/clicks';
 import { API_PREFIX, type Access, type RedirectService, type ShorteningService } from '@shorthop/contracts';
 import { answerWithProblem, createApp, deriveCallKey, observeRequests, type Upstream } from '@shorthop/http';
 import type { Domains } from '@shorthop/links';
@@ -95,6 +96,7 @@ export async function createGateway(parts: GatewayOptions): Promise<Gateway> {
   const forwarder = createForwarder(parts.shorteningUpstream, deriveCallKey(secret));
   const unchallengedCreates = parts.alwaysChallenge ? 0 : (rateLimits?.unchallengedCreates ?? Infinity);
   const instance = {
+    country_credit: await countryCreditOf(parts.visits.geoipDb),
     access,
     public_url: publicUrl,
     domains: domains.hosts,

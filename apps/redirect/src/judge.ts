@@ -38,6 +38,9 @@ export function createJudge(passwords: PasswordChecks): Judge {
   return (visit, route, now, clicks) => {
     if (route === undefined) return { kind: 'pending' };
     if (route === null) return { kind: 'unknown' };
+    if (route.threat) {
+      return { kind: 'blocked', threatTypes: route.threat.expiresAt > now ? route.threat.types : [] };
+    }
     if (route.gone) return { kind: route.gone };
     const { longUrl, expiresAt, options } = route;
     if (longUrl === null || (expiresAt !== null && expiresAt <= now)) return { kind: 'expired' };

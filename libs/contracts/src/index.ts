@@ -1,4 +1,5 @@
 export * from './accounts';
+export * from './advisory';
 export * from './caller';
 export * from './clicks';
 export * from './fields';

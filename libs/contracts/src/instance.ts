@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { textLinkSchema } from './advisory';
 import type { Operations } from './operation';
 
 export const accessSchema = z.enum(['public', 'accounts', 'private']);
@@ -11,6 +12,9 @@ const instanceSchema = z
     domains: z.array(z.string()).describe('Hosts of the short domains, the default one first.'),
     mail: z.boolean().describe('Whether this Shorthop can send mail.'),
     default_ttl: z.int().nullable().describe('Seconds; null for never.'),
+    country_credit: textLinkSchema
+      .nullable()
+      .describe('A link to show wherever countries of clicks are shown.'),
     signed_in: z.boolean().describe('Whether the call came from an account.'),
   })
   .meta({ id: 'Instance' });

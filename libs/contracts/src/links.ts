@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { advisorySchema } from './advisory';
 import {
   emailSchema,
   lineOfText,
@@ -77,6 +78,7 @@ export const linkSchema = z
     title: z.string().nullable(),
     tags: z.array(z.string()),
     status: linkStatusSchema,
+    advisory: advisorySchema.optional(),
     clicks: z.int().nullable().describe('Visits by people. Null while analytics is away.'),
     owner_id: z.string().nullable(),
     created_at: timeSchema,

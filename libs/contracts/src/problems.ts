@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { advisorySchema, type Advisory } from './advisory';
 
 export const problemCatalogue = {
   invalid_request: { status: 400, title: 'Invalid request' },
@@ -38,6 +39,7 @@ export const problemSchema = z
     code: z.enum(Object.keys(problemCatalogue) as ProblemCode[]),
     detail: z.string().describe('What went wrong and what to do about it.'),
     field: z.string().optional().describe('The field or parameter at fault, such as `rules.0.long_url`.'),
+    advisory: advisorySchema.optional(),
   })
   .meta({ id: 'Problem', description: 'An RFC 9457 problem document.' });
 
@@ -46,6 +48,7 @@ export type ProblemDocument = z.infer<typeof problemSchema>;
 export interface ProblemExtras {
   field?: string;
   retryAfterSeconds?: number;
+  advisory?: Advisory;
 }
 
 /** A refusal that the caller is meant to read. The message is its public `detail`. */
@@ -68,6 +71,7 @@ export class Problem extends Error {
       code,
       detail,
       field: extras.field,
+      advisory: extras.advisory,
     };
   }
 }

@@ -12,6 +12,10 @@ const importResultSchema = z
     unchanged: z.int().describe('Links that were there already.'),
     rejected: z.array(z.object({ line: z.int(), reason: z.string() })),
     rejected_count: z.int().describe('All rejections; `rejected` lists the first 10,000.'),
+    web_risk_calls: z
+      .int()
+      .optional()
+      .describe('With Google Web Risk set up, the billable look-ups that the imported links will cause.'),
     sample: z
       .array(
         z.object({

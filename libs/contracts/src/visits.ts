@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { ThreatType } from './advisory';
 import { oneLink } from './links';
 import type { Operations } from './operation';
 
@@ -34,7 +35,13 @@ export interface Found {
 /** `locked` means that the link has a password and the visit did not bring the right one. */
 export type Refusal = 'unknown' | 'expired' | 'deleted' | 'blocked' | 'locked' | 'unavailable';
 
-export type FinalOutcome = Found | { kind: Refusal };
+interface Refused {
+  kind: Refusal;
+  /** For a link that Web Risk blocked: what to warn of. Empty once that verdict has expired. */
+  threatTypes?: ThreatType[];
+}
+
+export type FinalOutcome = Found | Refused;
 
 /** `pending` would have held up its batch, and `late` missed the deadline. Neither was counted: ask again. */
 export type VisitOutcome = FinalOutcome | { kind: 'pending' } | { kind: 'late' };

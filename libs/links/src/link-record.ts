@@ -35,6 +35,7 @@ export function unpackLink(packed: PackedLink): Link {
     deletedAt: packed.deletedAt ?? null,
     purgedAt: packed.purgedAt ?? null,
     blockedAt: packed.blockedAt ?? {},
+    threat: packed.threat ?? null,
     purgeAt: packed.purgeAt ?? null,
     remindAt: packed.remindAt ?? null,
     recheckAt: packed.recheckAt ?? null,

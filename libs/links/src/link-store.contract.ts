@@ -54,6 +54,7 @@ const everyField = () => ({
   expiresAt: 0,
   deletedAt: 7,
   blockedAt: { admin: 8 },
+  threat: { types: ['MALWARE'], expiresAt: 9 },
   purgeAt: NOW + 1,
   remindAt: NOW + 2,
   recheckAt: NOW + 3,

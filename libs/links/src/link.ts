@@ -1,4 +1,4 @@
-import type { LinkStatus, Rule, SplitTarget } from '@shorthop/contracts';
+import type { LinkStatus, Rule, SplitTarget, Threat } from '@shorthop/contracts';
 import type { LinkId } from './link-id';
 
 /** Each is set and lifted on its own, so that ending a suspension leaves an administrator's block standing. */
@@ -43,6 +43,8 @@ export interface Link {
   deletedAt: number | null;
   purgedAt: number | null;
   blockedAt: Partial<Record<BlockReason, number>>;
+  /** Set while Web Risk, and no blocklist, is the cause of `blockedAt.unsafe`. Read it with `threatOf`. */
+  threat: Threat | null;
 
   /** When each background task is next due for this link; null for never. */
   purgeAt: number | null;
@@ -57,6 +59,11 @@ export interface Link {
 
 export function isBlocked(link: Pick<Link, 'blockedAt'>): boolean {
   return Object.keys(link.blockedAt).length > 0;
+}
+
+/** The Web Risk verdict that blocks the link, fresh or not. */
+export function threatOf({ blockedAt, threat }: Pick<Link, 'blockedAt' | 'threat'>): Threat | null {
+  return blockedAt.unsafe === undefined ? null : threat;
 }
 
 export function statusOf(link: Link, now: number): LinkStatus {

@@ -1,4 +1,5 @@
-import { isBlocked, type Link } from './link';
+import type { Threat } from '@shorthop/contracts';
+import { isBlocked, threatOf, type Link } from './link';
 import type { LinkId } from './link-id';
 
 export type RouteOptions = Pick<Link, 'passwordHash' | 'forwardQuery' | 'rules' | 'split'>;
@@ -6,6 +7,8 @@ export type RouteOptions = Pick<Link, 'passwordHash' | 'forwardQuery' | 'rules' 
 /** As much of a link as a visit needs: what redirect reads and the cache holds. */
 export interface Route extends Pick<Link, 'code' | 'isAlias' | 'ownerId' | 'longUrl' | 'expiresAt'> {
   gone: 'deleted' | 'blocked' | null;
+  /** Only on a link that Web Risk blocks. */
+  threat?: Threat;
   /** Null for a plain link, which then costs a visit nothing more. */
   options: RouteOptions | null;
 }
@@ -15,7 +18,8 @@ export function routeOf(link: Link): Route {
   const gone = link.deletedAt !== null ? 'deleted' : isBlocked(link) ? 'blocked' : null;
   const hasOptions = passwordHash !== null || forwardQuery || rules.length > 0 || split.length > 0;
   const options = hasOptions ? { passwordHash, forwardQuery, rules, split } : null;
-  return { code, isAlias, ownerId, longUrl, expiresAt, gone, options };
+  const threat = gone === 'blocked' ? threatOf(link) : null;
+  return { code, isAlias, ownerId, longUrl, expiresAt, gone, options, ...(threat && { threat }) };
 }
 
 /** Redirect's view of the link store. Every read sees every write acknowledged before it started. */

@@ -1,8 +1,10 @@
+import { join } from 'node:path';
+import type { CountrySource } from '@shorthop/clicks';
 import type { VisitOptions } from '@shorthop/gateway';
 import proxyAddr from 'proxy-addr';
 import * as z from 'zod';
 import type { Settings } from './settings';
-import { listOf, settingError, wholeNumber } from './values';
+import { listOf, origin, settingError, wholeNumber } from './values';
 
 const MAX_RATE = 1_000_000_000;
 const DAY_SECONDS = 86_400;
@@ -29,7 +31,15 @@ export const visitSettings = {
     .describe(
       'Whose `X-Forwarded-For` is believed: addresses, ranges, `loopback`, `linklocal` or `uniquelocal`, comma-separated, or `none`. By default `loopback` when `HOST` is; otherwise a gateway needs it set.',
     ),
-  GEOIP_DB: z.string().optional().describe('An mmdb country database to use instead of the bundled one.'),
+  GEOIP_DB: z
+    .string()
+    .optional()
+    .describe(
+      'An mmdb country database to use instead of the bundled one. It is read again when it is replaced.',
+    ),
+  GEOIP_URL: origin
+    .prefault('https://download.db-ip.com')
+    .describe('Where `shorthop geoip update` finds DB-IP, or a mirror of it.'),
   COUNTRY_HEADER: z
     .string()
     .regex(/^[\w-]+$/, 'must be the name of a header, such as CF-IPCountry')
@@ -73,6 +83,10 @@ function limitsOf(settings: Settings): VisitOptions['limits'] {
   };
 }
 
+export function countrySource({ GEOIP_DB, DATA_DIR }: Settings): CountrySource {
+  return { file: GEOIP_DB ?? join(DATA_DIR, 'dbip-country-lite.mmdb'), isOptional: GEOIP_DB === undefined };
+}
+
 export function visitOptions(settings: Settings): VisitOptions {
   const trusted = settings.TRUSTED_PROXIES ?? (settings.listensLocally ? ['loopback'] : undefined);
   if (!trusted) {
@@ -89,7 +103,7 @@ export function visitOptions(settings: Settings): VisitOptions {
   }
   return {
     trustedProxies: trusted,
-    geoipDb: settings.GEOIP_DB,
+    geoipDb: countrySource(settings),
     countryHeader: settings.COUNTRY_HEADER,
     edgeCacheSeconds: settings.EDGE_CACHE_SECONDS,
     limits: limitsOf(settings),

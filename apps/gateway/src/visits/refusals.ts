@@ -1,4 +1,4 @@
-import { Problem, type Refusal } from '@shorthop/contracts';
+import { advisoryAsText, advisoryOf, Problem, type Refusal, type ThreatType } from '@shorthop/contracts';
 import { SECOND_MS } from '@shorthop/platform';
 import type { Verdict } from './resolve-visit';
 
@@ -26,6 +26,15 @@ const refusals: Record<Refusal, Problem> = {
   }),
 };
 
+/** Without a fresh verdict, Google's terms allow no warning about the destination. */
+function webRiskRefusal(threatTypes: ThreatType[]): Problem {
+  if (threatTypes.length === 0) {
+    return new Problem('link_blocked', 'This link is on hold until it has been checked. Try again later.');
+  }
+  const advisory = advisoryOf(threatTypes);
+  return new Problem('link_blocked', `This link was blocked. ${advisoryAsText(advisory)}`, { advisory });
+}
+
 export function problemOf(verdict: Exclude<Verdict, { kind: 'found' }>): Problem {
   if (verdict.kind === 'limited') {
     const retryAfterSeconds = Math.ceil(verdict.waitMs / SECOND_MS);
@@ -37,5 +46,5 @@ export function problemOf(verdict: Exclude<Verdict, { kind: 'found' }>): Problem
       },
     );
   }
-  return refusals[verdict.kind];
+  return verdict.threatTypes ? webRiskRefusal(verdict.threatTypes) : refusals[verdict.kind];
 }

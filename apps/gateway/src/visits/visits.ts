@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { openCountryFinder } from '@shorthop/clicks';
+import { openCountryFinder, type CountrySource } from '@shorthop/clicks';
 import { Problem, visitOperations, type RedirectService, type Visit } from '@shorthop/contracts';
 import { route, toProblem } from '@shorthop/http';
 import { domainNamed, type Domains } from '@shorthop/links';
@@ -19,7 +19,7 @@ import { parseVisitPath, type VisitPath } from './visit-path';
 
 export interface VisitOptions {
   trustedProxies: string[];
-  geoipDb?: string;
+  geoipDb?: CountrySource;
   countryHeader?: string;
   edgeCacheSeconds: number;
   /** Null when rate limits are off. */

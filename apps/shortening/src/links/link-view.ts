@@ -1,5 +1,5 @@
-import type { AnalyticsService, ChangedFields, LinkView } from '@shorthop/contracts';
-import { statusOf, type Domains, type Link } from '@shorthop/links';
+import { advisoryOf, type AnalyticsService, type ChangedFields, type LinkView } from '@shorthop/contracts';
+import { statusOf, threatOf, type Domains, type Link } from '@shorthop/links';
 import { toRfc3339, UnavailableError, type Clock } from '@shorthop/platform';
 
 /** What an owner can edit, as the API and the history show it. */
@@ -30,12 +30,14 @@ export interface LinkViews {
 
 export function createLinkViews(domains: Domains, analytics: AnalyticsService, clock: Clock): LinkViews {
   function viewOf(link: Link, counted: number | null): LinkView {
+    const threat = threatOf(link);
     return {
       code: link.code,
       domain: domains.hostOf(link.domain),
       short_url: domains.shortUrl(link),
       ...editableFieldsOf(link),
       status: statusOf(link, clock()),
+      ...(threat && threat.expiresAt > clock() && { advisory: advisoryOf(threat.types) }),
       clicks: counted === null ? null : counted + link.importedClicks,
       owner_id: link.ownerId,
       created_at: toRfc3339(link.createdAt),

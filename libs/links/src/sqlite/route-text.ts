@@ -5,19 +5,37 @@ const codeIn = (id: LinkId): string => id.slice(id.indexOf('/') + 1);
 
 /** A plain link is `expiry owner destination`, which a visit only has to slice. Any other is JSON. */
 export function encodeRoute(id: LinkId, route: Route): string {
-  const { code, isAlias, ownerId, longUrl, expiresAt, gone, options } = route;
+  const { code, isAlias, ownerId, longUrl, expiresAt, gone, options, threat } = route;
   const isPlain = !isAlias && gone === null && options === null && code === codeIn(id);
   return isPlain && longUrl !== null && !ownerId?.includes(' ')
     ? `${expiresAt ?? ''} ${ownerId ?? ''} ${longUrl}`
-    : JSON.stringify([code, isAlias, ownerId, longUrl, expiresAt, gone, options]);
+    : JSON.stringify([
+        code,
+        isAlias,
+        ownerId,
+        longUrl,
+        expiresAt,
+        gone,
+        options,
+        ...(threat ? [threat] : []),
+      ]);
 }
 
-type Listed = [string, boolean, string | null, string | null, number | null, Route['gone'], Route['options']];
+type Listed = [
+  string,
+  boolean,
+  string | null,
+  string | null,
+  number | null,
+  Route['gone'],
+  Route['options'],
+  Route['threat']?,
+];
 
 export function decodeRoute(id: LinkId, text: string): Route {
   if (text.startsWith('[')) {
-    const [code, isAlias, ownerId, longUrl, expiresAt, gone, options] = JSON.parse(text) as Listed;
-    return { code, isAlias, ownerId, longUrl, expiresAt, gone, options };
+    const [code, isAlias, ownerId, longUrl, expiresAt, gone, options, threat] = JSON.parse(text) as Listed;
+    return { code, isAlias, ownerId, longUrl, expiresAt, gone, options, ...(threat && { threat }) };
   }
   const expiryEnd = text.indexOf(' ');
   const ownerEnd = text.indexOf(' ', expiryEnd + 1);

@@ -1,10 +1,19 @@
-import type { Found, Problem } from '@shorthop/contracts';
-import { html } from './html';
+import type { Advisory, Found, Problem } from '@shorthop/contracts';
+import { html, type Html } from './html';
 import type { Page } from './send-page';
 
+function advisoryContent({ threats, attribution, notice }: Advisory): Html {
+  const warnings = threats.map(
+    ({ warning, learn_more }) => html`<p>${warning} <a href="${learn_more.url}">${learn_more.text}</a></p>`,
+  );
+  return html`${warnings}
+    <p><a href="${attribution.url}">${attribution.text}</a>. ${notice}</p>`;
+}
+
 export function problemPage(problem: Problem): Page {
-  const { status, title, detail } = problem.toDocument();
-  return { status, eyebrow: `Error ${status}`, title, content: html`<p>${detail}</p>` };
+  const { status, title, detail, advisory } = problem.toDocument();
+  const content = advisory ? advisoryContent(advisory) : html`<p>${detail}</p>`;
+  return { status, eyebrow: `Error ${status}`, title, content };
 }
 
 /** The form has no action, so it posts to the address that was visited, with its query. */
