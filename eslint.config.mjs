@@ -12,9 +12,10 @@ const mayImport = {
   'type:platform': [],
   'type:lib': libs,
   'type:service': libs,
-  'type:web': ['type:contracts'],
-  'type:cli': ['type:service', ...libs],
-  'type:tool': ['type:tool', ...libs],
+  'type:client': [],
+  'type:web': ['type:client', 'type:contracts'],
+  'type:cli': ['type:service', 'type:client', ...libs],
+  'type:tool': ['type:tool', 'type:client', ...libs],
 };
 
 const boundaries = (allow) => ({
@@ -32,7 +33,7 @@ const boundaries = (allow) => ({
 });
 
 export default defineConfig(
-  { ignores: ['dist', 'tmp', '.cluster', '.tools', '.nx'] },
+  { ignores: ['**/dist', '**/generated', 'tmp', '.cluster', '.tools', '.nx'] },
   js.configs.recommended,
   {
     files: ['**/*.{ts,tsx}'],

@@ -209,9 +209,10 @@ export const linkOperations = {
     summary: 'Shorten many URLs',
     body: z.strictObject({
       links: z
-        .array(z.unknown().describe('The body of `POST /links`. A bad one fails alone.'))
+        .array(z.unknown().meta({ $ref: '#/components/schemas/NewLink' }))
         .min(1)
-        .max(MAX_BULK_LINKS),
+        .max(MAX_BULK_LINKS)
+        .describe('Each is checked on its own, so a bad one fails alone.'),
     }),
     headers: idempotencyKey,
     maxBodyBytes: 5 * 1024 * 1024,
@@ -238,8 +239,8 @@ export const linkOperations = {
     method: 'get',
     path: '/links/{code}',
     summary: 'Read a link, whatever its status',
-    query: oneLink.query.extend({ fields: z.string().optional().describe('Only these, comma-separated.') }),
-    responses: { 200: linkSchema.partial().meta({ id: 'LinkFields' }) },
+    query: oneLink.query.extend({ fields: z.string().optional().describe('Leaves all but these out of the answer. Comma-separated.') }),
+    responses: { 200: linkSchema },
     problems: ['link_not_found'],
   },
   editLink: {

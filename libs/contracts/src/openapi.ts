@@ -24,15 +24,25 @@ function contentOf(body: z.ZodType | Media): ZodOpenApiContentObject {
   return Object.fromEntries(body.media.map((type) => [type, { schema: { type: 'string' } }]));
 }
 
-function answersOf({ responses, alsoAnswersIn = [] }: Operation): ZodOpenApiResponsesObject {
+/**
+ * Other media types are named beside `content` and not in it. Generators merge everything in `content` into one type,
+ * so a CSV there would make each field of the JSON answer unreadable.
+ */
+function alternativesTo(status: string, media: string[] | undefined): object | undefined {
+  if (!media || status !== '200') return undefined;
+  return { description: `OK. On request it comes as \`${media.join('`, `')}\`.`, 'x-also-answers-in': media };
+}
+
+function answersOf({ responses, alsoAnswersIn }: Operation): ZodOpenApiResponsesObject {
   return Object.fromEntries(
-    Object.entries(responses).map(([status, body]) => {
-      const content = body && {
-        ...contentOf(body),
-        ...(status === '200' && contentOf({ media: alsoAnswersIn })),
-      };
-      return [status, { description: String(STATUS_CODES[status]), ...(content && { content }) }];
-    }),
+    Object.entries(responses).map(([status, body]) => [
+      status,
+      {
+        description: String(STATUS_CODES[status]),
+        ...(body && { content: contentOf(body) }),
+        ...alternativesTo(status, alsoAnswersIn),
+      },
+    ]),
   );
 }
 

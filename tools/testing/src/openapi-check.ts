@@ -4,13 +4,21 @@ import addFormats from 'ajv-formats';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import type { Response } from 'supertest';
 
+interface Answer {
+  content?: Record<string, unknown>;
+  'x-also-answers-in'?: string[];
+}
+
 interface Document {
-  paths: Record<string, Record<string, { responses: Record<string, { content?: Record<string, unknown> }> }>>;
+  paths: Record<string, Record<string, { responses: Record<string, Answer> }>>;
 }
 
 const document = buildOpenApi('http://localhost') as Document;
 const ajv = new Ajv2020({ strict: false }).addSchema(document, 'openapi');
 addFormats(ajv);
+// For a call with `fields`, whose answer leaves out the fields that it does not name.
+const ajvOfSomeFields = new Ajv2020({ strict: false }).removeKeyword('required').addSchema(document, 'openapi');
+addFormats(ajvOfSomeFields);
 
 function templateOf(method: string, path: string): string | undefined {
   const matches = (template: string): boolean =>
@@ -33,6 +41,7 @@ export function checkAgainstOpenApi(method: string, url: string, response: Respo
     if (response.text) throw mismatch('which should have no body');
     return;
   }
+  if (documented['x-also-answers-in']?.includes(response.type)) return;
   if (!(response.type in documented.content)) throw mismatch(`as undocumented ${response.type}`);
   if (!/[/+]json$/.test(response.type)) return;
 
@@ -47,5 +56,6 @@ export function checkAgainstOpenApi(method: string, url: string, response: Respo
     'schema',
   ];
   const pointer = steps.map((step) => encodeURIComponent(step.replaceAll('/', '~1'))).join('/');
-  if (!ajv.validate(`openapi#/${pointer}`, response.body)) throw mismatch(`but ${ajv.errorsText()}`);
+  const checker = response.ok && /[?&]fields=/.test(url) ? ajvOfSomeFields : ajv;
+  if (!checker.validate(`openapi#/${pointer}`, response.body)) throw mismatch(`but ${checker.errorsText()}`);
 }

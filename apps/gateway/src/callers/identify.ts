@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
-import { Problem, type AccountCaller } from '@shorthop/contracts';
+import { Problem, type AccountCaller, type Caller } from '@shorthop/contracts';
 import { isWellFormedManageToken } from '@shorthop/contracts/manage-token';
-import { setCaller } from '@shorthop/http';
+import { callerOf, setCaller } from '@shorthop/http';
 import { hashToken } from '@shorthop/platform';
 import type { RequestHandler, Response } from 'express';
 import type { Account } from '../accounts/account';
@@ -41,6 +41,16 @@ function callerFor({ id, role, plan, email, emailVerified }: Account): AccountCa
   return { kind: 'account', id, role, plan, email, emailVerified };
 }
 
+/**
+ * The web app names the account that it shows. Another tab may have removed or replaced the cookie since, and the call
+ * must not then go through for nobody, or for someone else.
+ */
+function refuseIfUnexpected(request: IncomingMessage, caller: Caller): void {
+  const expected = request.headers['x-expected-account'];
+  if (expected === undefined || (caller.kind === 'account' && caller.id === expected)) return;
+  throw new Problem('unauthorized', refusals.cookie);
+}
+
 export function createCallers({ accounts, sessions, apiKeys, cookie }: CallerParts): Callers {
   async function holderOf({
     kind,
@@ -67,6 +77,7 @@ export function createCallers({ accounts, sessions, apiKeys, cookie }: CallerPar
         setCaller(response, callerFor(holder.account));
         response.locals.sessionId = holder.sessionId;
       }
+      refuseIfUnexpected(request, callerOf(response));
       next();
     },
 

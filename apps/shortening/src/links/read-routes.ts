@@ -47,7 +47,7 @@ export function serveReads(router: Router, { store, finder, views, domains, cloc
     const names = call.query.fields === undefined ? FIELD_NAMES : fieldsNamed(call.query.fields);
     const link = await finder.toRead(call);
     const view = names.includes('clicks') ? await views.oneWithClicks(link) : views.viewOf(link, null);
-    const body = Object.fromEntries(names.map((name) => [name, view[name]]));
+    const body = Object.fromEntries(names.map((name) => [name, view[name]])) as LinkView;
     return { status: 200, body, headers: { ETag: etagOf(link) } };
   });
 

@@ -1,4 +1,8 @@
-import { refusal, unreachable } from './api-error';
+import { ConnectionError, createClient, errorFromResponse } from '@shorthop/client';
+import { fetchInSession } from './fetch-in-session';
+
+/** Reads are retried by the query client, and changes by the person who sees them fail. */
+export const api = createClient({ url: location.origin, retries: 0, fetch: fetchInSession });
 
 type Method = 'GET' | 'POST' | 'PATCH' | 'DELETE';
 export type Query = Record<string, string | number | undefined>;
@@ -26,17 +30,17 @@ export function apiUrl(path: string, query?: Query): string {
 
 export async function send(method: Method, path: string, options: CallOptions = {}): Promise<Response> {
   const { query, body, token, version, signal } = options;
-  const headers = new Headers();
-  if (body !== undefined) headers.set('Content-Type', 'application/json');
-  if (token) headers.set('Authorization', `Bearer ${encodeURIComponent(token)}`);
-  if (version !== undefined) headers.set('If-Match', `"${version}"`);
+  const headers: Record<string, string> = {};
+  if (body !== undefined) headers['content-type'] = 'application/json';
+  if (token) headers.authorization = `Bearer ${encodeURIComponent(token)}`;
+  if (version !== undefined) headers['if-match'] = `"${version}"`;
 
-  const request = { method, headers, signal, body: JSON.stringify(body), cache: 'no-store' } as const;
-  const response = await fetch(apiUrl(path, query), request).catch(() => {
-    throw unreachable();
+  const request = { method, headers, signal, body: JSON.stringify(body) };
+  const response = await fetchInSession(apiUrl(path, query), request).catch((error: unknown) => {
+    throw new ConnectionError(error);
   });
   if (response.ok) return response;
-  throw refusal(response.status, response.headers.get('Content-Type'), await response.text());
+  throw await errorFromResponse(response);
 }
 
 export async function call<Answer>(method: Method, path: string, options?: CallOptions): Promise<Answer> {

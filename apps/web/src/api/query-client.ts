@@ -1,5 +1,5 @@
-import { QueryCache, QueryClient } from '@tanstack/react-query';
-import { isProblem, problemOf } from './api-error';
+import { QueryClient } from '@tanstack/react-query';
+import { problemOf } from './api-error';
 
 export const SESSION_KEY = 'session';
 
@@ -14,11 +14,6 @@ export const queryClient = new QueryClient({
     },
     mutations: { gcTime: 0, networkMode: 'always' },
   },
-  queryCache: new QueryCache({
-    onError(error, query) {
-      if (isProblem(error, 'unauthorized') && query.queryKey[0] !== SESSION_KEY) void refreshSession();
-    },
-  }),
 });
 
 export function refreshSession(): Promise<void> {

@@ -1,16 +1,22 @@
-import type { InstanceView, UserView } from '@shorthop/contracts';
+import type { Instance, User } from '@shorthop/client';
 import { useSuspenseQuery } from '@tanstack/react-query';
-import { call } from './client';
-import { SESSION_KEY } from './query-client';
+import { isProblem } from './api-error';
+import { api } from './client';
+import { refreshSession, SESSION_KEY } from './query-client';
 
 export interface Session {
-  instance: InstanceView;
-  user: UserView | null;
+  instance: Instance;
+  user: User | null;
+}
+
+function unlessSignedOut(error: unknown): null {
+  if (isProblem(error, 'unauthorized')) return null;
+  throw error;
 }
 
 export async function readSession(): Promise<Session> {
-  const instance = await call<InstanceView>('GET', '/instance');
-  return { instance, user: instance.signed_in ? await call<UserView>('GET', '/users/me') : null };
+  const instance = await api.getInstance();
+  return { instance, user: instance.signed_in ? await api.getUser({ id: 'me' }).catch(unlessSignedOut) : null };
 }
 
 export function useSession(): Session {
@@ -20,4 +26,11 @@ export function useSession(): Session {
     refetchOnMount: false,
     gcTime: Infinity,
   }).data;
+}
+
+/** Works too if the session has ended already. `leave` runs before the page learns of it, to leave an account's page. */
+export async function signOut(leave?: () => void): Promise<void> {
+  await api.signOut().catch(unlessSignedOut);
+  leave?.();
+  await refreshSession();
 }

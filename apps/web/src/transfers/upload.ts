@@ -1,5 +1,4 @@
-import type { ImportEvent, ImportResult } from '@shorthop/contracts';
-import { ApiError, refusal } from '../api/api-error';
+import { ApiError, errorFromResponse, type ImportEvent, type ImportResult } from '@shorthop/client';
 import { apiUrl } from '../api/client';
 
 export interface ImportRequest {
@@ -54,7 +53,7 @@ export async function upload(
   });
 
   if (xhr.status === 0) throw new Error(INTERRUPTED);
-  if (!wasAccepted()) throw refusal(xhr.status, xhr.getResponseHeader('Content-Type'), xhr.responseText);
+  if (!wasAccepted()) throw await errorFromResponse(new Response(xhr.responseText, { status: xhr.status }));
   const event = lastEventIn(xhr.responseText);
   if (!event || 'progress' in event) throw new Error(INTERRUPTED);
   if ('error' in event) throw new ApiError(event.error);

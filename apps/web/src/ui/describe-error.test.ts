@@ -1,4 +1,4 @@
-import { ApiError, refusal } from '../api/api-error';
+import { ApiError, UnexpectedResponseError } from '@shorthop/client';
 import { describeError } from './describe-error';
 
 test.each([
@@ -12,7 +12,7 @@ test.each([
 });
 
 test("a proxy's error page is not shown", () => {
-  expect(describeError(refusal(502, 'text/html', '<h1>Bad gateway</h1>'))).toMatch(
+  expect(describeError(new UnexpectedResponseError(502))).toMatch(
     /^The server answered with status 502/,
   );
 });

@@ -1,3 +1,4 @@
+import { UnexpectedResponseError } from '@shorthop/client';
 import { problemOf } from '../api/api-error';
 
 const FIELD_LABELS: Record<string, string> = {
@@ -29,6 +30,7 @@ function labelOf(field: string): string {
 
 /** The API names a field as programs spell it; people get the name that the form shows. */
 export function describeError(error: Error): string {
+  if (error instanceof UnexpectedResponseError) return `The server answered with status ${error.status}. Try again shortly.`;
   const field = problemOf(error)?.field;
   if (!field || !error.message.startsWith(`${field}: `)) return error.message;
   const cause = error.message.slice(field.length + 2);

@@ -1,0 +1,22 @@
+import { queryClient, refreshSession, SESSION_KEY } from './query-client';
+
+/** These find out or change who is signed in, so they work whoever that is. */
+const SESSION_CALLS = /\/api\/v1\/(instance|users\/me|auth\/(?!resend)[\w-]+)$/;
+
+/** Names the account that the page shows, so that the server refuses a call it would make for anyone else. */
+export function sessionHeaders(): Record<string, string> {
+  const id = queryClient.getQueryData<{ user: { id: string } | null }>([SESSION_KEY])?.user?.id;
+  return id ? { 'x-expected-account': id } : {};
+}
+
+/** `fetch` with the session cookie. If the session has ended, the page knows it before the call fails. */
+export async function fetchInSession(
+  url: string,
+  init: RequestInit & { headers: Record<string, string> },
+): Promise<Response> {
+  const needsSession = !('authorization' in init.headers) && !SESSION_CALLS.test(url);
+  const headers = { ...(needsSession && sessionHeaders()), ...init.headers };
+  const response = await fetch(url, { ...init, headers, cache: 'no-store' });
+  if (needsSession && response.status === 401) await refreshSession();
+  return response;
+}

@@ -1,0 +1,7 @@
+export { createClient, type Client } from './client';
+export { ApiError, ConnectionError, errorFromResponse, UnexpectedResponseError } from './errors';
+export type { ProblemCode } from './errors';
+export type * from './generated/schema';
+export type { Answer, ImportEvent, Item, ListName, OperationName, Params } from './operation-types';
+export type { CallOptions, ClientOptions } from './options';
+export { newIdempotencyKey } from './retries';
