@@ -15,9 +15,15 @@ export interface Client extends Calls {
   /** Makes a call and gives its successful response unread: for its status and headers, or for CSV. */
   request<Name extends OperationName>(name: Name, ...args: Arguments<RawParams<Name>>): Promise<Response>;
   /** Every page of a list. The next one is fetched when it is needed. */
-  pages<Name extends ListName>(name: Name, ...args: Arguments<Params<Name>>): AsyncGenerator<Answer<Name>, void>;
+  pages<Name extends ListName>(
+    name: Name,
+    ...args: Arguments<Params<Name>>
+  ): AsyncGenerator<Answer<Name>, void>;
   /** Every item of a list, across its pages. */
-  items<Name extends ListName>(name: Name, ...args: Arguments<Params<Name>>): AsyncGenerator<Item<Name>, void>;
+  items<Name extends ListName>(
+    name: Name,
+    ...args: Arguments<Params<Name>>
+  ): AsyncGenerator<Item<Name>, void>;
   /** The address of a call. */
   url<Name extends OperationName>(name: Name, params?: Omit<RawParams<Name>, 'body'>): string;
 }
@@ -35,7 +41,9 @@ export function createClient(clientOptions: ClientOptions): Client {
   }
 
   function call(name: OperationName, params: AnyParams = {}, options?: CallOptions): Promise<unknown> {
-    return send(routes[name], params, withDefaults(options), (response) => readAnswer(routes[name], response));
+    return send(routes[name], params, withDefaults(options), (response) =>
+      readAnswer(routes[name], response),
+    );
   }
 
   async function* pages(name: ListName, params: AnyParams = {}, options?: CallOptions): AsyncGenerator<Page> {
@@ -55,7 +63,8 @@ export function createClient(clientOptions: ClientOptions): Client {
     pages,
     async *items(name: ListName, params?: AnyParams, options?: CallOptions) {
       // A page holds one list, under a name that differs from call to call.
-      for await (const page of pages(name, params, options)) yield* Object.values(page).find(Array.isArray) ?? [];
+      for await (const page of pages(name, params, options))
+        yield* Object.values(page).find(Array.isArray) ?? [];
     },
     url: (name: OperationName, params: AnyParams = {}) => urlOf(clientOptions.url, routes[name], params),
   } as unknown as Client;

@@ -21,7 +21,8 @@ export type RawParams<Name extends OperationName> = object &
   BodyParam<operations[Name]>;
 
 type Success<Responses> = Responses[keyof Responses & (200 | 201 | 202 | 204 | 303)];
-type BodyOf<Reply> = Reply extends Json<infer Body> ? Body : Reply extends { content: object } ? Response : undefined;
+type BodyOf<Reply> =
+  Reply extends Json<infer Body> ? Body : Reply extends { content: object } ? Response : undefined;
 
 /** Parsed JSON; the `Response` for a file; or undefined for an answer without a body. */
 export type Answer<Name extends OperationName> = BodyOf<Success<operations[Name]['responses']>>;
@@ -40,6 +41,4 @@ export type Item<Name extends ListName> = ElementOf<Answer<Name>[keyof Answer<Na
 
 /** A line of the answer to an import that accepts `application/x-ndjson`. The last is a result or an error. */
 export type ImportEvent =
-  | { progress: { done: number; total: number } }
-  | { result: ImportResult }
-  | { error: Problem };
+  { progress: { done: number; total: number } } | { result: ImportResult } | { error: Problem };

@@ -21,13 +21,16 @@ type Options = ClientOptions & CallOptions;
 
 function pathSegment(name: string, value: Value | undefined): string {
   // A URL parser would drop these, and the call would go to another route.
-  if (['', '.', '..'].includes(String(value ?? ''))) throw new TypeError(`"${name}" is missing or not valid.`);
+  if (['', '.', '..'].includes(String(value ?? '')))
+    throw new TypeError(`"${name}" is missing or not valid.`);
   return encodeURIComponent(String(value));
 }
 
 /** Parameters that the path does not name go into the query, unless they are empty. */
 export function urlOf(origin: string, route: Route, { body, ...params }: AnyParams): string {
-  const path = route.path.replace(/\{(\w+)\}/g, (_, name: string) => pathSegment(name, params[name] as Value));
+  const path = route.path.replace(/\{(\w+)\}/g, (_, name: string) =>
+    pathSegment(name, params[name] as Value),
+  );
   const url = new URL(`/api/v1${path}`, origin);
   for (const [name, given] of Object.entries(params)) {
     if (route.path.includes(`{${name}}`)) continue;
@@ -87,7 +90,11 @@ export async function send<Result>(
 
   const isRepeatable = route.method === 'GET' || 'idempotency-key' in init.headers;
   // A stream can be read only once.
-  return withRetries(attempt, isRepeatable, init.body instanceof ReadableStream ? { ...options, retries: 0 } : options);
+  return withRetries(
+    attempt,
+    isRepeatable,
+    init.body instanceof ReadableStream ? { ...options, retries: 0 } : options,
+  );
 }
 
 export async function readAnswer(route: Route, response: Response): Promise<unknown> {

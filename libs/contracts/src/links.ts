@@ -239,7 +239,9 @@ export const linkOperations = {
     method: 'get',
     path: '/links/{code}',
     summary: 'Read a link, whatever its status',
-    query: oneLink.query.extend({ fields: z.string().optional().describe('Leaves all but these out of the answer. Comma-separated.') }),
+    query: oneLink.query.extend({
+      fields: z.string().optional().describe('Leaves all but these out of the answer. Comma-separated.'),
+    }),
     responses: { 200: linkSchema },
     problems: ['link_not_found'],
   },

@@ -16,7 +16,11 @@ interface Operation {
 
 const document = buildOpenApi('http://localhost') as { paths: Record<string, Record<string, Operation>> };
 
-function routeOf(method: string, path: string, { parameters = [], requestBody, responses }: Operation): object {
+function routeOf(
+  method: string,
+  path: string,
+  { parameters = [], requestBody, responses }: Operation,
+): object {
   const [success] = Object.values(responses);
   return {
     method: method.toUpperCase(),
@@ -28,7 +32,10 @@ function routeOf(method: string, path: string, { parameters = [], requestBody, r
 }
 
 const routes = Object.entries(document.paths).flatMap(([path, methods]) =>
-  Object.entries(methods).map(([method, operation]) => [operation.operationId, routeOf(method, path, operation)]),
+  Object.entries(methods).map(([method, operation]) => [
+    operation.operationId,
+    routeOf(method, path, operation),
+  ]),
 );
 
 const inputs = JSON.stringify([document, await readFile(import.meta.filename, 'utf8')]);

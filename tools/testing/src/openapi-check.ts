@@ -17,7 +17,9 @@ const document = buildOpenApi('http://localhost') as Document;
 const ajv = new Ajv2020({ strict: false }).addSchema(document, 'openapi');
 addFormats(ajv);
 // For a call with `fields`, whose answer leaves out the fields that it does not name.
-const ajvOfSomeFields = new Ajv2020({ strict: false }).removeKeyword('required').addSchema(document, 'openapi');
+const ajvOfSomeFields = new Ajv2020({ strict: false })
+  .removeKeyword('required')
+  .addSchema(document, 'openapi');
 addFormats(ajvOfSomeFields);
 
 function templateOf(method: string, path: string): string | undefined {

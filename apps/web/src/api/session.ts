@@ -16,7 +16,10 @@ function unlessSignedOut(error: unknown): null {
 
 export async function readSession(): Promise<Session> {
   const instance = await api.getInstance();
-  return { instance, user: instance.signed_in ? await api.getUser({ id: 'me' }).catch(unlessSignedOut) : null };
+  return {
+    instance,
+    user: instance.signed_in ? await api.getUser({ id: 'me' }).catch(unlessSignedOut) : null,
+  };
 }
 
 export function useSession(): Session {

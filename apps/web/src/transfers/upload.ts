@@ -1,11 +1,14 @@
 import { ApiError, errorFromResponse, type ImportEvent, type ImportResult } from '@shorthop/client';
-import { apiUrl } from '../api/client';
+import { api } from '../api/client';
+import { sessionHeaders } from '../api/fetch-in-session';
+import { refreshSession } from '../api/query-client';
+import { checkFile } from './check-file';
 
 export interface ImportRequest {
   file: File;
   isDryRun: boolean;
   timeZone: string;
-  dateOrder?: string;
+  dateOrder?: 'dmy' | 'mdy';
 }
 
 export interface Progress {
@@ -13,8 +16,6 @@ export interface Progress {
   share: number;
 }
 
-/** Checked here too, since a browser may lose a refusal that comes while it is still sending. */
-export const MAX_BYTES = 256 * 1024 * 1024;
 const INTERRUPTED = 'The connection broke before the end. Run it again: no link is imported twice.';
 
 function lastEventIn(text: string): ImportEvent | undefined {
@@ -22,38 +23,46 @@ function lastEventIn(text: string): ImportEvent | undefined {
   return line ? (JSON.parse(line) as ImportEvent) : undefined;
 }
 
+const wasAccepted = ({ status }: XMLHttpRequest): boolean => status >= 200 && status < 300;
+
 /** Through XMLHttpRequest, since fetch says nothing of how much it has sent. */
+function sendFile(request: ImportRequest, onProgress: (progress: Progress) => void): Promise<XMLHttpRequest> {
+  const { file, isDryRun, timeZone, dateOrder } = request;
+  const xhr = new XMLHttpRequest();
+  xhr.open('POST', api.url('importLinks', { dry_run: isDryRun, tz: timeZone, date_order: dateOrder }));
+  const headers = { ...sessionHeaders(), 'content-type': 'text/csv', accept: 'application/x-ndjson' };
+  for (const [name, value] of Object.entries(headers)) xhr.setRequestHeader(name, value);
+  xhr.upload.onprogress = ({ loaded, total }) =>
+    onProgress({ stage: 'sending', share: loaded / (total || 1) });
+  xhr.onprogress = () => {
+    const event = wasAccepted(xhr) && lastEventIn(xhr.responseText);
+    if (!event || !('progress' in event)) return;
+    onProgress({ stage: 'working', share: event.progress.done / (event.progress.total || 1) });
+  };
+  return new Promise((resolve) => {
+    xhr.onloadend = () => resolve(xhr);
+    xhr.send(file);
+  });
+}
+
 export async function upload(
   request: ImportRequest,
   onProgress: (progress: Progress) => void,
 ): Promise<ImportResult> {
-  const { file, isDryRun, timeZone, dateOrder } = request;
-  if (file.size > MAX_BYTES) {
-    throw new Error(
-      `${file.name} is larger than ${MAX_BYTES / 1024 / 1024} MiB. Split it into smaller files.`,
-    );
-  }
-
-  const xhr = new XMLHttpRequest();
-  xhr.open('POST', apiUrl('/imports', { dry_run: String(isDryRun), tz: timeZone, date_order: dateOrder }));
-  xhr.setRequestHeader('Content-Type', 'text/csv');
-  xhr.setRequestHeader('Accept', 'application/x-ndjson');
-  const wasAccepted = (): boolean => xhr.status >= 200 && xhr.status < 300;
-  xhr.upload.onprogress = ({ loaded, total }) =>
-    onProgress({ stage: 'sending', share: loaded / (total || 1) });
-  xhr.onprogress = () => {
-    const event = wasAccepted() && lastEventIn(xhr.responseText);
-    if (!event || !('progress' in event)) return;
-    onProgress({ stage: 'working', share: event.progress.done / (event.progress.total || 1) });
-  };
   onProgress({ stage: 'sending', share: 0 });
-  await new Promise((resolve) => {
-    xhr.onloadend = resolve;
-    xhr.send(file);
-  });
+  await checkFile(request.file);
+  const xhr = await sendFile(request, onProgress);
 
-  if (xhr.status === 0) throw new Error(INTERRUPTED);
-  if (!wasAccepted()) throw await errorFromResponse(new Response(xhr.responseText, { status: xhr.status }));
+  // A refusal that comes while a large file is still being sent can look like a broken connection.
+  if (xhr.status === 401 || xhr.status === 0) await refreshSession();
+  if (xhr.status === 0) {
+    await checkFile(request.file);
+    throw new Error(INTERRUPTED);
+  }
+  if (!wasAccepted(xhr)) {
+    const headers = { 'retry-after': xhr.getResponseHeader('retry-after') ?? '' };
+    throw await errorFromResponse(new Response(xhr.responseText, { status: xhr.status, headers }));
+  }
   const event = lastEventIn(xhr.responseText);
   if (!event || 'progress' in event) throw new Error(INTERRUPTED);
   if ('error' in event) throw new ApiError(event.error);

@@ -12,7 +12,5 @@ test.each([
 });
 
 test("a proxy's error page is not shown", () => {
-  expect(describeError(new UnexpectedResponseError(502))).toMatch(
-    /^The server answered with status 502/,
-  );
+  expect(describeError(new UnexpectedResponseError(502))).toMatch(/^The server answered with status 502/);
 });

@@ -30,7 +30,8 @@ function labelOf(field: string): string {
 
 /** The API names a field as programs spell it; people get the name that the form shows. */
 export function describeError(error: Error): string {
-  if (error instanceof UnexpectedResponseError) return `The server answered with status ${error.status}. Try again shortly.`;
+  if (error instanceof UnexpectedResponseError)
+    return `The server answered with status ${error.status}. Try again shortly.`;
   const field = problemOf(error)?.field;
   if (!field || !error.message.startsWith(`${field}: `)) return error.message;
   const cause = error.message.slice(field.length + 2);
