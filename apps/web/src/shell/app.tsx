@@ -1,12 +1,14 @@
-import { Suspense, useEffect, useRef, type ReactNode } from 'react';
+import { lazy, Suspense, useEffect, useRef, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { useSession } from '../api/session';
 import { Loading } from '../ui/states';
 import { Toasts } from '../ui/toasts';
 import { CrashBoundary } from './crash-boundary';
-import { Footer } from './footer';
-import { Header } from './header';
+import { PublicLayout } from './public-layout';
 import { Routes } from './routes';
+import { useShownUser } from './shown-user';
+
+// Visitors never load it, nor the component library that it brings.
+const AccountLayout = lazy(() => import('./account-layout'));
 
 export function App(): ReactNode {
   return (
@@ -19,7 +21,7 @@ export function App(): ReactNode {
 }
 
 function Layout(): ReactNode {
-  const { user } = useSession();
+  const user = useShownUser();
   const [path] = useLocation();
   const main = useRef<HTMLElement>(null);
   const shownPath = useRef(path);
@@ -32,21 +34,29 @@ function Layout(): ReactNode {
     if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
   }, [path]);
 
+  const page = (
+    <main ref={main} tabIndex={-1} className="container">
+      <CrashBoundary key={path}>
+        <Suspense fallback={<Loading />}>
+          <Routes user={user} />
+        </Suspense>
+      </CrashBoundary>
+    </main>
+  );
+
   return (
     <>
       {/* A button, since a link to #main would replace the token that some pages keep there. */}
       <button type="button" className="button primary skip" onClick={() => main.current?.focus()}>
         Skip to content
       </button>
-      <Header />
-      <main ref={main} tabIndex={-1} className="container">
-        <CrashBoundary key={`${user?.id ?? ''}${path}`}>
-          <Suspense fallback={<Loading />}>
-            <Routes />
-          </Suspense>
-        </CrashBoundary>
-      </main>
-      <Footer />
+      {user ? (
+        <AccountLayout key={user.id} user={user}>
+          {page}
+        </AccountLayout>
+      ) : (
+        <PublicLayout>{page}</PublicLayout>
+      )}
       <Toasts />
     </>
   );

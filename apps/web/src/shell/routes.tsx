@@ -3,7 +3,6 @@ import { Compass } from 'lucide-react';
 import { lazy, type ComponentType, type ReactNode } from 'react';
 import { Link, Redirect, Route, Switch } from 'wouter';
 import { withQuery } from '../api/client';
-import { useSession } from '../api/session';
 import { HomePage } from '../home/home-page';
 import { NarrowPage } from '../ui/page';
 
@@ -29,8 +28,7 @@ const accountPages: Record<string, ComponentType<{ user: UserView }>> = {
   '/app/admin': lazy(() => import('../moderation/admin-page')),
 };
 
-export function Routes(): ReactNode {
-  const { user } = useSession();
+export function Routes({ user }: { user: UserView | null }): ReactNode {
   return (
     <Switch>
       {Object.entries(openPages).map(([path, Page]) => (
@@ -44,7 +42,7 @@ export function Routes(): ReactNode {
         </Route>
       ))}
       <Route path="/app">
-        <Redirect to="/" replace />
+        <Redirect to={user ? '/app/links' : '/'} replace />
       </Route>
       <Route>
         <NarrowPage icon={Compass} title="Page not found" lead="Nothing lives at this address.">

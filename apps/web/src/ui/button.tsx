@@ -1,21 +1,42 @@
 import { useMutation } from '@tanstack/react-query';
-import type { ComponentProps, ReactNode } from 'react';
-import { describeError } from './describe-error';
-import { toast } from './toasts';
+import { useState, type ComponentProps, type MouseEvent, type ReactNode } from 'react';
+import { keepFocusNearby } from './focus';
+import { ignoreRepeatClick } from './repeat-click';
+import { toast, toastError } from './toasts';
 
 interface ButtonProps extends ComponentProps<'button'> {
   look?: 'plain' | 'primary' | 'quiet' | 'danger';
+  /** Shows only the icon. Words in a `<span>` stay for screen readers. */
+  iconOnly?: boolean;
   /** Ignores presses but, unlike `disabled`, keeps the keyboard's focus. */
   busy?: boolean;
+  /** Takes a double click, or Enter pressed twice, as one press. */
+  once?: boolean;
 }
 
-export function Button({ look = 'plain', busy = false, onClick, ...rest }: ButtonProps): ReactNode {
+export function Button({ look = 'plain', iconOnly, busy, once, onClick, ...rest }: ButtonProps): ReactNode {
+  const [wasJustPressed, setJustPressed] = useState(false);
+  const isInactive = Boolean(busy) || wasJustPressed;
+
+  function press(event: MouseEvent<HTMLButtonElement>): void {
+    if (isInactive) {
+      event.preventDefault();
+      return;
+    }
+    if (once) {
+      setJustPressed(true);
+      ignoreRepeatClick(event, () => setJustPressed(false));
+    }
+    onClick?.(event);
+  }
+
   return (
     <button
+      ref={keepFocusNearby}
       type="button"
-      className={`button ${look}`}
-      aria-disabled={busy || undefined}
-      onClick={busy ? (event) => event.preventDefault() : onClick}
+      className={`button ${look}${iconOnly ? ' icon-only' : ''}`}
+      aria-disabled={isInactive || undefined}
+      onClick={press}
       {...rest}
     />
   );
@@ -27,13 +48,14 @@ interface ActionButtonProps extends ButtonProps {
   done?: string;
 }
 
+/** Runs its action once a press, is busy meanwhile, and reports a failure in a toast. */
 export function ActionButton({ action, done, ...rest }: ActionButtonProps): ReactNode {
   const { mutate, isPending } = useMutation({
     async mutationFn() {
       await action();
       if (done) toast(done);
     },
-    onError: (error) => toast(describeError(error), 'error'),
+    onError: toastError,
   });
-  return <Button busy={isPending} onClick={() => mutate()} {...rest} />;
+  return <Button once busy={isPending} onClick={() => mutate()} {...rest} />;
 }

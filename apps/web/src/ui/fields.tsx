@@ -1,5 +1,5 @@
 import { useId, type AriaAttributes, type ComponentProps, type ReactNode } from 'react';
-import { useFieldState } from './form';
+import { FieldError, useFieldState } from './form';
 
 interface Labelled {
   label: string;
@@ -19,6 +19,7 @@ export function Field({ label, hint, name, children }: FieldProps): ReactNode {
     <div className="field">
       <label htmlFor={id}>{label}</label>
       {children({ id, name, ...state })}
+      <FieldError name={name} />
       {hint && <small id={hintId}>{hint}</small>}
     </div>
   );

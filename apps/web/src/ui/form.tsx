@@ -3,7 +3,9 @@ import {
   use,
   useEffect,
   useId,
+  useLayoutEffect,
   useRef,
+  useState,
   type AriaAttributes,
   type ComponentProps,
   type ReactNode,
@@ -18,7 +20,13 @@ interface Submission {
   isPending: boolean;
 }
 
-const FormState = createContext<Submission & { errorId?: string }>({ error: null, isPending: false });
+interface State extends Submission {
+  errorId?: string;
+  /** The name of the field that shows the error beside itself. */
+  shownAt?: string;
+}
+
+const FormState = createContext<State>({ error: null, isPending: false });
 
 export type FormValues = Record<string, string>;
 
@@ -29,6 +37,12 @@ interface FormProps extends Omit<ComponentProps<'form'>, 'onSubmit'> {
 
 function isAtFault(name: string | undefined, error: Error | null): boolean {
   return Boolean(name) && `${problemOf(error)?.field ?? ''}.`.startsWith(`${name ?? ''}.`);
+}
+
+function fieldAtFault(form: HTMLFormElement | null, error: Error | null): HTMLInputElement | undefined {
+  return [...(form?.querySelectorAll<HTMLInputElement>('[name]') ?? [])].find(({ name }) =>
+    isAtFault(name, error),
+  );
 }
 
 function unfold(field: Element): void {
@@ -42,22 +56,34 @@ export function Form({ submission: { error, isPending }, onSubmit, ...rest }: Fo
   const form = useRef<HTMLFormElement>(null);
   const errorId = useId();
 
-  useEffect(() => {
-    const fields = [...(form.current?.querySelectorAll<HTMLInputElement>('[name]') ?? [])];
-    const field = fields.find(({ name }) => isAtFault(name, error));
-    if (!field) return;
-    unfold(field);
-    field.focus();
+  const [shownAt, setShownAt] = useState<string>();
+
+  useLayoutEffect(() => {
+    const field = fieldAtFault(form.current, error);
+    setShownAt(field?.closest('.field') ? field.name : undefined);
   }, [error]);
 
+  useEffect(() => {
+    const field = fieldAtFault(form.current, error);
+    if (field) {
+      unfold(field);
+      field.focus({ preventScroll: true });
+      field.scrollIntoView({ block: 'center' });
+    } else if (error) {
+      document.getElementById(errorId)?.scrollIntoView({ block: 'nearest' });
+    }
+  }, [error, errorId]);
+
   return (
-    <FormState value={{ error, isPending, errorId }}>
+    <FormState value={{ error, isPending, errorId, shownAt }}>
       <form
         ref={form}
         className="stack"
         onInvalid={(event) => unfold(event.target as Element)}
         onSubmit={(event) => {
           event.preventDefault();
+          // React would pass the event of a form in a dialog on to a form that holds the dialog.
+          event.stopPropagation();
           if (!isPending) onSubmit(Object.fromEntries(new FormData(event.currentTarget)) as FormValues);
         }}
         {...rest}
@@ -74,10 +100,22 @@ export function useFieldState(name?: string, hintId?: string): AriaAttributes {
     : { 'aria-describedby': hintId };
 }
 
-export function FormError(): ReactNode {
-  const { error, errorId } = use(FormState);
+export function FieldError({ name }: { name?: string }): ReactNode {
+  const { error, errorId, shownAt } = use(FormState);
+  if (!error || !name || name !== shownAt) return null;
   return (
-    error && (
+    <small id={errorId} role="alert" className="field-error">
+      {describeError(error)}
+    </small>
+  );
+}
+
+/** The form's error, unless a field shows it. */
+export function FormError(): ReactNode {
+  const { error, errorId, shownAt } = use(FormState);
+  return (
+    error &&
+    !shownAt && (
       <Notice tone="error" id={errorId}>
         {describeError(error)}
       </Notice>
@@ -86,5 +124,5 @@ export function FormError(): ReactNode {
 }
 
 export function Submit(props: ComponentProps<typeof Button>): ReactNode {
-  return <Button type="submit" look="primary" busy={use(FormState).isPending} {...props} />;
+  return <Button once type="submit" look="primary" busy={use(FormState).isPending} {...props} />;
 }

@@ -1,6 +1,6 @@
-import { useEffect, type ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import type { Pages } from '../api/use-pages';
-import { Button } from './button';
+import { ShowMore } from './show-more';
 import { Failure, Loaded, Loading } from './states';
 
 interface PagedListProps<Answer> {
@@ -12,6 +12,7 @@ interface PagedListProps<Answer> {
 
 export function PagedList<Answer>({ label, pages, rowsOf, empty }: PagedListProps<Answer>): ReactNode {
   const { data, error, hasNextPage, isFetching, fetchNextPage } = pages;
+  const list = useRef<HTMLUListElement>(null);
   const rowsByPage = data?.pages.map(rowsOf) ?? [];
   const rows = rowsByPage.flat();
 
@@ -24,14 +25,7 @@ export function PagedList<Answer>({ label, pages, rowsOf, empty }: PagedListProp
   function ending(): ReactNode {
     if (!hasNextPage) return rows.length === 0 && empty;
     if (error) return <Failure error={error} onRetry={fetchNextPage} />;
-    if (rows.length === 0) return <Loading />;
-    return (
-      <div className="more">
-        <Button busy={isFetching} onClick={() => void fetchNextPage()}>
-          Show more
-        </Button>
-      </div>
-    );
+    return rows.length === 0 && <Loading />;
   }
 
   return (
@@ -40,11 +34,12 @@ export function PagedList<Answer>({ label, pages, rowsOf, empty }: PagedListProp
         {() => (
           <>
             {rows.length > 0 && (
-              <ul className="rows" aria-label={label}>
+              <ul ref={list} className="rows" aria-label={label}>
                 {rows}
               </ul>
             )}
             {ending()}
+            {rows.length > 0 && !error && <ShowMore list={list} pages={pages} />}
           </>
         )}
       </Loaded>

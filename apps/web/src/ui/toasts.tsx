@@ -1,53 +1,80 @@
 import { CircleAlert, CircleCheck, X } from 'lucide-react';
-import { useSyncExternalStore, type ReactNode } from 'react';
+import { useEffect, useState, type MouseEvent, type ReactNode } from 'react';
+import { describeError } from './describe-error';
+import { ignoreRepeatClick } from './repeat-click';
+import { createStore, useStore } from './store';
+import { useShortcut } from './use-shortcut';
 
 interface Toast {
+  id: number;
   message: string;
   tone: 'success' | 'error';
+  undo?: () => Promise<unknown>;
 }
 
-const SUCCESS_SHOWN_MS = 5_000;
-const listeners = new Set<() => void>();
-let current: Toast | null = null;
-
-function show(next: Toast | null): void {
-  current = next;
-  for (const listener of listeners) listener();
-}
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
+const SHOWN_MS = 5_000;
+const SHOWN_WITH_UNDO_MS = 20_000;
+const current = createStore<Toast | null>(null);
+let lastId = 0;
 
 /** An error stays until it is dismissed or replaced. */
-export function toast(message: string, tone: Toast['tone'] = 'success'): void {
-  const shown = { message, tone };
-  show(shown);
-  if (tone === 'error') return;
-  setTimeout(() => {
-    if (current === shown) show(null);
-  }, SUCCESS_SHOWN_MS);
+export function toast(message: string, tone: Toast['tone'] = 'success', undo?: Toast['undo']): void {
+  current.set({ id: ++lastId, message, tone, undo });
+}
+
+export function toastError(error: unknown): void {
+  toast(describeError(error as Error), 'error');
 }
 
 export function Toasts(): ReactNode {
-  const shown = useSyncExternalStore(subscribe, () => current);
+  const shown = useStore(current);
   return (
-    <div role="status" className="toasts">
-      {shown && (
-        <div className={`toast ${shown.tone}`}>
-          {shown.tone === 'error' ? <CircleAlert /> : <CircleCheck />}
-          <span>{shown.message}</span>
-          <button
-            type="button"
-            className="button quiet"
-            aria-label="Close message"
-            onClick={() => show(null)}
-          >
-            <X />
-          </button>
-        </div>
+    // `aria-live` also keeps it readable while a dialog hides the rest of the page.
+    <div role="status" aria-live="polite" className="toasts">
+      {shown && <Message key={shown.id} {...shown} />}
+    </div>
+  );
+}
+
+function Message({ message, tone, undo }: Toast): ReactNode {
+  const [isInUse, setInUse] = useState(false);
+  useEffect(() => {
+    if (tone === 'error' || isInUse) return;
+    const timer = setTimeout(() => current.set(null), undo ? SHOWN_WITH_UNDO_MS : SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [tone, undo, isInUse]);
+
+  function takeBack(event?: MouseEvent): void {
+    if (!undo) return;
+    if (event) ignoreRepeatClick(event);
+    current.set(null);
+    undo().catch((error: unknown) => toast(describeError(error as Error), 'error', undo));
+  }
+  useShortcut('z', () => takeBack());
+
+  return (
+    <div
+      className={`toast ${tone}`}
+      onPointerEnter={() => setInUse(true)}
+      onPointerLeave={() => setInUse(false)}
+      onFocus={() => setInUse(true)}
+      onBlur={() => setInUse(false)}
+    >
+      {tone === 'error' ? <CircleAlert /> : <CircleCheck />}
+      <span>{message}</span>
+      {undo && (
+        <button type="button" className="button" aria-keyshortcuts="Z" onClick={takeBack}>
+          Undo <kbd aria-hidden>Z</kbd>
+        </button>
       )}
+      <button
+        type="button"
+        className="button quiet icon-only"
+        aria-label="Close message"
+        onClick={() => current.set(null)}
+      >
+        <X />
+      </button>
     </div>
   );
 }

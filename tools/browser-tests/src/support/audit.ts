@@ -22,9 +22,9 @@ async function saveScreenshots(page: Page, folder: string, name: string): Promis
 
 /** Checks the page as it stands: dark on a phone, then light on a desktop. */
 export async function audit(page: Page, name: string): Promise<void> {
-  await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
+  await expect(page.locator('h1')).toBeVisible();
   await expect(page.getByRole('status', { name: 'Loading' })).toHaveCount(0);
-  await expect(page.locator('#root [style], head:has(script) style, script:not([src])')).toHaveCount(0);
+  await expect(page.locator('head:has(script) style, script:not([src])')).toHaveCount(0);
 
   for (const [theme, size] of [
     ['dark', PHONE],

@@ -1,0 +1,51 @@
+import './account-layout.css';
+import type { UserView } from '@shorthop/contracts';
+import { Menu, Plus } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import { useSession } from '../api/session';
+import { Button } from '../ui/button';
+import { Dialog } from '../ui/dialog';
+import { Brand } from './brand';
+import { SessionEnded } from './session-ended';
+import { Sidebar } from './sidebar';
+
+export default function AccountLayout({
+  user,
+  children,
+}: {
+  user: UserView;
+  children: ReactNode;
+}): ReactNode {
+  const hasSession = useSession().user !== null;
+  const [, navigate] = useLocation();
+  const [showsDrawer, setShowsDrawer] = useState(false);
+  const closeDrawer = (): void => setShowsDrawer(false);
+  return (
+    <div className="account-layout">
+      <header className="sidebar">
+        <Button
+          look="quiet"
+          iconOnly
+          aria-label="Menu"
+          aria-haspopup="dialog"
+          onClick={() => setShowsDrawer(true)}
+        >
+          <Menu />
+        </Button>
+        <Brand href="/app/links" />
+        <Button once look="primary" aria-keyshortcuts="C" onClick={() => navigate('/')}>
+          <Plus /> New link <kbd aria-hidden>C</kbd>
+        </Button>
+        <Sidebar user={user} />
+      </header>
+      {children}
+      {showsDrawer && (
+        <Dialog title="Menu" size="drawer" onClose={closeDrawer}>
+          <Sidebar user={user} onNavigate={closeDrawer} />
+        </Dialog>
+      )}
+      {!hasSession && <SessionEnded user={user} />}
+    </div>
+  );
+}
