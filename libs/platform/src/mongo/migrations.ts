@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Db, IndexDescription } from 'mongodb';
 import { OperatorError } from '../errors';
 
@@ -15,6 +16,11 @@ export interface MongoSchema {
   /** The oldest format whose code can still use this one's data. Keep it a release behind, for rollbacks. */
   minCompatibleVersion: number;
   collections: MongoCollection[];
+  /**
+   * Rewrites the documents that are still in an older format. It must be safe to repeat: it runs while the older
+   * release still serves, and again once that is locked out, for what it wrote in between.
+   */
+  convert?: (db: Db) => Promise<void>;
 }
 
 interface Format {
@@ -25,6 +31,8 @@ interface Format {
 }
 
 const FORMATS = 'formats';
+/** A running server reads the formats every second, and a write that it has started ends within four. */
+const LOCK_OUT_MS = 5000;
 
 async function storedFormats(db: Db): Promise<Map<string, Format>> {
   const formats = await db.collection<Format>(FORMATS).find().toArray();
@@ -68,12 +76,21 @@ export async function migrateMongo({ db }: { db: Db }, schemas: MongoSchema[]): 
   for (const schema of schemas) refuseNewer(db, schema, formats.get(schema.name));
   const isSharded = (await db.admin().command({ hello: 1 })).msg === 'isdbgrid';
 
-  for (const { name, version, minCompatibleVersion, collections } of schemas) {
+  const record = (name: string, format: Partial<Format>): Promise<unknown> =>
+    db.collection<Format>(FORMATS).updateOne({ _id: name }, { $max: format }, { upsert: true });
+
+  for (const { name, version, minCompatibleVersion, collections, convert } of schemas) {
+    const stored = formats.get(name)?.version ?? 0;
     // After a rollback the newer format stays as it is.
-    if ((formats.get(name)?.version ?? 0) > version) continue;
+    if (stored > version) continue;
+    const mustConvert = convert !== undefined && stored > 0 && stored < version;
+    if (mustConvert) await convert(db);
     for (const collection of collections) await prepare(db, collection, isSharded);
-    await db
-      .collection<Format>(FORMATS)
-      .updateOne({ _id: name }, { $max: { version, oldestUser: minCompatibleVersion } }, { upsert: true });
+    if (mustConvert) {
+      await record(name, { oldestUser: minCompatibleVersion });
+      await sleep(LOCK_OUT_MS);
+      await convert(db);
+    }
+    await record(name, { version, oldestUser: minCompatibleVersion });
   }
 }

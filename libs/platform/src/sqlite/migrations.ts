@@ -4,8 +4,8 @@ import { OperatorError } from '../errors';
 export interface SqliteSchema {
   /** Several schemas may share a file; each keeps its own format version under this name. */
   name: string;
-  /** SQL that leads to format 1, 2, and so on. A released step never changes. */
-  migrations: string[];
+  /** The steps to format 1, 2, and so on, as SQL or code. They share one transaction. A released step never changes. */
+  migrations: (string | ((database: Database) => void))[];
   /** The oldest format whose code can still use the newest tables. Keep it a release behind, for rollbacks. */
   minCompatibleVersion: number;
 }
@@ -35,7 +35,10 @@ export function migrate(database: Database, { name, migrations, minCompatibleVer
   database
     .transaction(() => {
       // Read again under the lock: another process may have migrated meanwhile.
-      for (const sql of migrations.slice(stored().version)) database.exec(sql);
+      for (const step of migrations.slice(stored().version)) {
+        if (typeof step === 'string') database.exec(step);
+        else step(database);
+      }
       database
         .prepare('REPLACE INTO formats VALUES (?, ?, ?)')
         .run(name, migrations.length, minCompatibleVersion);
