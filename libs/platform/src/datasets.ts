@@ -6,8 +6,16 @@ export interface Dataset {
    * deleted. `changes`: an incremental backup holds what changed, and a restore loads the chain in order.
    */
   readonly kind: 'whole' | 'changes';
-  /** Pages of records, in constant memory, while the service runs. `changedSince` is null for everything. */
-  dump(changedSince: number | null): AsyncIterable<unknown[]>;
+  /**
+   * For `changes`: the store's current position in its order of writes, which no clock step can turn back.
+   * A store that stamps a write before committing it answers with the position of `overlapMs` ago.
+   */
+  mark?(overlapMs: number): Promise<number>;
+  /**
+   * Pages of records, each a few megabytes at most, while the service runs.
+   * `since` is an earlier `mark`, for what has been written after it, or null for everything.
+   */
+  dump(since: number | null): AsyncIterable<unknown[]>;
   /** Stores a page. A record replaces an earlier one of the same identity. */
   load(records: unknown[]): Promise<void>;
   isEmpty(): Promise<boolean>;

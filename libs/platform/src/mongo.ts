@@ -2,3 +2,4 @@ export * from './mongo/connection';
 export { migrateMongo, type MongoCollection, type MongoSchema } from './mongo/migrations';
 export { isDuplicateKey } from './mongo/errors';
 export * from './mongo/records';
+export * from './mongo/write-order';
