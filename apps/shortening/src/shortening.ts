@@ -6,10 +6,10 @@ import type { Clock, Stoppable, WindowCounter } from '@shorthop/platform';
 import { Router } from 'express';
 import { createCodePool } from './codes/code-pool';
 import { createIdempotency } from './idempotency/idempotency';
+import type { LinkContext } from './links/context';
 import { serveCreates } from './links/create-routes';
 import { serveEdits } from './links/edit-routes';
 import { createLinkCreator } from './links/link-creator';
-import { createLinkEditor } from './links/link-editor';
 import { createLinkFinder } from './links/link-finder';
 import { createLinkViews } from './links/link-view';
 import { createLinkWriter } from './links/link-writer';
@@ -64,10 +64,21 @@ export async function createShortening(options: ShorteningOptions): Promise<Shor
     clock,
   });
 
+  const context: LinkContext = {
+    ...policy,
+    store,
+    writer,
+    idempotency,
+    clock,
+    takeCode: (length) => codes.take(length),
+    screen: (destinations, checkToken) => safety.screen(destinations, checkToken),
+    mail: linkMail,
+  };
+
   const routes = Router();
   serveCreates(routes, creator, views);
   serveReads(routes, { store, finder, views, domains, clock });
-  serveEdits(routes, finder, createLinkEditor(writer, safety, policy, clock), views);
+  serveEdits(routes, context, views);
   serveQrCodes(routes, finder, domains);
   serveStatistics(routes, { analytics, store, finder, domains });
   safeguards.serve(routes, finder, views);

@@ -1,5 +1,6 @@
 import { accountOperations } from './accounts';
 import { instanceOperations } from './instance';
+import { linkChangeOperations } from './link-changes';
 import { linkOperations } from './links';
 import { moderationOperations } from './moderation';
 import { statisticsOperations } from './statistics';
@@ -7,7 +8,7 @@ import { transferOperations } from './transfers';
 import { visitOperations } from './visits';
 
 export const operationsByTopic = {
-  Links: { ...linkOperations, ...visitOperations },
+  Links: { ...linkOperations, ...linkChangeOperations, ...visitOperations },
   Statistics: statisticsOperations,
   'Import and export': transferOperations,
   Accounts: accountOperations,
@@ -17,6 +18,7 @@ export const operationsByTopic = {
 
 export const operations = {
   ...linkOperations,
+  ...linkChangeOperations,
   ...visitOperations,
   ...statisticsOperations,
   ...transferOperations,

@@ -5,8 +5,9 @@ import { startShorthop } from '@shorthop/testing';
 const audiences = {
   anyone: `createLink lookUpLink checkDestination reportLink unsubscribe signUp signIn refreshSession signOut verifyEmail
     forgotPassword resetPassword getInstance getChallenge getOpenApi unsubscribeInOneClick openUnsubscribePage`,
-  anyAccount: `createLinks listLinks getAccountStatistics importLinks exportLinks resendVerification createApiKey listApiKeys`,
-  linkOwner: `getLink editLink deleteLink restoreLink getLinkHistory getLinkQr getLinkStatistics`,
+  anyAccount: `createLinks listLinks getAccountStatistics importLinks exportLinks resendVerification createApiKey listApiKeys
+    editLinks claimLink listTags renameTag deleteTag`,
+  linkOwner: `getLink editLink deleteLink restoreLink getLinkHistory getLinkQr getLinkStatistics extendLink`,
   accountOwner: `getUser editUser deleteUser deleteApiKey`,
   administrator: `listReports dismissReport findLinks blockLink unblockLink suspendUser unsuspendUser listAdminActions`,
 };
@@ -41,7 +42,8 @@ let signUps = 0;
 
 beforeAll(async () => {
   shorthop = await startShorthop();
-  const shorten = async (client) => (await client.post('/links', { long_url }).expect(201)).body;
+  const shorten = async (client) =>
+    (await client.post('/links', { long_url, tags: ['menu', 'print'] }).expect(201)).body;
   const owner = await shorthop.account();
   bystander = await shorthop.account();
   anonymousLink = await shorten(shorthop.anonymous);
@@ -52,6 +54,7 @@ beforeAll(async () => {
     owner,
     admin: await shorthop.account({ role: 'admin' }),
   };
+  await shorten(callers.other);
   owned = { link: await shorten(owner), key: (await owner.post('/api-keys', { name: 'CI' })).body };
 });
 afterAll(() => shorthop.stop());
@@ -61,6 +64,9 @@ const bodies = {
   createLinks: () => ({ links: [{ long_url }] }),
   checkDestination: () => ({ long_url }),
   editLink: () => ({ ttl: 3600 }),
+  editLinks: () => ({ links: [{ code: owned.link.code }], add_tags: ['print'] }),
+  claimLink: () => ({ token: 'made up' }),
+  renameTag: () => ({ name: 'print' }),
   reportLink: () => ({ short_url: owned.link.short_url, reason: 'Spam' }),
   importLinks: () => `long_url\n${long_url}\n`,
   signUp: () => ({
@@ -93,7 +99,7 @@ async function idIn(path) {
 async function verdictOn({ name, method, path }, client, { code } = owned.link) {
   const id = path.includes('{id}') ? await idIn(path) : '';
   const query = name === 'findLinks' ? `?code=${code}` : path.endsWith('one-click') ? '?token=made-up' : '';
-  const url = path.replace('{code}', code).replace('{id}', id) + query;
+  const url = path.replace('{code}', code).replace('{id}', id).replace('{name}', 'menu') + query;
   const sent = await bodies[name]?.();
   const { status, body } = await client[method](url, sent);
   // A made-up mail token that is refused as such has reached its handler.

@@ -1,34 +1,67 @@
-import { operations } from '@shorthop/contracts';
-import { route, type Answer } from '@shorthop/http';
+import { operations, type BulkEditResult } from '@shorthop/contracts';
+import { route, toProblem, type Answer } from '@shorthop/http';
 import type { Router } from 'express';
-import type { LinkEditor } from './link-editor';
-import type { LinkFinder } from './link-finder';
+import { editLinks } from './bulk-edit';
+import type { LinkContext } from './context';
+import { claimLink, deleteLink, editLink, extendLink, restoreLink } from './edit-link';
+import { refOf } from './find-link';
 import { etagOf, type LinkViews } from './link-view';
+import type { Written } from './link-writer';
+import { listTags, replaceTag } from './tags';
 
-export function serveEdits(router: Router, finder: LinkFinder, editor: LinkEditor, views: LinkViews): void {
-  async function answer(write: ReturnType<LinkEditor['edit']>): Promise<Answer<typeof operations.editLink>> {
-    const { link, visible } = await write;
-    return {
-      status: visible ? 200 : 202,
-      body: await views.oneWithClicks(link),
-      headers: { ETag: etagOf(link) },
-    };
-  }
+export function serveEdits(router: Router, context: LinkContext, views: LinkViews): void {
+  const answer = async ({ link, visible }: Written): Promise<Answer<typeof operations.editLink>> => ({
+    status: visible ? 200 : 202,
+    body: await views.oneWithClicks(link),
+    headers: { ETag: etagOf(link) },
+  });
 
   route(router, operations.editLink, async (call) =>
-    answer(editor.edit(await finder.toChange(call), call.body, call.caller, call.headers['if-match'])),
+    answer(await editLink(context, call.caller, refOf(call), call.body, call.headers['if-match'])),
   );
 
   route(router, operations.restoreLink, async (call) =>
-    answer(editor.restore(await finder.toChange(call), call.caller)),
+    answer(await restoreLink(context, call.caller, refOf(call))),
   );
 
+  route(router, operations.claimLink, async (call) =>
+    answer(await claimLink(context, call.caller, refOf(call), call.body.token)),
+  );
+
+  route(router, operations.extendLink, async (call) => {
+    const { link, changed, visible } = await extendLink(context, call.caller, refOf(call), call.body.ttl);
+    return { status: visible ? 200 : 202, body: { link: await views.oneWithClicks(link), changed } };
+  });
+
   route(router, operations.deleteLink, async (call) => {
-    const { visible } = await editor.delete(
-      await finder.toChange(call),
-      call.caller,
-      call.headers['if-match'],
-    );
+    const { visible } = await deleteLink(context, call.caller, refOf(call), call.headers['if-match']);
     return { status: visible ? 204 : 202 };
+  });
+
+  route(router, operations.editLinks, async ({ caller, body }) => {
+    const outcomes = await editLinks(context, caller, body);
+    const written = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? outcome.value : []));
+    const linkViews = (await views.withClicks(written.map(({ link }) => link))).values();
+    const results = outcomes.map((outcome) =>
+      outcome.status === 'fulfilled'
+        ? { link: linkViews.next().value, changed: outcome.value.changed }
+        : { error: toProblem(outcome.reason).toDocument() },
+    ) as BulkEditResult[];
+    return { status: written.every(({ visible }) => visible) ? 200 : 202, body: { results } };
+  });
+
+  route(router, operations.listTags, async ({ caller }) => ({
+    status: 200,
+    body: { tags: await listTags(context, caller) },
+  }));
+
+  route(router, operations.renameTag, async ({ caller, params, body }) => {
+    const { changed, isDone } = await replaceTag(context, caller, params.name, body.name);
+    return { status: isDone ? 200 : 202, body: { name: body.name, changed } };
+  });
+
+  route(router, operations.deleteTag, async ({ caller, params }) => {
+    const { isDone } = await replaceTag(context, caller, params.name, null);
+    return { status: isDone ? 204 : 202 };
   });
 }

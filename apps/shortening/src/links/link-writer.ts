@@ -17,13 +17,19 @@ import { changeBetween } from './history';
 export type Author = { by: string | null; action: Change['action'] } | null;
 
 /** The fields to set. It runs again on the newer state if another write comes first, and may throw to refuse. */
-type Revision = (current: Link) => Partial<Link>;
+export type Revision = (current: Link) => Partial<Link>;
+
+export interface Written {
+  link: Link;
+  changed: boolean;
+  visible: boolean;
+}
 
 /** `visible` is false when the cache was not reached, so visits may see the old state for a moment: answer 202. */
 export interface LinkWriter {
   /** For each link, false if its code is taken or would hide another link. */
   add(links: Link[]): Promise<{ added: boolean[]; visible: boolean }>;
-  change(link: Link, author: Author, revise: Revision): Promise<{ link: Link; visible: boolean }>;
+  change(link: Link, author: Author, revise: Revision): Promise<Written>;
   changeAll(links: Link[], author: Author, revise: Revision): Promise<{ links: Link[]; visible: boolean }>;
 }
 
@@ -115,7 +121,7 @@ export function createLinkWriter(store: LinkStore, cache: LinkCache, clock: Cloc
     changeAll,
     async change(link, author, revise) {
       const { links, visible } = await changeAll([link], author, revise);
-      return { link: links[0] as Link, visible };
+      return { link: links[0] as Link, changed: links[0]?.version !== link.version, visible };
     },
   };
 }

@@ -1,0 +1,22 @@
+import type { CodeLength } from '@shorthop/contracts';
+import type { Link, LinkStore } from '@shorthop/links';
+import type { Clock } from '@shorthop/platform';
+import type { Idempotency } from '../idempotency/idempotency';
+import type { LinkPolicy } from './link-fields';
+import type { LinkWriter } from './link-writer';
+
+/** All that the use cases of links are handed. They import nothing of mail, safety, owners or jobs. */
+export interface LinkContext extends LinkPolicy {
+  store: LinkStore;
+  writer: LinkWriter;
+  idempotency: Idempotency;
+  clock: Clock;
+  takeCode: (length: CodeLength) => Promise<string>;
+  /** Throws an `unsafe_url` problem, or says when to check these destinations again. */
+  screen: (destinations: string[], checkToken?: string) => Promise<Pick<Link, 'recheckAt'>>;
+  /** Null when no mail can be sent. */
+  mail: {
+    contactFor(email: string, manageTokenHash: string): Link['contact'];
+    sendManagementLink(link: Link): Promise<void>;
+  } | null;
+}

@@ -1,0 +1,164 @@
+import { isDeepStrictEqual } from 'node:util';
+import {
+  accountIdOf,
+  authorize,
+  can,
+  Problem,
+  type AccountCaller,
+  type Action,
+  type Actor,
+  type Change,
+  type LinkEdit,
+  type LinkRef,
+} from '@shorthop/contracts';
+import { destinationsOf, type Link } from '@shorthop/links';
+import { DAY_MS, hashToken } from '@shorthop/platform';
+import { soonerOf } from '../expiry/schedule';
+import type { LinkContext } from './context';
+import { findAnyLink, findLink, workspaceOf } from './find-link';
+import { fieldsOf } from './link-fields';
+import type { Revision, Written } from './link-writer';
+
+/** An edit whose fields are validated and whose destinations are screened. */
+interface CheckedEdit {
+  fields: Partial<Link>;
+  recheckAt: number | null;
+}
+
+/** Authorizes again on the state that is replaced, since the link may have changed hands after it was found. */
+export function saveChange(
+  { writer }: LinkContext,
+  actor: Actor,
+  [action, recordedAs]: [Action, Change['action']],
+  link: Link,
+  revise: Revision,
+): Promise<Written> {
+  return writer.change(link, { by: accountIdOf(actor), action: recordedAs }, (current) => {
+    authorize(actor, action, workspaceOf(current));
+    return revise(current);
+  });
+}
+
+/** Proxies that compress turn an ETag into a weak one, and people leave out the quotes; both still name a version. */
+function namesVersion(ifMatch: string | undefined, version: number): boolean {
+  const named = ifMatch?.split(',').map((tag) => tag.trim().replace(/^(?:W\/)?"(.*)"$/, '$1'));
+  return !named || named.includes('*') || named.includes(String(version));
+}
+
+function checkVersion({ version }: Link, ifMatch: string | undefined): void {
+  if (namesVersion(ifMatch, version)) return;
+  throw new Problem('version_mismatch', `The link is now at version ${version}. Read it again, then retry.`);
+}
+
+function checkNotPurged({ purgedAt, deletedAt }: Link): void {
+  if (purgedAt === null) return;
+  const code = deletedAt === null ? 'link_expired' : 'link_deleted';
+  throw new Problem(code, 'This link was erased for good. Make a new one.');
+}
+
+export async function checkEdit(context: LinkContext, actor: Actor, edit: LinkEdit): Promise<CheckedEdit> {
+  const fields = await fieldsOf(edit, actor, context, context.clock());
+  const destinations = destinationsOf({ longUrl: null, rules: [], split: [], ...fields });
+  return { fields, ...(await context.screen(destinations, edit.check_token)) };
+}
+
+export function applyEdit(
+  current: Link,
+  { fields, recheckAt }: CheckedEdit,
+  ifMatch?: string,
+): Partial<Link> {
+  checkNotPurged(current);
+  checkVersion(current, ifMatch);
+  if (current.deletedAt !== null) throw new Problem('link_deleted', 'Restore this link before editing it.');
+  if (isDeepStrictEqual({ ...current, ...fields }, current)) return {};
+  return { ...fields, reusable: false, recheckAt: soonerOf(recheckAt, current.recheckAt) };
+}
+
+export async function editLink(
+  context: LinkContext,
+  actor: Actor,
+  ref: LinkRef,
+  edit: LinkEdit,
+  ifMatch?: string,
+): Promise<Written> {
+  const link = await findLink(context, actor, 'setExpiry', ref);
+  const otherField = Object.keys(edit).find((name) => name !== 'ttl' && name !== 'expires_at');
+  const action = otherField === undefined ? 'setExpiry' : 'edit';
+  authorize(actor, action, workspaceOf(link), otherField);
+  const checked = await checkEdit(context, actor, edit);
+  return saveChange(context, actor, [action, 'edit'], link, (current) =>
+    applyEdit(current, checked, ifMatch),
+  );
+}
+
+/** A gain of less than a day, or than a hundredth of a short life, is no extension: the link is simply new. */
+function isExtension(from: number | null, to: number | null, now: number): boolean {
+  return from !== null && (to === null || to - from >= Math.min(DAY_MS, (to - now) / 100));
+}
+
+/** Makes a link last at least `ttl` seconds from now, or for ever if that is null. It never shortens a life. */
+export async function extendLink(
+  context: LinkContext,
+  actor: Actor,
+  ref: LinkRef,
+  ttl = context.defaultTtlSeconds,
+): Promise<Written> {
+  const link = await findLink(context, actor, 'setExpiry', ref);
+  const { fields } = await checkEdit(context, actor, { ttl });
+  return saveChange(context, actor, ['setExpiry', 'edit'], link, (current) => {
+    const gains = isExtension(current.expiresAt, fields.expiresAt ?? null, context.clock());
+    return applyEdit(current, { fields: gains ? fields : {}, recheckAt: null });
+  });
+}
+
+export async function deleteLink(
+  context: LinkContext,
+  actor: Actor,
+  ref: LinkRef,
+  ifMatch?: string,
+): Promise<Written> {
+  const link = await findLink(context, actor, 'delete', ref);
+  return saveChange(context, actor, ['delete', 'delete'], link, (current) => {
+    const isDeleted = current.deletedAt !== null;
+    // The retry of a delete whose answer was lost still names the version that it deleted.
+    if (isDeleted && namesVersion(ifMatch, current.version - 1)) return {};
+    checkVersion(current, ifMatch);
+    return isDeleted || current.purgedAt !== null ? {} : { deletedAt: context.clock(), reusable: false };
+  });
+}
+
+export async function restoreLink(context: LinkContext, actor: Actor, ref: LinkRef): Promise<Written> {
+  const link = await findLink(context, actor, 'delete', ref);
+  const { recheckAt } = await context.screen(link.deletedAt === null ? [] : destinationsOf(link));
+  return saveChange(context, actor, ['delete', 'restore'], link, (current) => {
+    checkNotPurged(current);
+    return { deletedAt: null, recheckAt: soonerOf(recheckAt, current.recheckAt) };
+  });
+}
+
+/** Moves an anonymous link into the actor's workspace. Claiming one's own link changes nothing, so a retry succeeds. */
+export async function claimLink(
+  context: LinkContext,
+  actor: AccountCaller,
+  ref: LinkRef,
+  token: string,
+): Promise<Written> {
+  authorize(actor, 'create', actor.id);
+  const holder: Actor = { kind: 'token', tokenHash: hashToken(token.trim()) };
+  // An unknown code gets the same answer, so that this call cannot be used to guess codes.
+  const refusal = new Problem(
+    'forbidden',
+    'This is not the management token of this link, or it was claimed.',
+    {
+      field: 'token',
+    },
+  );
+  const link = await findAnyLink(context, ref);
+  if (!link) throw refusal;
+  return context.writer.change(link, { by: actor.id, action: 'edit' }, (current) => {
+    if (current.ownerId === actor.id) return {};
+    if (!can(holder, 'delete', workspaceOf(current))) throw refusal;
+    checkNotPurged(current);
+    return { ownerId: actor.id, manageTokenHash: null, contact: null };
+  });
+}
