@@ -3,5 +3,5 @@ export { ApiError, ConnectionError, errorFromResponse, UnexpectedResponseError }
 export type { ProblemCode } from './errors';
 export type * from './generated/schema';
 export type { Answer, ImportEvent, Item, ListName, OperationName, Params } from './operation-types';
-export type { CallOptions, ClientOptions } from './options';
+export type { CallOptions, ClientOptions, FetchInit } from './options';
 export { newIdempotencyKey } from './retries';

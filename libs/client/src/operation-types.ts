@@ -4,7 +4,7 @@ export type OperationName = keyof operations;
 
 type Present<Part> = [NonNullable<Part>] extends [never] ? unknown : NonNullable<Part>;
 type Json<Body> = { content: { 'application/json': Body } };
-type Upload = string | Blob | Uint8Array | ReadableStream<Uint8Array>;
+type Upload = string | Blob | Uint8Array | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;
 
 type BodyParam<Operation> = Operation extends { requestBody?: never }
   ? unknown

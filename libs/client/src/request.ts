@@ -27,13 +27,13 @@ function pathSegment(name: string, value: Value | undefined): string {
 }
 
 /** Parameters that the path does not name go into the query, unless they are empty. */
-export function urlOf(origin: string, route: Route, { body, ...params }: AnyParams): string {
+export function urlOf(origin: string, route: Route, params: AnyParams): string {
   const path = route.path.replace(/\{(\w+)\}/g, (_, name: string) =>
     pathSegment(name, params[name] as Value),
   );
   const url = new URL(`/api/v1${path}`, origin);
   for (const [name, given] of Object.entries(params)) {
-    if (route.path.includes(`{${name}}`)) continue;
+    if (name === 'body' || route.path.includes(`{${name}}`)) continue;
     for (const value of [given ?? ''].flat() as Value[]) {
       if (value !== '') url.searchParams.append(name, String(value));
     }
@@ -46,6 +46,10 @@ function idempotencyKeyFor(route: Route, { token, idempotencyKey }: Options): st
   if (!route.takesIdempotencyKey) return undefined;
   const isAccount = token && !token.startsWith(MANAGE_TOKEN_PREFIX);
   return idempotencyKey ?? (isAccount ? newIdempotencyKey() : undefined);
+}
+
+function isStream(body: unknown): boolean {
+  return body instanceof ReadableStream || Symbol.asyncIterator in Object(body);
 }
 
 function initOf(route: Route, { body }: AnyParams, options: Options): FetchInit {
@@ -63,7 +67,7 @@ function initOf(route: Route, { body }: AnyParams, options: Options): FetchInit 
     signal,
     // Following one would turn a POST into a GET, or send a password to another host.
     redirect: 'manual',
-    ...(body instanceof ReadableStream && { duplex: 'half' }),
+    ...(isStream(body) && { duplex: 'half' }),
   };
 }
 
@@ -93,7 +97,7 @@ export async function send<Result>(
   return withRetries(
     attempt,
     isRepeatable,
-    init.body instanceof ReadableStream ? { ...options, retries: 0 } : options,
+    isStream(init.body) ? { ...options, retries: 0 } : options,
   );
 }
 

@@ -1,14 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
-import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { transferOperations } from '@shorthop/contracts';
 import { messageOf, OperatorError } from '@shorthop/platform';
-import { connectApi, notShorthop } from './api';
+import { notShorthop, withApi } from './api';
 
 /** A download that breaks off leaves an earlier file as it was. The file holds password hashes. */
-async function saveWhole(download: Readable, path: string): Promise<void> {
+async function saveWhole(download: AsyncIterable<Uint8Array>, path: string): Promise<void> {
   const partial = `${path}.${randomUUID()}.part`;
   try {
     await pipeline(download, createWriteStream(partial, { mode: 0o600 }));
@@ -19,8 +17,8 @@ async function saveWhole(download: Readable, path: string): Promise<void> {
 }
 
 export async function exportLinks({ output }: { output?: string }): Promise<void> {
-  const download = await connectApi(process.env)(transferOperations.exportLinks);
-  if (!download.headers['content-type']?.startsWith('text/csv')) throw notShorthop();
+  const { body: download, headers } = await withApi((api) => api.exportLinks());
+  if (!download || !headers.get('content-type')?.startsWith('text/csv')) throw notShorthop();
   try {
     await (output === undefined ? pipeline(download, process.stdout) : saveWhole(download, output));
   } catch (error) {

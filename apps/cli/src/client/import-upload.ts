@@ -1,16 +1,15 @@
 import { open } from 'node:fs/promises';
-import type { IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
-import type { Readable } from 'node:stream';
-import { transferOperations, type ImportEvent, type ImportResult } from '@shorthop/contracts';
+import { Readable } from 'node:stream';
+import { ApiError, type Client, type ImportEvent, type ImportResult } from '@shorthop/client';
 import { messageOf, OperatorError } from '@shorthop/platform';
-import { notShorthop, Refusal, type Api } from './api';
+import { notShorthop } from './api';
 import { createProgressBar } from './progress-bar';
 
 export interface ImportOptions {
   dryRun?: boolean;
   tz?: string;
-  dateOrder?: string;
+  dateOrder?: 'dmy' | 'mdy';
 }
 
 const NDJSON = 'application/x-ndjson';
@@ -29,35 +28,31 @@ async function openSource(path: string): Promise<{ body: Readable; size?: number
 }
 
 async function readResult(
-  answer: IncomingMessage,
+  { body, headers }: Response,
   onProgress: (done: number, total: number) => void,
 ): Promise<ImportResult> {
-  if (!answer.headers['content-type']?.startsWith(NDJSON)) throw notShorthop();
+  if (!body || !headers.get('content-type')?.startsWith(NDJSON)) throw notShorthop();
   try {
-    for await (const line of createInterface({ input: answer })) {
+    for await (const line of createInterface({ input: Readable.from(body) })) {
       const event = JSON.parse(line) as ImportEvent;
       if ('result' in event) return event.result;
-      if ('error' in event) throw new Refusal(event.error);
+      if ('error' in event) throw new ApiError(event.error);
       onProgress(event.progress.done, event.progress.total);
     }
   } catch (error) {
-    if (error instanceof Refusal) throw error;
+    if (error instanceof ApiError) throw error;
   }
   throw new OperatorError('the import was cut off. Run it again: the links that went in stay as they are.');
 }
 
-export async function uploadFile(api: Api, path: string, options: ImportOptions): Promise<ImportResult> {
+export async function uploadFile(api: Client, path: string, options: ImportOptions): Promise<ImportResult> {
   const { body, size } = await openSource(path);
   const bar = createProgressBar(process.stderr);
-  const answer = api(transferOperations.importLinks, {
-    query: { dry_run: String(options.dryRun ?? false), tz: options.tz, date_order: options.dateOrder },
-    headers: {
-      accept: NDJSON,
-      'content-type': 'text/csv',
-      ...(size !== undefined && { 'content-length': size }),
-    },
-    body,
-  });
+  const answer = api.request(
+    'importLinks',
+    { dry_run: options.dryRun, tz: options.tz, date_order: options.dateOrder, body },
+    { headers: { accept: NDJSON, ...(size !== undefined && { 'content-length': String(size) }) } },
+  );
   let sent = 0;
   if (size !== undefined)
     body.on('data', (chunk: Buffer) => bar.show('Uploading', (sent += chunk.length), size));

@@ -1,13 +1,13 @@
 import { stat } from 'node:fs/promises';
 import { createInterface } from 'node:readline/promises';
-import type { ImportResult } from '@shorthop/contracts';
+import { ApiError, type Client, type ImportResult } from '@shorthop/client';
 import { OperatorError } from '@shorthop/platform';
-import { connectApi, Refusal, type Api } from './api';
+import { withApi } from './api';
 import { uploadFile, type ImportOptions } from './import-upload';
 
 const counted = (count: number): string => count.toLocaleString('en');
 
-async function askDateOrder(doubt: string): Promise<string> {
+async function askDateOrder(doubt: string): Promise<'dmy' | 'mdy'> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr, prompt: 'dmy or mdy? ' });
   console.error(doubt);
   terminal.prompt();
@@ -23,11 +23,11 @@ async function askDateOrder(doubt: string): Promise<string> {
   throw new OperatorError('nothing was imported');
 }
 
-async function uploadAsking(api: Api, path: string, options: ImportOptions): Promise<ImportResult> {
+async function uploadAsking(api: Client, path: string, options: ImportOptions): Promise<ImportResult> {
   try {
     return await uploadFile(api, path, options);
   } catch (error) {
-    if (!(error instanceof Refusal) || error.problem.field !== 'date_order') throw error;
+    if (!(error instanceof ApiError) || error.field !== 'date_order') throw error;
     const doubt = error.message.replace(/^date_order: /, '');
     const canAsk = process.stdin.isTTY && process.stderr.isTTY && path !== '-' && (await stat(path)).isFile();
     if (!canAsk) throw new OperatorError(`${doubt} Give it as --date-order. Nothing was imported.`);
@@ -52,7 +52,7 @@ function describe(result: ImportResult, isDryRun: boolean): string[] {
 }
 
 export async function importFile(path: string, options: ImportOptions & { json?: boolean }): Promise<void> {
-  const result = await uploadAsking(connectApi(process.env), path, options);
+  const result = await withApi((api) => uploadAsking(api, path, options));
   console.log(options.json ? JSON.stringify(result) : describe(result, options.dryRun ?? false).join('\n'));
   if (result.rejected_count > 0 && result.imported + result.unchanged === 0) process.exitCode = 1;
 }

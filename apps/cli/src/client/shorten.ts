@@ -1,6 +1,5 @@
-import { json } from 'node:stream/consumers';
-import { linkOperations, type CreatedLinkView, type NewLink } from '@shorthop/contracts';
-import { connectApi, notShorthop, Refusal } from './api';
+import { ApiError, type Client, type NewLink } from '@shorthop/client';
+import { describeRefusal, notShorthop, withApi } from './api';
 
 export interface ShortenOptions {
   alias?: string;
@@ -10,23 +9,22 @@ export interface ShortenOptions {
   ttl?: number;
 }
 
-/** A URL that is refused is named on stderr, and the others are still shortened. */
-export async function shortenUrls(urls: string[], { tag: tags, ...options }: ShortenOptions): Promise<void> {
-  const api = connectApi(process.env);
-  for (const url of urls) {
-    try {
-      const answer = await api(linkOperations.createLink, {
-        headers: { 'content-type': 'application/json' },
-        body: JSON.stringify({ long_url: url, tags, ...options } satisfies NewLink),
-      });
-      const link = (await json(answer).catch(() => null)) as Partial<CreatedLinkView> | null;
-      if (!link?.short_url) throw notShorthop();
-      console.log(link.short_url);
-      if (link.manage_token) console.error(`Management token of ${link.short_url}: ${link.manage_token}`);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      console.error(`shorthop: ${url}: ${error.message}`);
-      process.exitCode = 1;
-    }
+async function shortenOne(api: Client, body: NewLink): Promise<void> {
+  try {
+    const link = await api.createLink({ body });
+    if (!link.short_url) throw notShorthop();
+    console.log(link.short_url);
+    if (link.manage_token) console.error(`Management token of ${link.short_url}: ${link.manage_token}`);
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    console.error(`shorthop: ${body.long_url}: ${describeRefusal(error)}`);
+    process.exitCode = 1;
   }
+}
+
+/** A URL that is refused is named on stderr, and the others are still shortened. */
+export function shortenUrls(urls: string[], { tag: tags, ...options }: ShortenOptions): Promise<void> {
+  return withApi(async (api) => {
+    for (const url of urls) await shortenOne(api, { long_url: url, tags, ...options });
+  });
 }
