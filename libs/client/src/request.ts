@@ -94,11 +94,7 @@ export async function send<Result>(
 
   const isRepeatable = route.method === 'GET' || 'idempotency-key' in init.headers;
   // A stream can be read only once.
-  return withRetries(
-    attempt,
-    isRepeatable,
-    isStream(init.body) ? { ...options, retries: 0 } : options,
-  );
+  return withRetries(attempt, isRepeatable, isStream(init.body) ? { ...options, retries: 0 } : options);
 }
 
 export async function readAnswer(route: Route, response: Response): Promise<unknown> {

@@ -38,7 +38,9 @@ async function titlesTagged(tag, limit?) {
 
 test('items walks every page, and pages fetches no more than is read', async () => {
   const titles = [...'abcde'];
-  await client.createLinks({ body: { links: titles.map((title) => ({ long_url, title, tags: ['paged'] })) } });
+  await client.createLinks({
+    body: { links: titles.map((title) => ({ long_url, title, tags: ['paged'] })) },
+  });
   expect(await titlesTagged('paged', 2)).toEqual(titles);
 
   const { flaky, send } = clientWith([]);
@@ -67,7 +69,9 @@ test.each([
 
 test('a rate limit is waited out, unless the wait is too long or the call is aborted', async () => {
   const check = { body: { long_url } };
-  await expect(clientWith([limitedFor(0.01)]).flaky.checkDestination(check)).resolves.toHaveProperty('check_token');
+  await expect(clientWith([limitedFor(0.01)]).flaky.checkDestination(check)).resolves.toHaveProperty(
+    'check_token',
+  );
   await expect(clientWith([limitedFor(61)]).flaky.checkDestination(check)).rejects.toMatchObject({
     code: 'rate_limited',
     retryAfterSeconds: 61,
@@ -105,5 +109,7 @@ test('a call that expects an account is refused for anyone else', async () => {
     caller.createLink({ body: { long_url } }, { headers: { 'X-Expected-Account': expected } });
   await expect(create(client, id)).resolves.toMatchObject({ owner_id: id });
   await expect(create(client, 'another')).rejects.toMatchObject({ code: 'unauthorized' });
-  await expect(create(createClient({ url: shorthop.url }), id)).rejects.toMatchObject({ code: 'unauthorized' });
+  await expect(create(createClient({ url: shorthop.url }), id)).rejects.toMatchObject({
+    code: 'unauthorized',
+  });
 });

@@ -62,5 +62,7 @@ test("the tarball installs in an empty project, where the manual's example compi
 
   const options = ['--strict', '--module', 'nodenext', '--target', 'es2022', '--skipDefaultLibCheck'];
   await run([resolve('node_modules/.bin/tsc'), ...options, 'example.ts', 'types.ts'], { cwd: project, env });
-  expect(await run(['node', 'example.js'], { cwd: project, env })).toBe('0 clicks\nMenu\ninvalid_url long_url\n');
+  expect(await run(['node', 'example.js'], { cwd: project, env })).toBe(
+    '0 clicks\nMenu\ninvalid_url long_url\n',
+  );
 });

@@ -1,4 +1,10 @@
-import { ApiError, ConnectionError, createClient, UnexpectedResponseError, type Client } from '@shorthop/client';
+import {
+  ApiError,
+  ConnectionError,
+  createClient,
+  UnexpectedResponseError,
+  type Client,
+} from '@shorthop/client';
 import { messageOf, OperatorError } from '@shorthop/platform';
 import { readSettings } from '../settings/settings';
 import { httpFetch } from './http-fetch';

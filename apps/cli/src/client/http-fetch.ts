@@ -10,7 +10,11 @@ const SILENCE_MS = 6 * MINUTE_MS;
 
 /** In place of Node's `fetch`, which would keep a whole upload in memory, and give up on a long import. */
 export async function httpFetch(url: string, { method, headers, body }: FetchInit): Promise<Response> {
-  const request = (url.startsWith('https:') ? https : http).request(url, { method, headers, timeout: SILENCE_MS });
+  const request = (url.startsWith('https:') ? https : http).request(url, {
+    method,
+    headers,
+    timeout: SILENCE_MS,
+  });
   request.on('timeout', () => request.destroy(new Error('no answer in time')));
   // Once the answer has begun, a failure shows in reading it.
   request.on('error', () => undefined);
