@@ -22,9 +22,15 @@ export interface Deployment {
   stop(): Promise<void>;
 }
 
-/** Empty, migrated stores on the servers that `servers` names. */
+export interface DeployOptions extends Launch {
+  /** Fills the empty stores before the first start, and in a cluster before the migration. */
+  seed?: (settings: TestSettings) => Promise<void>;
+}
+
+/** Migrated stores on the servers that `servers` names, empty but for what `seed` writes. */
 export async function prepareCluster(
   servers?: Record<string, string>,
+  seed?: DeployOptions['seed'],
 ): Promise<{ settings: TestSettings; drop(): Promise<void> }> {
   const isolated = isolatedClusterSettings(servers);
   const named = Object.entries(isolated.settings).map(([name, value]) => [
@@ -32,6 +38,7 @@ export async function prepareCluster(
     value,
   ]);
   const settings = { ...(Object.fromEntries(named) as TestSettings), KAFKA_PARTITIONS: '4' };
+  await seed?.(settings);
   const { code, stderr } = await runShorthop(['migrate'], { settings });
   if (code !== 0) throw new Error(`The migration failed:\n${stderr}`);
   return { settings, drop: () => isolated.drop() };
@@ -52,9 +59,10 @@ async function launchCluster(options: Launch): Promise<Server[]> {
   }
 }
 
-export async function deploy(isCluster: boolean, options: Launch): Promise<Deployment> {
-  const cluster = isCluster ? await prepareCluster() : null;
+export async function deploy(isCluster: boolean, options: DeployOptions): Promise<Deployment> {
+  const cluster = isCluster ? await prepareCluster(undefined, options.seed) : null;
   const settings = { ...cluster?.settings, ...options.settings };
+  if (!cluster) await options.seed?.(settings);
   let servers: Server[] = [];
 
   async function resume(changes?: TestSettings): Promise<void> {

@@ -4,6 +4,7 @@ export { dropTopic, isolatedClusterSettings, kafkaOptionsOf } from './cluster-na
 export * from './api-client';
 export * from './eventually';
 export * from './program';
+export * from './shifted-clock';
 export * from './shorthop';
 export * from './user-agents';
 export { prepareCluster } from './deployment';

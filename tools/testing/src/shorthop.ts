@@ -6,8 +6,8 @@ import { freePort } from '@shorthop/cluster/ports';
 import { simpleParser, type ParsedMail } from 'mailparser';
 import supertest, { type Test } from 'supertest';
 import { apiClient, type ApiClient } from './api-client';
-import { deploy, type Deployment } from './deployment';
-import { runShorthop, type Finished, type Launch, type TestSettings } from './program';
+import { deploy, type Deployment, type DeployOptions } from './deployment';
+import { runShorthop, type Finished, type TestSettings } from './program';
 import { userAgents } from './user-agents';
 
 export interface TestAccount extends ApiClient {
@@ -35,7 +35,7 @@ export interface Shorthop extends Deployment {
   mailsTo(address: string): Promise<ParsedMail[]>;
 }
 
-export interface ShorthopOptions extends Launch {
+export interface ShorthopOptions extends DeployOptions {
   /** By default, what `SHORTHOP_TEST_MODE` says. */
   mode?: 'embedded' | 'cluster';
 }
@@ -66,7 +66,7 @@ export async function startShorthop(options: ShorthopOptions = {}): Promise<Shor
   const anonymous = apiClient(url);
 
   const command: Shorthop['command'] = (args, { stdin, settings: more } = {}) =>
-    runShorthop(args, { stdin, settings: { ...settings, ...more } });
+    runShorthop(args, { stdin, env: options.env, settings: { ...settings, ...more } });
 
   const account: Shorthop['account'] = async ({
     email = `${randomUUID()}@example.com`,
