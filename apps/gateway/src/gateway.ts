@@ -1,7 +1,6 @@
-import type { RequestListener } from 'node:http';
-import { countryCreditOf } from '@shorthop/clicks';
-import { API_PREFIX, type Access, type RedirectService, type ShorteningService } from '@shorthop/contracts';
-import { answerWithProblem, createApp, deriveCallKey, observeRequests, type Upstream } from '@shorthop/http';
+import { countryCreditOf, type CountrySource } from '@shorthop/clicks';
+import { API_PREFIX, type Access, type Operation, type ShorteningService } from '@shorthop/contracts';
+import { answerWithProblem, createApp, observeRequests } from '@shorthop/http';
 import type { Domains } from '@shorthop/links';
 import type { Mailer } from '@shorthop/mail';
 import {
@@ -12,6 +11,7 @@ import {
   type Stoppable,
   type WindowCounter,
 } from '@shorthop/platform';
+import type { RequestHandler } from 'express';
 import { createAccounts } from './accounts/accounts';
 import { createOwnerSync } from './accounts/owner-sync';
 import { serveSuspensions } from './accounts/suspension-routes';
@@ -19,13 +19,14 @@ import { serveUsers } from './accounts/user-routes';
 import { serveShortening } from './admission/shortening-routes';
 import { serveApiKeys } from './api-keys/api-key-routes';
 import { identifyCallers } from './callers/caller-routes';
-import { createCallers } from './callers/identify';
+import { createCallers, type Callers } from './callers/identify';
 import { createChallenges } from './challenge/challenges';
+import type { HandOverTarget } from './hand-over/protocol';
+import { addressKeyOf, receiveHandOvers } from './hand-over/receive';
 import { createAccountMail } from './mailed-tokens/account-mail';
 import { serveAccountMail } from './mailed-tokens/mail-routes';
 import { createLimiter } from './rate-limits/limiter';
 import type { RateLimits } from './rate-limits/limits';
-import { createForwarder } from './routing/forwarder';
 import { createSessionCookie } from './sessions/session-cookie';
 import { serveSessions } from './sessions/session-routes';
 import { createSessions } from './sessions/sessions';
@@ -34,8 +35,8 @@ import { serveInstance } from './site/instance-routes';
 import { refuseUnmatched } from './site/unmatched';
 import { serveWebApp } from './site/web-app';
 import { removeExpired, type GatewayStores } from './storage/stores';
-import { createVisits, type VisitOptions } from './visits';
-import { addressKey, createClientAddresses } from './visits/client-address';
+import { serveLookup } from './visits/lookup-route';
+import type { VisitService } from './visits/visits';
 
 export interface GatewayPolicy {
   access: Access;
@@ -46,27 +47,32 @@ export interface GatewayPolicy {
 }
 
 export interface GatewayOptions extends GatewayPolicy {
-  visits: VisitOptions;
   secret: string;
   publicUrl: string;
   domains: Domains;
   defaultTtlSeconds: number | null;
   webRoot: string;
+  geoipDb?: CountrySource;
   clock: Clock;
   stores: GatewayStores;
   counter: WindowCounter;
   mailer: Mailer | null;
-  redirect: RedirectService;
+  visits: VisitService;
   shortening: ShorteningService;
-  shorteningUpstream: Pick<Upstream, 'call'>;
+  /** Passes an admitted call on to shortening. */
+  forward: (operation: Operation) => RequestHandler;
 }
 
-export interface Gateway extends Stoppable {
-  listener: RequestListener;
+/** What the visit thread needs of the API thread. */
+export interface GatewayService extends Pick<Callers, 'accountIdOf'> {
+  handOverTarget(): Promise<HandOverTarget>;
+  /** For the limits on link passwords, which all gateways share. */
+  counter: WindowCounter;
 }
 
-export async function createGateway(parts: GatewayOptions): Promise<Gateway> {
-  const { access, rateLimits, secret, publicUrl, domains, clock, stores, counter, mailer, redirect } = parts;
+/** The gateway's API and web app. Requests reach it through the front, which runs on another thread. */
+export async function createGateway(parts: GatewayOptions): Promise<Stoppable & { service: GatewayService }> {
+  const { access, rateLimits, secret, publicUrl, domains, clock, stores, counter, mailer } = parts;
 
   const accounts = createAccounts(stores.accounts, clock);
   const sessions = createSessions({ store: stores.sessions, accounts, secret, clock });
@@ -75,28 +81,10 @@ export async function createGateway(parts: GatewayOptions): Promise<Gateway> {
   const accountMail = createAccountMail({ store: stores.mailedTokens, accounts, mailer, publicUrl, clock });
   const ownerSync = createOwnerSync(stores, parts.shortening);
   const challenges = createChallenges(stores.solutions, secret, clock);
-  const { accountIdOf } = callers;
-  const addresses = createClientAddresses(parts.visits.trustedProxies);
-  const limiter = createLimiter({
-    rateLimits,
-    counter,
-    addressKeyOf: (request) => addressKey(addresses.addressOf(request)),
-    secret,
-    clock,
-  });
-  const visits = await createVisits({
-    ...parts.visits,
-    addresses,
-    domains,
-    redirect,
-    apiLimiter: limiter,
-    clock,
-    accountIdOf,
-  });
-  const forwarder = createForwarder(parts.shorteningUpstream, deriveCallKey(secret));
+  const limiter = createLimiter({ rateLimits, counter, addressKeyOf, secret, clock });
   const unchallengedCreates = parts.alwaysChallenge ? 0 : (rateLimits?.unchallengedCreates ?? Infinity);
   const instance = {
-    country_credit: await countryCreditOf(parts.visits.geoipDb),
+    country_credit: await countryCreditOf(parts.geoipDb),
     access,
     public_url: publicUrl,
     domains: domains.hosts,
@@ -113,9 +101,9 @@ export async function createGateway(parts: GatewayOptions): Promise<Gateway> {
     limiter,
     challenges,
     unchallengedCreates,
-    forward: (operation) => forwarder.forward(operation),
+    forward: parts.forward,
   });
-  visits.serveLookup(app);
+  serveLookup(app, parts.visits, domains);
   serveSessions(app, { accounts, sessions, cookie, limiter });
   serveUsers(app, { access, accounts, accountMail, sessions, limiter });
   serveApiKeys(app, stores.apiKeys, clock);
@@ -126,18 +114,16 @@ export async function createGateway(parts: GatewayOptions): Promise<Gateway> {
   refuseUnmatched(app);
   app.use(answerWithProblem);
 
+  const handOvers = await receiveHandOvers(app);
   const jobs = [
     repeat('update owners', SECOND_MS, (stopping) => ownerSync.pushAll(stopping)),
     repeat('remove expired sessions and tokens', 10 * MINUTE_MS, () => removeExpired(stores, clock())),
   ];
 
   return {
-    listener(request, response) {
-      if (!visits.handle(request, response)) app(request, response);
-    },
+    service: { handOverTarget: async () => handOvers.target, accountIdOf: callers.accountIdOf, counter },
     async stop() {
-      await Promise.all([...jobs.map((job) => job.stop()), visits.stop()]);
-      forwarder.stop();
+      await Promise.all([handOvers, ...jobs].map((part) => part.stop()));
     },
   };
 }

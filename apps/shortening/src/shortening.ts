@@ -1,4 +1,3 @@
-import type { RequestListener } from 'node:http';
 import type { AnalyticsService, KeygenService, ShorteningService } from '@shorthop/contracts';
 import type { Domains, LinkCache } from '@shorthop/links';
 import type { Mailer } from '@shorthop/mail';
@@ -16,7 +15,6 @@ import { createLinkWriter } from './links/link-writer';
 import { serveReads } from './links/read-routes';
 import { serveQrCodes } from './qr/routes';
 import { startSafeguards, type SafetyOptions } from './safeguards';
-import { createSignedApi } from './signed-api';
 import { serveStatistics } from './statistics/routes';
 import type { ShorteningStores } from './stores';
 import { serveTransfers } from './transfers/routes';
@@ -38,8 +36,8 @@ export interface ShorteningOptions extends SafetyOptions {
 }
 
 export interface Shortening extends Stoppable {
-  /** Shortening's part of the public API, for calls that a gateway signed. */
-  listener: RequestListener;
+  /** Shortening's part of the public API, for calls whose caller a gateway has identified. */
+  routes: Router;
   service: ShorteningService;
 }
 
@@ -96,7 +94,7 @@ export async function createShortening(options: ShorteningOptions): Promise<Shor
   });
 
   return {
-    listener: createSignedApi(routes, secret),
+    routes,
     service: safeguards.service,
     async stop() {
       await Promise.all([codes.stop(), idempotency.stop(), safeguards.stop()]);

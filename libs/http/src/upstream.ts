@@ -31,7 +31,7 @@ export type Attempt<T> = (target: Target) => Promise<T>;
 export interface Upstream {
   /** Tries the least busy instance, then others while that is safe. Throws `UnavailableError` when none answers. */
   call<T>(attempt: Attempt<T>, options: { safeToRetry: boolean }): Promise<T>;
-  stop(): void;
+  stop(): Promise<void>;
 }
 
 const MAX_ATTEMPTS = 6;
@@ -138,7 +138,7 @@ export function createUpstream(name: string, urls: string[], resolve: Resolver =
         callsInFlight--;
       }
     },
-    stop() {
+    async stop() {
       clearInterval(lookups);
       for (const instance of instances) instance.retire();
     },

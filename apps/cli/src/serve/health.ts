@@ -1,12 +1,11 @@
 import type { RequestListener, ServerResponse } from 'node:http';
-import { dependenciesDown, FORMAT_DEPENDENCY } from '@shorthop/platform';
+import { FORMAT_DEPENDENCY } from '@shorthop/platform';
 import type { Role } from './roles';
 
 const HEALTH_PATH = /^\/api\/health(\/live)?\/?(?:\?|$)/;
 
 /** A shared outage is named but still answers 200: failing the probe would take every instance out at once. */
-function answerProbe(response: ServerResponse, roles: Role[], isLiveness: boolean): void {
-  const down = dependenciesDown();
+function answerProbe(response: ServerResponse, roles: Role[], isLiveness: boolean, down: string[]): void {
   const body = isLiveness ? { status: 'ok' } : { status: down.length === 0 ? 'ok' : 'degraded', roles, down };
   // Unlike an outage, this strikes only the new release's instances, which must not replace working ones.
   const status = !isLiveness && down.includes(FORMAT_DEPENDENCY) ? 503 : 200;
@@ -14,11 +13,11 @@ function answerProbe(response: ServerResponse, roles: Role[], isLiveness: boolea
   response.end(JSON.stringify(body));
 }
 
-/** A probe waits until the roles have started. */
+/** `dependenciesDown` waits until the roles have started, and so does a probe.  */
 export function withHealth(
   listener: RequestListener,
   roles: Role[],
-  starting: Promise<unknown>,
+  dependenciesDown: () => Promise<string[]>,
 ): RequestListener {
   return (request, response) => {
     const url = request.url ?? '';
@@ -27,8 +26,8 @@ export function withHealth(
       listener(request, response);
       return;
     }
-    starting.then(
-      () => answerProbe(response, roles, probe[1] !== undefined),
+    dependenciesDown().then(
+      (down) => answerProbe(response, roles, probe[1] !== undefined, down),
       () => response.destroy(),
     );
   };

@@ -71,10 +71,3 @@ export async function listen(host: string, port: number, setting: string): Promi
     },
   };
 }
-
-/** For calls from this process alone. They are signed all the same, as any local program can reach the port. */
-export async function listenPrivately(listener: RequestListener): Promise<HttpServer> {
-  const server = await listen('127.0.0.1', 0, 'the loopback interface');
-  server.answerWith(listener);
-  return server;
-}

@@ -21,7 +21,7 @@ export async function serveMetrics(
   for (const role of roles) roleGauge.set({ role }, 1);
 
   async function send(response: ServerResponse): Promise<void> {
-    const threads = (await running.threadMetrics?.()) ?? [];
+    const threads = await running.threadMetrics();
     const text = await AggregatorRegistry.aggregate([
       await register.getMetricsAsJSON(),
       ...threads,

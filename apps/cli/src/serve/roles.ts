@@ -8,7 +8,9 @@ export type Role = (typeof ROLES)[number];
 export interface RunningRoles extends Stoppable {
   listener: RequestListener;
   /** The metrics of any worker threads, as `getMetricsAsJSON` gives them. */
-  threadMetrics?(): Promise<object[][]>;
+  threadMetrics(): Promise<object[][]>;
+  /** What any thread has found to be down. */
+  dependenciesDown(): Promise<string[]>;
 }
 
 export function parseRoles(list: string): Role[] {

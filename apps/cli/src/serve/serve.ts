@@ -1,27 +1,14 @@
 import type { RequestListener } from 'node:http';
-import { log, OperatorError } from '@shorthop/platform';
+import { log } from '@shorthop/platform';
 import { readSettings, type Settings } from '../settings/settings';
 import { withHealth } from './health';
 import { listen } from './http-server';
 import { serveMetrics } from './metrics';
-import { ROLES, type Role, type RunningRoles } from './roles';
+import type { Role } from './roles';
+import { startRoles } from './start-roles';
 
 /** Under the 30 s that Kubernetes waits by default before it kills. */
 const STOP_DEADLINE_MS = 25_000;
-
-async function startRoles(
-  settings: Settings,
-  roles: Role[],
-  answerEarly: (listener: RequestListener) => void,
-): Promise<RunningRoles> {
-  if (settings.isCluster) return (await import('./cluster')).startCluster(settings, roles);
-  if (roles.length < ROLES.length) {
-    throw new OperatorError(
-      '--role needs a cluster: set SHORTHOP_MONGO_URL, SHORTHOP_REDIS_URL and SHORTHOP_KAFKA_BROKERS',
-    );
-  }
-  return (await import('./embedded')).startEmbedded(settings, answerEarly);
-}
 
 function nextStopSignal(): Promise<string> {
   // `on`, not `once`: npm passes a terminal's Ctrl-C on, so one keystroke arrives twice.
@@ -41,7 +28,7 @@ export async function serve(roles: Role[]): Promise<void> {
     SHORTHOP_PORT_FILE: '',
   });
   const answerWith = (listener: RequestListener): void =>
-    server.answerWith(withHealth(listener, roles, starting));
+    server.answerWith(withHealth(listener, roles, async () => (await starting).running.dependenciesDown()));
   const starting = startRoles(settings, roles, answerWith).then(async (running) => ({
     running,
     metrics: await serveMetrics(settings, roles, running),

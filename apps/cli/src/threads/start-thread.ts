@@ -1,46 +1,31 @@
-import { MessageChannel, Worker, type MessagePort } from 'node:worker_threads';
-import { log, type Stoppable } from '@shorthop/platform';
+import { MessageChannel, Worker } from 'node:worker_threads';
+import { log, withDeadline, type Stoppable } from '@shorthop/platform';
 import { wrap, type Endpoint } from 'comlink';
-import type { Settings } from '../settings/settings';
+import type { ThreadName } from '../serve/role-table';
+import type { ThreadPlan } from '../serve/start-parts';
 import { keepErrorClassesAcrossThreads } from './errors-across-threads';
+import type { ThreadControl } from './thread';
 
-export type ThreadName = 'accounts' | 'shortening' | 'analytics';
+type WorkerName = Exclude<ThreadName, 'main'>;
 
-/** Left alone, V8 grows each busy thread's to 48 MB. Only imports gain enough from that. */
-const YOUNG_GENERATION_MB: Record<ThreadName, number> = { accounts: 3, analytics: 12, shortening: 48 };
+/** By default V8 grows each busy thread's young generation to 48 MB. Only imports gain enough from that. */
+const YOUNG_GENERATION_MB: Record<WorkerName, number> = { api: 48, analytics: 12 };
+/** A health probe waits this long for a busy thread, and then uses what that thread last reported. */
+const REPORT_WAIT_MS = 500;
 
-export interface ThreadInput {
-  settings: Settings;
-  secret: string;
-  /** The line from shortening to analytics, which does not pass through the main thread. */
-  peer?: MessagePort;
-}
-
-export interface ThreadHost {
-  start(): Promise<void>;
-  metrics(): Promise<object[]>;
-}
-
-export interface Thread<Api> extends Stoppable {
-  /** Usable at once: a call waits until the thread has started. Every method must be asynchronous. */
-  api: Api;
+interface Thread extends Stoppable {
   started: Promise<void>;
   metrics(): Promise<object[]>;
+  dependenciesDown(): Promise<string[]>;
 }
 
-/** The other end of `port`, as if it were an object in this thread. */
-// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- only the caller knows what is exposed there
-export function connectThread<Api>(port: MessagePort): Api {
-  return wrap(port as unknown as Endpoint) as Api;
-}
-
-export function startThread<Api extends Stoppable>(name: ThreadName, input: ThreadInput): Thread<Api> {
+export function startThread(name: WorkerName, plan: ThreadPlan): Thread {
   keepErrorClassesAcrossThreads();
-  const [toHost, toApi] = [new MessageChannel(), new MessageChannel()];
+  const { port1, port2: controlPort } = new MessageChannel();
   const worker = new Worker(new URL('thread.js', import.meta.url), {
-    workerData: { name, input, hostPort: toHost.port2, apiPort: toApi.port2 },
+    workerData: { plan, controlPort },
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB[name] },
-    transferList: [toHost.port2, toApi.port2, ...(input.peer ? [input.peer] : [])],
+    transferList: [controlPort, ...plan.callPorts.values(), ...plan.servePorts.map(([, port]) => port)],
   });
   worker.on('error', (error) => {
     // Half a Shorthop would look healthy; a supervisor restarts a whole one.
@@ -48,14 +33,18 @@ export function startThread<Api extends Stoppable>(name: ThreadName, input: Thre
     process.exit(1);
   });
 
-  const host = connectThread<ThreadHost>(toHost.port1);
-  const api = connectThread<Api>(toApi.port1);
+  const control = wrap<ThreadControl>(port1 as unknown as Endpoint);
+  let down: string[] = [];
   return {
-    api,
-    started: host.start(),
-    metrics: () => host.metrics(),
+    started: control.start(),
+    metrics: () => control.metrics(),
+    async dependenciesDown() {
+      const asking = control.dependenciesDown().then((names) => (down = names));
+      await withDeadline(asking, REPORT_WAIT_MS);
+      return down;
+    },
     async stop() {
-      await api.stop();
+      await control.stop();
       await worker.terminate();
     },
   };

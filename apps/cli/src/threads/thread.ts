@@ -1,31 +1,26 @@
 import { workerData } from 'node:worker_threads';
-import { log } from '@shorthop/platform';
+import { dependenciesDown, log } from '@shorthop/platform';
 import { expose, type Endpoint } from 'comlink';
 import { register } from 'prom-client';
+import { createStopStack, startParts, type ThreadPlan } from '../serve/start-parts';
+import { sendWarningsToLog } from '../serve/warnings';
 import { keepErrorClassesAcrossThreads } from './errors-across-threads';
-import type { ThreadHost, ThreadInput, ThreadName } from './start-thread';
 
-const modules: Record<ThreadName, () => Promise<{ start(input: ThreadInput): Promise<object> }>> = {
-  accounts: () => import('./accounts-thread'),
-  shortening: () => import('./shortening-thread'),
-  analytics: () => import('./analytics-thread'),
-};
+const { plan, controlPort } = workerData as { plan: ThreadPlan; controlPort: Endpoint };
+const stack = createStopStack();
 
-const { name, input, hostPort, apiPort } = workerData as {
-  name: ThreadName;
-  input: ThreadInput;
-  hostPort: Endpoint;
-  apiPort: Endpoint;
-};
-
-const host: ThreadHost = {
-  async start() {
-    // Calls that came early have been waiting in the port.
-    expose(await (await modules[name]()).start(input), apiPort);
+const control = {
+  async start(): Promise<void> {
+    await startParts(plan, stack.keep);
   },
-  metrics: () => register.getMetricsAsJSON(),
+  stop: (): Promise<void> => stack.stop(),
+  metrics: (): Promise<object[]> => register.getMetricsAsJSON(),
+  dependenciesDown,
 };
 
-log.level = input.settings.LOG_LEVEL;
+export type ThreadControl = typeof control;
+
+log.level = plan.settings.LOG_LEVEL;
+sendWarningsToLog();
 keepErrorClassesAcrossThreads();
-expose(host, hostPort);
+expose(control, controlPort);

@@ -1,8 +1,7 @@
-import type { IncomingMessage } from 'node:http';
 import { Problem } from '@shorthop/contracts';
 import { MANAGE_TOKEN_PREFIX } from '@shorthop/contracts/manage-token';
 import { API_KEY_PREFIX } from '../api-keys/api-key-store';
-import type { SessionCookie } from '../sessions/session-cookie';
+import type { RequestHead, SessionCookie } from '../sessions/session-cookie';
 
 export interface Credential {
   kind: 'api' | 'cookie' | 'key' | 'manage';
@@ -10,7 +9,7 @@ export interface Credential {
 }
 
 /** What a request presents, not yet checked. A header wins over the cookie. */
-export function credentialOf(request: IncomingMessage, cookie: SessionCookie): Credential | null {
+export function credentialOf(request: RequestHead, cookie: SessionCookie): Credential | null {
   const { authorization } = request.headers;
   if (authorization === undefined) {
     const token = cookie.read(request);

@@ -1,4 +1,3 @@
-import type { IncomingMessage } from 'node:http';
 import { Problem, type AccountCaller, type Caller } from '@shorthop/contracts';
 import { isWellFormedManageToken } from '@shorthop/contracts/manage-token';
 import { callerOf, setCaller } from '@shorthop/http';
@@ -7,7 +6,7 @@ import type { RequestHandler, Response } from 'express';
 import type { Account } from '../accounts/account';
 import type { Accounts } from '../accounts/accounts';
 import type { ApiKeyStore } from '../api-keys/api-key-store';
-import type { SessionCookie } from '../sessions/session-cookie';
+import type { RequestHead, SessionCookie } from '../sessions/session-cookie';
 import { refuseIfSuspended, type Sessions } from '../sessions/sessions';
 import { credentialOf, type Credential } from './credential';
 
@@ -15,7 +14,7 @@ export interface Callers {
   /** Says who is calling, from the stores and never from a cache, or refuses credentials that are not good. */
   identify: RequestHandler;
   /** The account in good standing behind a request, where anything else simply counts as nobody. */
-  accountIdOf: (request: IncomingMessage) => Promise<string | null>;
+  accountIdOf: (request: RequestHead) => Promise<string | null>;
 }
 
 interface CallerParts {
@@ -45,7 +44,7 @@ function callerFor({ id, role, plan, email, emailVerified }: Account): AccountCa
  * The web app names the account that it shows. Another tab may have removed or replaced the cookie since, and the call
  * must not then go through for nobody, or for someone else.
  */
-function refuseIfUnexpected(request: IncomingMessage, caller: Caller): void {
+function refuseIfUnexpected(request: RequestHead, caller: Caller): void {
   const expected = request.headers['x-expected-account'];
   if (expected === undefined || (caller.kind === 'account' && caller.id === expected)) return;
   throw new Problem('unauthorized', refusals.cookie);

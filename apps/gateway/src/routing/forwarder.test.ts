@@ -69,16 +69,16 @@ async function startGateway(services) {
     'shortening',
     services.map(({ url }) => url),
   );
-  const forwarder = createForwarder(upstream, key);
-  cleanUps.push(() => (forwarder.stop(), upstream.stop()));
+  const forward = createForwarder(upstream, key);
+  cleanUps.push(() => upstream.stop());
   const app = express().use(observeRequests('gateway'), (_request, response, next) => {
     setCaller(response, caller);
     next();
   });
   const headers = z.object({ 'if-match': z.string() });
-  app.post('/upload', forwarder.forward({ method: 'post', upload: { media: ['text/csv'] } }));
+  app.post('/upload', forward({ method: 'post', upload: { media: ['text/csv'] } }));
   for (const method of ['get', 'post', 'delete']) {
-    app[method]('/{*path}', express.raw({ type: () => true }), forwarder.forward({ method, headers }));
+    app[method]('/{*path}', express.raw({ type: () => true }), forward({ method, headers }));
   }
   return listen(createServer(app.use(answerWithProblem)));
 }

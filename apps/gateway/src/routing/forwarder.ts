@@ -7,12 +7,6 @@ import type { Request, RequestHandler, Response } from 'express';
 import { createProxyMiddleware } from 'http-proxy-middleware';
 import { exchange } from './exchange';
 
-export interface Forwarder {
-  /** Sends on `request.body`, a Buffer, or streams the request if the operation is an upload. */
-  forward(operation: Operation): RequestHandler;
-  stop(): void;
-}
-
 interface Dispatch {
   origin: string;
   send(outgoing: ClientRequest): void;
@@ -32,7 +26,11 @@ function headersPassedFor({ headers, upload }: Operation): Set<string> {
   ]);
 }
 
-export function createForwarder(upstream: Pick<Upstream, 'call'>, callKey: KeyObject): Forwarder {
+/** Proxies `request.body`, a Buffer, to another process, or streams the request if the operation is an upload. */
+export function createForwarder(
+  upstream: Upstream,
+  callKey: KeyObject,
+): (operation: Operation) => RequestHandler {
   const agent = new Agent({ keepAlive: true, timeout: IDLE_CONNECTION_MS });
   const dispatches = new WeakMap<IncomingMessage, Dispatch>();
 
@@ -56,31 +54,25 @@ export function createForwarder(upstream: Pick<Upstream, 'call'>, callKey: KeyOb
     ],
   });
 
-  return {
-    forward(operation) {
-      const passed = headersPassedFor(operation);
-      return async (request, response) => {
-        // Node has answered it already, and the proxy skips its hooks for a request that has it.
-        delete request.headers.expect;
-        const attempt = (target: Target): Promise<void> =>
-          new Promise((resolve, reject) => {
-            const send = (outgoing: ClientRequest): void => {
-              for (const name of outgoing.getHeaderNames())
-                if (!passed.has(name)) outgoing.removeHeader(name);
-              const call = { method: outgoing.method, url: outgoing.path };
-              const identity = callerHeaders(callKey, call, callerOf(response));
-              for (const [name, value] of Object.entries(identity)) outgoing.setHeader(name, value);
-              outgoing.setHeader('connection', 'keep-alive');
-              resolve(exchange({ operation, request, response, outgoing, target }));
-            };
-            dispatches.set(request, { origin: target.instance.origin, send });
-            void proxy(request, response, reject);
-          });
-        await upstream.call(attempt, { safeToRetry: operation.method === 'get' });
-      };
-    },
-    stop() {
-      agent.destroy();
-    },
+  return (operation) => {
+    const passed = headersPassedFor(operation);
+    return async (request, response) => {
+      // Node has answered it already, and the proxy skips its hooks for a request that has it.
+      delete request.headers.expect;
+      const attempt = (target: Target): Promise<void> =>
+        new Promise((resolve, reject) => {
+          const send = (outgoing: ClientRequest): void => {
+            for (const name of outgoing.getHeaderNames()) if (!passed.has(name)) outgoing.removeHeader(name);
+            const call = { method: outgoing.method, url: outgoing.path };
+            const identity = callerHeaders(callKey, call, callerOf(response));
+            for (const [name, value] of Object.entries(identity)) outgoing.setHeader(name, value);
+            outgoing.setHeader('connection', 'keep-alive');
+            resolve(exchange({ operation, request, response, outgoing, target }));
+          };
+          dispatches.set(request, { origin: target.instance.origin, send });
+          void proxy(request, response, reject);
+        });
+      await upstream.call(attempt, { safeToRetry: operation.method === 'get' });
+    };
   };
 }

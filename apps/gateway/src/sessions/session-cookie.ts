@@ -6,9 +6,12 @@ import { SESSION_LIFE_MS } from './session-tokens';
 
 export const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
 
+/** As much of a request as says who sent it. It can be copied to another thread. */
+export type RequestHead = Pick<IncomingMessage, 'method' | 'headers'>;
+
 export interface SessionCookie {
   /** Throws for a write that carries the cookie but comes from somewhere else. */
-  read(request: IncomingMessage): string | undefined;
+  read(request: RequestHead): string | undefined;
   /** Does nothing for a request from somewhere else, which could otherwise sign a browser in as a stranger. */
   set(response: Response, token: string): void;
   clear(response: Response): void;
@@ -22,7 +25,7 @@ function originsOf({ protocol, hostname, port }: URL, hosts: string[]): Set<stri
 export function createSessionCookie(publicUrl: string, hosts: string[]): SessionCookie {
   const url = new URL(publicUrl);
   const origins = originsOf(url, hosts);
-  const isOurs = ({ headers }: IncomingMessage): boolean => origins.has(headers.origin ?? '');
+  const isOurs = ({ headers }: RequestHead): boolean => origins.has(headers.origin ?? '');
   const secure = url.protocol === 'https:';
   // The prefix keeps a sibling subdomain from planting a session. Browsers take it over HTTPS only.
   const name = secure ? '__Host-shorthop_session' : 'shorthop_session';

@@ -1,5 +1,5 @@
-import type { IncomingMessage } from 'node:http';
 import type { FinalOutcome, Visit } from '@shorthop/contracts';
+import type { RequestHead } from '../sessions/session-cookie';
 import type { VisitBatches } from './visit-batches';
 import type { Payer, VisitLimiter } from './visit-limiter';
 
@@ -12,7 +12,7 @@ export type Verdict = FinalOutcome | Limited;
 
 /** Takes a visit through the rate limit to the redirect service, and calls `done` once. */
 export type ResolveVisit = (
-  request: IncomingMessage,
+  request: RequestHead,
   addressKey: string,
   visit: Visit,
   done: (verdict: Verdict) => void,

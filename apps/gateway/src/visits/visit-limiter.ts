@@ -1,5 +1,5 @@
-import type { IncomingMessage } from 'node:http';
 import { monotonicClock, type Clock } from '@shorthop/platform';
+import type { RequestHead } from '../sessions/session-cookie';
 import { createTokenBuckets, type BucketSize, type TokenBuckets } from './token-buckets';
 
 interface VisitAllowance extends BucketSize {
@@ -22,11 +22,11 @@ export interface VisitLimiter {
   /** 0 if the address may visit, else the milliseconds until it may. */
   admitAddress(addressKey: string): number;
   /** For an address that is over its limit: the account that pays instead, if the request names one that can. */
-  admitAccount(request: IncomingMessage, addressKey: string): Promise<Payer | null>;
+  admitAccount(request: RequestHead, addressKey: string): Promise<Payer | null>;
   chargeForUnknownCode(payer: Payer): void;
 }
 
-export type AccountIdOf = (request: IncomingMessage) => Promise<string | null>;
+export type AccountIdOf = (request: RequestHead) => Promise<string | null>;
 
 // Reading credentials costs a store read, so an address that sends useless ones soon has them ignored.
 const USELESS_CREDENTIALS = { perMinute: 60, capacity: 60 };
@@ -51,7 +51,7 @@ export function createVisitLimiter(
   const uselessCredentials = createTokenBuckets(USELESS_CREDENTIALS, FEW_ROWS);
   let credentialReads = 0;
 
-  function mayReadCredentials({ headers }: IncomingMessage, addressKey: string): boolean {
+  function mayReadCredentials({ headers }: RequestHead, addressKey: string): boolean {
     if (headers.authorization === undefined && headers.cookie === undefined) return false;
     return credentialReads < MAX_CREDENTIAL_READS && uselessCredentials.waitMs(addressKey, clock()) === 0;
   }

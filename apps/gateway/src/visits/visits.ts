@@ -1,11 +1,11 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { openCountryFinder, type CountrySource } from '@shorthop/clicks';
-import { Problem, visitOperations, type RedirectService, type Visit } from '@shorthop/contracts';
-import { route, toProblem } from '@shorthop/http';
-import { domainNamed, type Domains } from '@shorthop/links';
+import { Problem, type RedirectService, type Visit } from '@shorthop/contracts';
+import { toProblem } from '@shorthop/http';
+import type { Domains } from '@shorthop/links';
 import type { Clock, Stoppable } from '@shorthop/platform';
-import type { Router } from 'express';
 import type { Limiter } from '../rate-limits/limiter';
+import type { RequestHead } from '../sessions/session-cookie';
 import { addressKey, type ClientAddresses } from './client-address';
 import { createDescribeVisit } from './describe-visit';
 import { createTryPassword, readPasswordPost } from './password-posts';
@@ -36,10 +36,25 @@ export interface VisitParts extends Omit<VisitOptions, 'trustedProxies'> {
   accountIdOf: AccountIdOf;
 }
 
-export interface Visits extends Stoppable {
+/** What the API thread needs of the visit thread. */
+export interface VisitService {
+  lookUp(link: Pick<Visit, 'domain' | 'code'>, addressKey: string, request: RequestHead): Promise<Verdict>;
+}
+
+const LOOKUP = {
+  purpose: 'peek',
+  query: '',
+  userAgent: '',
+  referrer: '',
+  acceptLanguage: '',
+  country: '',
+  automatic: false,
+} as const;
+
+interface Visits extends Stoppable {
   /** False, with the response untouched, for a request that is not a visit. */
   handle(request: IncomingMessage, response: ServerResponse): boolean;
-  serveLookup(router: Router): void;
+  service: VisitService;
 }
 
 export async function createVisits(parts: VisitParts): Promise<Visits> {
@@ -97,23 +112,15 @@ export async function createVisits(parts: VisitParts): Promise<Visits> {
       return true;
     },
 
-    serveLookup(router) {
-      route(router, visitOperations.lookUpLink, async ({ request, params: { code }, query }) => {
+    service: {
+      async lookUp(link, key, request) {
         const startedAt = performance.now();
-        const domain = domainNamed(query.domain, domains);
-        const address = addresses.addressOf(request);
-        const visit = { ...describe(request, { code, query: '', isPreview: true }, address), domain };
         const verdict = await new Promise<Verdict>((done) =>
-          resolve(request, addressKey(address), visit, done),
+          resolve(request, key, { ...LOOKUP, ...link }, done),
         );
         measureVisit(verdict.kind, startedAt);
-        if (verdict.kind !== 'found') throw problemOf(verdict);
-        const body = {
-          short_url: domains.shortUrl({ domain, code: verdict.code }),
-          long_url: verdict.location,
-        };
-        return { status: 200, body };
-      });
+        return verdict;
+      },
     },
   };
 }

@@ -1,0 +1,60 @@
+import type { RequestListener } from 'node:http';
+import type { RedirectService } from '@shorthop/contracts';
+import type { Domains } from '@shorthop/links';
+import type { Clock, Stoppable } from '@shorthop/platform';
+import type { GatewayService } from './gateway';
+import type { HandOverTarget } from './hand-over/protocol';
+import { handOver } from './hand-over/send';
+import { createLimiter } from './rate-limits/limiter';
+import type { RateLimits } from './rate-limits/limits';
+import { addressKey, createClientAddresses } from './visits/client-address';
+import { createVisits, type VisitOptions, type VisitService } from './visits/visits';
+
+interface FrontOptions {
+  visits: VisitOptions;
+  rateLimits: RateLimits | null;
+  secret: string;
+  domains: Domains;
+  clock: Clock;
+  redirect: RedirectService;
+  /** On another thread, which may still be starting. */
+  api: GatewayService;
+}
+
+interface Front extends Stoppable {
+  listener: RequestListener;
+  service: VisitService;
+}
+
+/** The gateway's public side. It answers visits, and hands every other request to the API thread. */
+export async function createFront(options: FrontOptions): Promise<Front> {
+  const { rateLimits, secret, domains, clock, redirect, api } = options;
+  const addresses = createClientAddresses(options.visits.trustedProxies);
+  const passwordLimiter = createLimiter({
+    rateLimits,
+    counter: api.counter,
+    addressKeyOf: (request) => addressKey(addresses.addressOf(request)),
+    secret,
+    clock,
+  });
+  const visits = await createVisits({
+    ...options.visits,
+    addresses,
+    domains,
+    redirect,
+    apiLimiter: passwordLimiter,
+    clock,
+    accountIdOf: ({ method, headers }) => api.accountIdOf({ method, headers }),
+  });
+  const target: Promise<HandOverTarget> = api.handOverTarget();
+
+  return {
+    service: visits.service,
+    listener(request, response) {
+      if (visits.handle(request, response)) return;
+      const caller = addressKey(addresses.addressOf(request));
+      target.then((api) => handOver(api, request, response, caller)).catch(() => response.destroy());
+    },
+    stop: () => visits.stop(),
+  };
+}

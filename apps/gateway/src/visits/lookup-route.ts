@@ -1,0 +1,19 @@
+import { visitOperations } from '@shorthop/contracts';
+import { route } from '@shorthop/http';
+import { domainNamed, type Domains } from '@shorthop/links';
+import type { Router } from 'express';
+import { addressKeyOf } from '../hand-over/receive';
+import { problemOf } from './refusals';
+import type { VisitService } from './visits';
+
+/** Runs on the API thread, and asks the visit thread, since lookups and visits share one rate limit. */
+export function serveLookup(router: Router, visits: VisitService, domains: Domains): void {
+  route(router, visitOperations.lookUpLink, async ({ request, params: { code }, query }) => {
+    const domain = domainNamed(query.domain, domains);
+    const { method, headers } = request;
+    const verdict = await visits.lookUp({ domain, code }, addressKeyOf(request), { method, headers });
+    if (verdict.kind !== 'found') throw problemOf(verdict);
+    const body = { short_url: domains.shortUrl({ domain, code: verdict.code }), long_url: verdict.location };
+    return { status: 200, body };
+  });
+}
