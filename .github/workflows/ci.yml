@@ -14,8 +14,13 @@ concurrency:
 
 jobs:
   checks:
+    name: ${{ matrix.suite }}
+    strategy:
+      fail-fast: false
+      matrix:
+        suite: [lint, test, cluster, faults, browser, deploy]
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 30
     # Debian 12, whose packages .ci/run names. The init process clears away the servers that tests kill.
     container:
       image: node:20-bookworm
@@ -31,4 +36,4 @@ jobs:
           generate-run-shell: false
       # The checkout belongs to the runner's user, and the container runs as root.
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: .ci/run
+      - run: .ci/run ${{ matrix.suite }}

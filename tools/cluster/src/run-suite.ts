@@ -12,7 +12,10 @@ process.on('SIGINT', () => undefined);
 
 /** These run many processes and judge them by the clock, so they get the machine to themselves. */
 const TIMED_TESTS = 'tools/fault-tests|libs/links/src/redis';
-const WHOLE_SUITE = [['--maxWorkers=2', `^(?!.*(${TIMED_TESTS}))`], [TIMED_TESTS]];
+const PARTS: Record<string, string[]> = {
+  '--part=cluster': ['--maxWorkers=2', `^(?!.*(${TIMED_TESTS}))`],
+  '--part=faults': [TIMED_TESTS],
+};
 
 async function runJest(args: string[], settings: Record<string, string>): Promise<void> {
   const command = [join('node_modules', 'jest', 'bin', 'jest.js'), '-c', 'jest.cluster.config.mjs', ...args];
@@ -32,7 +35,8 @@ try {
     ? {}
     : (localClusterSettings() ?? (await startCluster(site)).settings);
   const asked = process.argv.slice(2);
-  for (const args of asked.length > 0 ? [asked] : WHOLE_SUITE) await runJest(args, settings);
+  const runs = asked.length > 0 ? [PARTS[String(asked[0])] ?? asked] : Object.values(PARTS);
+  for (const args of runs) await runJest(args, settings);
 } finally {
   await site.close();
 }
