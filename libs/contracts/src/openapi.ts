@@ -7,7 +7,7 @@ import {
   type ZodOpenApiPathsObject,
   type ZodOpenApiResponsesObject,
 } from 'zod-openapi';
-import { API_PREFIX, type Media, type Operation } from './operation';
+import { API_PREFIX, DEFAULT_MAX_BODY_BYTES, type Media, type Operation } from './operation';
 import { operationsByTopic } from './operations';
 import { problemCatalogue, problemSchema, type ProblemCode } from './problems';
 
@@ -74,12 +74,22 @@ function describe(operationId: string, topic: string, operation: Operation): Zod
       ...(query && { query }),
       ...(headers && { header: headers }),
     },
-    requestBody: body && { required: !operation.body?.safeParse({}).success, content: contentOf(body) },
+    requestBody: body && {
+      required: !operation.body?.safeParse({}).success,
+      content: contentOf(body),
+      'x-max-bytes': operation.maxBodyBytes ?? DEFAULT_MAX_BODY_BYTES,
+    },
     responses: { ...answersOf(operation), ...refusalsOf(operation) },
   };
 }
 
-export function buildOpenApi(publicUrl: string): object {
+export interface RateLimitView {
+  what: string;
+  limit: number;
+  window_seconds: number;
+}
+
+export function buildOpenApi(publicUrl: string, rateLimits: RateLimitView[] = []): object {
   const paths: ZodOpenApiPathsObject = {};
   for (const [topic, operations] of Object.entries(operationsByTopic)) {
     for (const [name, operation] of Object.entries<Operation>(operations)) {
@@ -96,6 +106,7 @@ export function buildOpenApi(publicUrl: string): object {
       version: '1',
       description: 'Shorten URLs, manage the links, and read their statistics.',
     },
+    'x-rate-limits': rateLimits,
     servers: [{ url: publicUrl + API_PREFIX }],
     tags: Object.keys(operationsByTopic).map((name) => ({ name })),
     paths,
@@ -104,7 +115,8 @@ export function buildOpenApi(publicUrl: string): object {
         bearer: {
           type: 'http',
           scheme: 'bearer',
-          description: "A JWT, an API key, or a link's management token.",
+          description:
+            "An API key, made under Settings in the web app or by `POST /api-keys`; a sign-in's JWT; or a link's management token.",
         },
       },
     },

@@ -1,10 +1,10 @@
-import type { UserView } from '@shorthop/contracts';
+import type { User } from '@shorthop/client';
 import type { ComponentProps, ReactNode } from 'react';
 import { TextField } from '../ui/fields';
 
 type Overrides = Partial<ComponentProps<typeof TextField>>;
 
-export function NameFields({ user }: { user?: UserView }): ReactNode {
+export function NameFields({ user }: { user?: User }): ReactNode {
   return (
     <div className="field-grid">
       <TextField

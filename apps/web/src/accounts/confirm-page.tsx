@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { CircleCheck, MailCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { send } from '../api/client';
+import { api } from '../api/client';
 import { refreshSession } from '../api/query-client';
 import { Form, FormError, Submit } from '../ui/form';
 import { IncompleteLink } from '../ui/incomplete-link';
@@ -12,7 +12,7 @@ import { useMailedToken } from '../ui/use-mailed-token';
 export default function ConfirmPage(): ReactNode {
   const token = useMailedToken();
   const submission = useMutation({
-    mutationFn: () => send('POST', '/auth/verify-email', { body: { token } }),
+    mutationFn: () => api.verifyEmail({ body: { token: token ?? '' } }),
     onSuccess: refreshSession,
   });
 

@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { KeyRound, Mail, MailX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { send } from '../api/client';
+import { api } from '../api/client';
 import { useSession } from '../api/session';
 import { Form, FormError, Submit, type FormValues } from '../ui/form';
 import { NarrowPage } from '../ui/page';
@@ -11,7 +11,7 @@ import { EmailField } from './account-fields';
 export default function ForgotPasswordPage(): ReactNode {
   const { instance } = useSession();
   const submission = useMutation({
-    mutationFn: (body: FormValues) => send('POST', '/auth/forgot-password', { body }),
+    mutationFn: ({ email = '' }: FormValues) => api.forgotPassword({ body: { email } }),
   });
   const footer = <Link href="/app/sign-in">Back to sign in</Link>;
 

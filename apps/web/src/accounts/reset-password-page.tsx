@@ -1,9 +1,10 @@
 import { useMutation } from '@tanstack/react-query';
 import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Link, useLocation } from 'wouter';
-import { send } from '../api/client';
+import { Link } from 'wouter';
+import { api } from '../api/client';
 import { refreshSession } from '../api/query-client';
+import { leaveAccount } from '../shell/shown-user';
 import { Form, FormError, Submit, type FormValues } from '../ui/form';
 import { IncompleteLink } from '../ui/incomplete-link';
 import { NarrowPage } from '../ui/page';
@@ -13,13 +14,13 @@ import { NewPasswordField } from './account-fields';
 
 export default function ResetPasswordPage(): ReactNode {
   const token = useMailedToken();
-  const [, navigate] = useLocation();
   const submission = useMutation({
-    async mutationFn({ password }: FormValues) {
-      await send('POST', '/auth/reset-password', { body: { token, password } });
-      await refreshSession();
-      navigate('/app/sign-in', { replace: true });
+    async mutationFn({ password = '' }: FormValues) {
+      await api.resetPassword({ body: { token: token ?? '', password } });
+      leaveAccount('/app/sign-in');
       toast('Password changed. Sign in with the new one.');
+      // This browser may be signed in to another account, whose session goes on.
+      await refreshSession();
     },
   });
   if (!token) return <IncompleteLink />;

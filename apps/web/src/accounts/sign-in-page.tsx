@@ -6,7 +6,7 @@ import { useSession } from '../api/session';
 import { Form, FormError, Submit, type FormValues } from '../ui/form';
 import { NarrowPage } from '../ui/page';
 import { EmailField, PasswordField } from './account-fields';
-import { nextPage } from './next-page';
+import { nextPage, withNextPage } from './next-page';
 import { signIn } from './sign-in';
 
 export default function SignInPage(): ReactNode {
@@ -19,7 +19,7 @@ export default function SignInPage(): ReactNode {
 
   const signUp = (
     <>
-      New here? <Link href="/app/sign-up">Create an account</Link>
+      New here? <Link href={withNextPage('/app/sign-up', search.get('next'))}>Create an account</Link>
     </>
   );
   return (

@@ -1,9 +1,9 @@
-import { send } from '../api/client';
+import { api } from '../api/client';
 import { queryClient, SESSION_KEY } from '../api/query-client';
 import { readSession } from '../api/session';
 
-export async function signIn(email?: string, password?: string): Promise<void> {
-  await send('POST', '/auth/sign-in', { body: { email, password } });
+export async function signIn(email = '', password = ''): Promise<void> {
+  await api.signIn({ body: { email, password } });
   const session = await readSession();
   if (!session.user) {
     throw new Error(

@@ -1,31 +1,52 @@
 import { useMutation } from '@tanstack/react-query';
 import { Lock, UserPlus } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { Link, Redirect } from 'wouter';
-import { send } from '../api/client';
+import { useRef, type ReactNode } from 'react';
+import { Link, Redirect, useSearchParams } from 'wouter';
+import { isProblem, problemOf } from '../api/api-error';
+import { api } from '../api/client';
 import { useSession } from '../api/session';
 import { Form, FormError, Submit, type FormValues } from '../ui/form';
 import { NarrowPage } from '../ui/page';
 import { toast } from '../ui/toasts';
 import { EmailField, NameFields, NewPasswordField } from './account-fields';
+import { nextPage, withNextPage } from './next-page';
 import { signIn } from './sign-in';
 
 export default function SignUpPage(): ReactNode {
   const { instance, user } = useSession();
+  const next = useSearchParams()[0].get('next');
+  /** The address of an earlier try that made its account, or may have, and then lost the connection. */
+  const earlierTry = useRef<string>(null);
+
+  async function signUp({
+    firstname = '',
+    lastname = '',
+    email = '',
+    password = '',
+  }: FormValues): Promise<void> {
+    try {
+      await api.signUp({ body: { firstname, lastname, email, password } });
+      earlierTry.current = email;
+    } catch (error) {
+      if ((problemOf(error)?.status ?? 500) >= 500) earlierTry.current = email;
+      if (!isProblem(error, 'email_taken') || earlierTry.current !== email) throw error;
+    }
+  }
+
   const submission = useMutation({
-    async mutationFn(body: FormValues) {
-      await send('POST', '/auth/sign-up', { body });
-      await signIn(body.email, body.password);
+    async mutationFn(values: FormValues) {
+      await signUp(values);
+      await signIn(values.email, values.password);
       toast(
         instance.mail ? 'Welcome. A link to confirm your address is on its way.' : 'Welcome to Shorthop.',
       );
     },
   });
-  if (user) return <Redirect to="/" replace />;
+  if (user) return <Redirect to={nextPage(next ?? '/')} replace />;
 
   const footer = (
     <>
-      Have an account? <Link href="/app/sign-in">Sign in</Link>
+      Have an account? <Link href={withNextPage('/app/sign-in', next)}>Sign in</Link>
     </>
   );
   if (instance.access === 'private') {

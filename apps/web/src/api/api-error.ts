@@ -7,3 +7,8 @@ export function problemOf(error: unknown): Problem | undefined {
 export function isProblem(error: unknown, code: ProblemCode): boolean {
   return problemOf(error)?.code === code;
 }
+
+/** For a call that removes something: if another tab or an earlier try has done so, the call has had its effect. */
+export function unlessGone(error: unknown): void {
+  if (!isProblem(error, 'not_found')) throw error;
+}

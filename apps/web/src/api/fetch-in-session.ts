@@ -1,11 +1,11 @@
-import { queryClient, refreshSession, SESSION_KEY } from './query-client';
+import { refreshSession, signedInId } from './query-client';
 
 /** These find out or change who is signed in, so they work whoever that is. */
 const SESSION_CALLS = /\/api\/v1\/(instance|users\/me|auth\/(?!resend)[\w-]+)$/;
 
 /** Names the account that the page shows, so that the server refuses a call it would make for anyone else. */
 export function sessionHeaders(): Record<string, string> {
-  const id = queryClient.getQueryData<{ user: { id: string } | null }>([SESSION_KEY])?.user?.id;
+  const id = signedInId();
   return id ? { 'x-expected-account': id } : {};
 }
 
@@ -17,6 +17,7 @@ export async function fetchInSession(
   const needsSession = !('authorization' in init.headers) && !SESSION_CALLS.test(url);
   const headers = { ...(needsSession && sessionHeaders()), ...init.headers };
   const response = await fetch(url, { ...init, headers, cache: 'no-store' });
-  if (needsSession && response.status === 401) await refreshSession();
+  // 403 is what a suspended account gets.
+  if (needsSession && [401, 403].includes(response.status)) await refreshSession();
   return response;
 }

@@ -1,4 +1,4 @@
-import { QueryClient } from '@tanstack/react-query';
+import { QueryClient, type QueryFilters } from '@tanstack/react-query';
 import { problemOf } from './api-error';
 
 export const SESSION_KEY = 'session';
@@ -19,3 +19,25 @@ export const queryClient = new QueryClient({
 export function refreshSession(): Promise<void> {
   return queryClient.refetchQueries({ queryKey: [SESSION_KEY] });
 }
+
+export function signedInId(): string | undefined {
+  return queryClient.getQueryData<{ user: { id: string } | null }>([SESSION_KEY])?.user?.id;
+}
+
+let currentId: string | undefined;
+let lastAccountId: string | undefined;
+
+/** After a sign-in, here or in another tab, the open page loads again. Another account never sees what it held. */
+function reloadOnSignIn(): void {
+  const id = signedInId();
+  if (id === currentId) return;
+  currentId = id;
+  if (!id) return;
+  const previousId = lastAccountId;
+  lastAccountId = id;
+  const pageData: QueryFilters = { predicate: ({ queryKey }) => queryKey[0] !== SESSION_KEY };
+  if (previousId === id) void queryClient.invalidateQueries(pageData);
+  else if (previousId) void queryClient.resetQueries(pageData);
+}
+
+queryClient.getQueryCache().subscribe(reloadOnSignIn);

@@ -33,7 +33,9 @@ export function useSession(): Session {
 
 /** Works too if the session has ended already. `leave` runs before the page learns of it, to leave an account's page. */
 export async function signOut(leave?: () => void): Promise<void> {
-  await api.signOut().catch(unlessSignedOut);
+  await api.signOut().catch(async (error: unknown) => {
+    if ((await api.getInstance()).signed_in) throw error;
+  });
   leave?.();
   await refreshSession();
 }

@@ -1,9 +1,9 @@
-import type { Challenge, Solution } from 'altcha-lib/types';
-import { call } from '../api/client';
+import type { Solution } from 'altcha-lib/types';
+import { api } from '../api/client';
 
 /** Fetches a proof-of-work challenge and solves it in a worker, giving what a create sends as `challenge`. */
 export async function solvedChallenge(): Promise<string> {
-  const challenge = await call<Challenge>('GET', '/challenge');
+  const challenge = await api.getChallenge();
   const worker = new Worker(new URL('./solver.worker.ts', import.meta.url), { type: 'module' });
   const solution = await new Promise<Solution | null>((resolve) => {
     worker.onmessage = ({ data }: MessageEvent<Solution | null>) => resolve(data);

@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { formatBytes } from './limits';
 import { propertiesOf, type Body, type Call, type OpenApi } from './openapi';
 import { Properties, Prose } from './properties';
 
@@ -7,20 +8,20 @@ interface CallProps {
   document: OpenApi;
 }
 
-export function CallDetails({ call, document }: CallProps): ReactNode {
-  const [isOpen, setOpen] = useState(false);
+export function CallDetails({ call, document, isLinked }: CallProps & { isLinked: boolean }): ReactNode {
+  const [isOpen, setOpen] = useState(isLinked);
   return (
     <details
       id={call.operationId}
       className="call"
-
+      open={isOpen || isLinked}
       onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
     >
       <summary>
         <span className={`badge method ${call.method.toLowerCase()}`}>{call.method}</span>{' '}
         <span className="mono">{call.path}</span> <span className="muted small">{call.summary}</span>
       </summary>
-      {isOpen && <Sections call={call} document={document} />}
+      {(isOpen || isLinked) && <Sections call={call} document={document} />}
     </details>
   );
 }
@@ -34,8 +35,21 @@ function Sections({ call, document }: CallProps): ReactNode {
   }));
   return (
     <div className="stack">
-      <Prose text={call.description} />
-      {needsToken && <Prose text="Needs an `Authorization: Bearer` header." />}
+      <div>
+        <Prose text={call.description} />
+        <p className="prose muted">
+          {needsToken && (
+            <>
+              Needs <a href="#getting-started">a key or token</a>.{' '}
+            </>
+          )}
+          In the client it is{' '}
+          <a href={`#${call.operationId}`} className="mono">
+            {call.operationId}
+          </a>
+          .
+        </p>
+      </div>
       {parameters.length > 0 && (
         <div>
           <h3>Parameters</h3>
@@ -45,7 +59,7 @@ function Sections({ call, document }: CallProps): ReactNode {
       {call.requestBody && (
         <div>
           <h3>Body</h3>
-          <Content body={call.requestBody} document={document} />
+          <Content body={call.requestBody} maxBytes={call.requestBody['x-max-bytes']} document={document} />
         </div>
       )}
       <div>
@@ -64,11 +78,20 @@ function Sections({ call, document }: CallProps): ReactNode {
   );
 }
 
-function Content({ body: { content = {} }, document }: { body: Body; document: OpenApi }): ReactNode {
+interface ContentProps {
+  body: Body;
+  maxBytes?: number;
+  document: OpenApi;
+}
+
+function Content({ body: { content = {} }, maxBytes, document }: ContentProps): ReactNode {
   const [first] = Object.values(content);
   return (
     <>
-      <p className="muted small">{Object.keys(content).join(', ') || 'No body.'}</p>
+      <p className="muted small">
+        {Object.keys(content).join(', ') || 'No body.'}
+        {maxBytes && ` · at most ${formatBytes(maxBytes)}`}
+      </p>
       <Properties properties={propertiesOf(first?.schema ?? {}, document)} document={document} />
     </>
   );

@@ -2,25 +2,24 @@ import './docs.css';
 import { useQuery } from '@tanstack/react-query';
 import { FileJson } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { apiUrl, call } from '../api/client';
-import { useSession } from '../api/session';
-import { Facts } from '../ui/facts';
-import { Card, Page } from '../ui/page';
+import { api } from '../api/client';
+import { Page } from '../ui/page';
 import { Loaded } from '../ui/states';
+import { useAnchor } from '../ui/use-anchor';
 import { CallDetails } from './call-details';
+import { GettingStarted, Limits } from './introduction';
 import { callsByTopic, type OpenApi } from './openapi';
-import { Prose } from './properties';
 
 const anchorOf = (topic: string): string => topic.toLowerCase().replaceAll(' ', '-');
 
 export default function DocsPage(): ReactNode {
   const query = useQuery({
-    queryKey: ['/openapi.json'],
-    queryFn: () => call<OpenApi>('GET', '/openapi.json'),
+    queryKey: ['getOpenApi'],
+    queryFn: async () => (await api.getOpenApi()) as unknown as OpenApi,
     staleTime: Infinity,
   });
   const source = (
-    <a className="button" href={apiUrl('/openapi.json')}>
+    <a className="button" href={api.url('getOpenApi')}>
       <FileJson /> OpenAPI document
     </a>
   );
@@ -32,40 +31,31 @@ export default function DocsPage(): ReactNode {
 }
 
 function Reference({ document }: { document: OpenApi }): ReactNode {
-  const { instance } = useSession();
-  const topics = [...callsByTopic(document)];
-  const baseUrl = new URL(apiUrl(''), instance.public_url).href;
-  const example = [
-    `curl ${baseUrl}/links`,
-    '-H "Authorization: Bearer $SHORTHOP_API_KEY"',
-    `--json '{"long_url": "https://example.com/menu"}'`,
-  ];
+  const anchor = useAnchor();
+  const topics = callsByTopic(document);
   return (
     <div className="reference">
       <nav aria-label="Topics">
-        {topics.map(([topic]) => (
+        {['Getting started', 'Limits', ...topics.keys()].map((topic) => (
           <a key={topic} href={`#${anchorOf(topic)}`} className="button quiet">
             {topic}
           </a>
         ))}
       </nav>
       <div className="page">
-        <Card title="Getting started">
-          <Prose text={document.info.description} />
-          <Facts
-            facts={[
-              ['Base URL', baseUrl],
-              ['Bearer token', document.components?.securitySchemes?.bearer?.description],
-            ]}
-          />
-          <pre>{example.join(' \\\n  ')}</pre>
-        </Card>
-        {topics.map(([topic, calls]) => (
-          <section key={topic} id={anchorOf(topic)} className="stack">
+        <GettingStarted />
+        <Limits document={document} />
+        {[...topics].map(([topic, calls]) => (
+          <section key={topic} id={anchorOf(topic)} className="topic stack">
             <h2>{topic}</h2>
             <div className="card flush">
-              {calls.map((each) => (
-                <CallDetails key={each.operationId} call={each} document={document} />
+              {calls.map((call) => (
+                <CallDetails
+                  key={call.operationId}
+                  call={call}
+                  document={document}
+                  isLinked={call.operationId === anchor}
+                />
               ))}
             </div>
           </section>

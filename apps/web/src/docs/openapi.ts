@@ -12,6 +12,13 @@ export interface Schema {
   enum?: unknown[];
   const?: unknown;
   default?: unknown;
+  minimum?: number;
+  exclusiveMinimum?: number;
+  maximum?: number;
+  minLength?: number;
+  maxLength?: number;
+  minItems?: number;
+  maxItems?: number;
 }
 
 export interface Body {
@@ -27,13 +34,13 @@ interface Operation {
   /** Alternatives; an empty one lets anyone in. */
   security?: object[];
   parameters?: { name: string; in: string; required?: boolean; description?: string; schema?: Schema }[];
-  requestBody?: Body;
+  requestBody?: Body & { 'x-max-bytes'?: number };
   responses: Record<string, Body>;
 }
 
 export interface OpenApi {
   info: { description?: string };
-
+  'x-rate-limits'?: { what: string; limit: number; window_seconds: number }[];
   paths: Record<string, Record<string, Operation>>;
   components?: { schemas?: Record<string, Schema>; securitySchemes?: { bearer?: { description?: string } } };
 }
@@ -79,8 +86,16 @@ export interface Property {
 /** The fields of an object, looking through references, lists and alternatives. */
 export function propertiesOf(given: Schema, document: OpenApi): Property[] {
   const { properties, required = [], items, anyOf, oneOf } = resolve(given, document);
-  if (!properties)
-    return (anyOf ?? oneOf ?? (items ? [items] : [])).flatMap((inner) => propertiesOf(inner, document));
+  if (items) return propertiesOf(items, document);
+  if (!properties) {
+    const variants = (anyOf ?? oneOf ?? [])
+      .map((variant) => propertiesOf(variant, document))
+      .filter((fields) => fields.length > 0);
+    if (variants.length === 1) return variants.flat();
+    return variants.flatMap((fields, index) =>
+      fields.map((field) => ({ ...field, note: index === 0 ? 'either this' : 'or this' })),
+    );
+  }
   return Object.entries(properties).map(([name, schema]) => ({
     name,
     schema,

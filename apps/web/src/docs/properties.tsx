@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { limitsOf } from './limits';
 import { propertiesOf, resolve, typeOf, type OpenApi, type Property } from './openapi';
 
 /** Descriptions mark code with backticks, and use no other Markdown. */
@@ -32,7 +33,12 @@ function PropertyRow({ name, note, schema, document }: Property & { document: Op
   const [isOpen, setOpen] = useState(false);
   const inner = propertiesOf(schema, document);
   const { description, default: usual } = resolve(schema, document);
-  const notes = [typeOf(schema), note, usual !== undefined && `default ${JSON.stringify(usual)}`];
+  const notes = [
+    typeOf(schema),
+    note,
+    ...limitsOf(schema, document),
+    usual !== undefined && `default ${JSON.stringify(usual)}`,
+  ];
   return (
     <li>
       <p>

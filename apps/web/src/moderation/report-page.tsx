@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { CircleCheck, Flag } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useSearchParams } from 'wouter';
-import { send } from '../api/client';
+import { api } from '../api/client';
 import { useSession } from '../api/session';
 import { Field, TextField, urlInput } from '../ui/fields';
 import { Form, FormError, Submit, type FormValues } from '../ui/form';
@@ -11,7 +11,10 @@ import { NarrowPage } from '../ui/page';
 export default function ReportPage(): ReactNode {
   const { instance } = useSession();
   const [search] = useSearchParams();
-  const submission = useMutation({ mutationFn: (body: FormValues) => send('POST', '/reports', { body }) });
+  const submission = useMutation({
+    mutationFn: ({ short_url = '', reason = '' }: FormValues) =>
+      api.reportLink({ body: { short_url, reason } }),
+  });
 
   if (submission.isSuccess) {
     return (

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { Bell, BellOff } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { send } from '../api/client';
+import { api } from '../api/client';
 import { Form, FormError, Submit } from '../ui/form';
 import { IncompleteLink } from '../ui/incomplete-link';
 import { NarrowPage } from '../ui/page';
@@ -23,7 +23,7 @@ export default function UnsubscribePage(): ReactNode {
   const undo = state === 'off';
   const submission = useMutation({
     async mutationFn() {
-      await send('POST', '/reminders/unsubscribe', { body: { token, undo } });
+      await api.unsubscribe({ body: { token: token ?? '', undo } });
       setState(undo ? 'on' : 'off');
     },
   });

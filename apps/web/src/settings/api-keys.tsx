@@ -1,8 +1,9 @@
-import type { ApiKeyView } from '@shorthop/contracts';
+import type { ApiKey } from '@shorthop/client';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import { call, send } from '../api/client';
+import { unlessGone } from '../api/api-error';
+import { api } from '../api/client';
 import { Secret } from '../ui/copy-button';
 import { DialogButton } from '../ui/dialog';
 import { TextField } from '../ui/fields';
@@ -12,22 +13,23 @@ import { Notice } from '../ui/notice';
 import { Card } from '../ui/page';
 import { Loaded } from '../ui/states';
 
+const MAX_KEYS = 100;
+
 export function ApiKeys(): ReactNode {
   const [name, setName] = useState('');
   const keys = useQuery({
-    queryKey: ['/api-keys'],
-    queryFn: () => call<{ api_keys: ApiKeyView[] }>('GET', '/api-keys'),
+    queryKey: ['listApiKeys'],
+    queryFn: () => api.listApiKeys(),
   });
   const create = useMutation({
-    mutationFn: () => call<ApiKeyView & { key: string }>('POST', '/api-keys', { body: { name } }),
-    async onSuccess() {
-      setName('');
-      await keys.refetch();
-    },
+    mutationFn: () => api.createApiKey({ body: { name } }),
+    onSuccess: () => setName(''),
+    // A key whose answer was lost is listed too, so that it can be revoked.
+    onSettled: () => keys.refetch(),
   });
 
   async function revoke(id: string): Promise<void> {
-    await send('DELETE', `/api-keys/${id}`);
+    await api.deleteApiKey({ id }).catch(unlessGone);
     if (create.data?.id === id) create.reset();
     await keys.refetch();
   }
@@ -38,22 +40,26 @@ export function ApiKeys(): ReactNode {
     </>
   );
   return (
-    <Card title="API keys" lead={lead}>
-      <Form submission={create} onSubmit={() => create.mutate()}>
-        <div className="joined">
-          <TextField
-            label="Key name"
-            name="name"
-            placeholder="Newsletter script"
-            autoComplete="off"
-            required
-            value={name}
-            onValue={setName}
-          />
-          <Submit look="plain">Create key</Submit>
-        </div>
-        <FormError />
-      </Form>
+    <Card id="api-keys" title="API keys" lead={lead}>
+      {(keys.data?.api_keys.length ?? 0) >= MAX_KEYS ? (
+        <Notice tone="info">An account can have {MAX_KEYS} keys. Revoke one to create another.</Notice>
+      ) : (
+        <Form submission={create} onSubmit={() => create.mutate()}>
+          <div className="joined">
+            <TextField
+              label="Key name"
+              name="name"
+              placeholder="Newsletter script"
+              autoComplete="off"
+              required
+              value={name}
+              onValue={setName}
+            />
+            <Submit look="plain">Create key</Submit>
+          </div>
+          <FormError />
+        </Form>
+      )}
       {create.data && (
         <Notice tone="success">
           <p>Copy your new key now. It is not shown again.</p>
@@ -77,7 +83,7 @@ export function ApiKeys(): ReactNode {
   );
 }
 
-function KeyRow({ apiKey, onRevoke }: { apiKey: ApiKeyView; onRevoke: () => Promise<void> }): ReactNode {
+function KeyRow({ apiKey, onRevoke }: { apiKey: ApiKey; onRevoke: () => Promise<void> }): ReactNode {
   return (
     <li className="heading">
       <div>

@@ -1,19 +1,19 @@
+import type { User } from '@shorthop/client';
 import type { ReactNode } from 'react';
-import { useLocation } from 'wouter';
 import { PasswordField } from '../accounts/account-fields';
-import { send } from '../api/client';
+import { api } from '../api/client';
 import { refreshSession } from '../api/query-client';
+import { leaveAccount } from '../shell/shown-user';
 import { ExportLink } from '../transfers/export-link';
 import { DialogButton } from '../ui/dialog';
 import type { FormValues } from '../ui/form';
 import { Card } from '../ui/page';
 
-export function DeleteAccount(): ReactNode {
-  const [, navigate] = useLocation();
-
-  async function deleteAccount(body: FormValues): Promise<void> {
-    await send('DELETE', '/users/me', { body });
-    navigate('/');
+export function DeleteAccount({ user }: { user: User }): ReactNode {
+  async function deleteAccount({ password = '' }: FormValues): Promise<void> {
+    await api.deleteUser({ id: user.id, body: { password } });
+    leaveAccount();
+    // Also clears the cookie, which the server would refuse on the next call.
     await refreshSession();
   }
 
@@ -35,7 +35,7 @@ export function DeleteAccount(): ReactNode {
           <p className="muted">
             All of your short links stop working, printed ones too. This cannot be undone.
           </p>
-          <PasswordField />
+          <PasswordField data-autofocus />
         </DialogButton>
       </div>
     </Card>

@@ -1,8 +1,8 @@
-import type { UserView } from '@shorthop/contracts';
+import type { User } from '@shorthop/client';
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { EmailField, NameFields, NewPasswordField, PasswordField } from '../accounts/account-fields';
-import { send } from '../api/client';
+import { api } from '../api/client';
 import { refreshSession } from '../api/query-client';
 import { useSession } from '../api/session';
 import { ActionButton } from '../ui/button';
@@ -12,17 +12,21 @@ import { Card } from '../ui/page';
 import { toast } from '../ui/toasts';
 
 interface UserFormProps {
+  user: User;
   button: string;
   done: string;
   children: ReactNode;
 }
 
-function UserForm({ button, done, children }: UserFormProps): ReactNode {
+function UserForm({ user, button, done, children }: UserFormProps): ReactNode {
   // A new key empties the password fields after a save.
   const [saves, setSaves] = useState(0);
   const submission = useMutation({
     async mutationFn(body: FormValues) {
-      await send('PATCH', '/users/me', { body });
+      if (body.email?.trim().toLowerCase() === user.email) {
+        throw new Error('This is your address already, so nothing was changed. Type the new one.');
+      }
+      await api.editUser({ id: user.id, body });
       await refreshSession();
       setSaves(saves + 1);
       toast(done);
@@ -39,17 +43,17 @@ function UserForm({ button, done, children }: UserFormProps): ReactNode {
   );
 }
 
-export function ProfileCard({ user }: { user: UserView }): ReactNode {
+export function ProfileCard({ user }: { user: User }): ReactNode {
   return (
     <Card title="Name" lead="Visitors of your links never see it.">
-      <UserForm button="Save name" done="Name saved.">
+      <UserForm user={user} button="Save name" done="Name saved.">
         <NameFields user={user} />
       </UserForm>
     </Card>
   );
 }
 
-export function EmailCard({ user }: { user: UserView }): ReactNode {
+export function EmailCard({ user }: { user: User }): ReactNode {
   const { mail } = useSession().instance;
   return (
     <Card
@@ -59,15 +63,12 @@ export function EmailCard({ user }: { user: UserView }): ReactNode {
       {mail && !user.email_verified && (
         <Notice tone="info">
           <p>Confirm this address to be reminded before your links expire.</p>
-          <ActionButton
-            action={() => send('POST', '/auth/resend-verification')}
-            done="The link is on its way."
-          >
+          <ActionButton action={() => api.resendVerification()} done="The link is on its way.">
             Send the link again
           </ActionButton>
         </Notice>
       )}
-      <UserForm button="Change email" done="Email changed.">
+      <UserForm user={user} button="Change email" done="Email changed.">
         <div className="field-grid">
           <EmailField defaultValue={user.email} />
           <PasswordField label="Current password" name="current_password" />
@@ -77,10 +78,10 @@ export function EmailCard({ user }: { user: UserView }): ReactNode {
   );
 }
 
-export function PasswordCard({ user }: { user: UserView }): ReactNode {
+export function PasswordCard({ user }: { user: User }): ReactNode {
   return (
     <Card title="Password" lead="Changing it signs you out on your other devices.">
-      <UserForm button="Change password" done="Password changed.">
+      <UserForm user={user} button="Change password" done="Password changed.">
         {/* Tells a password manager whose password this is. */}
         <input hidden readOnly autoComplete="username" value={user.email} />
         <div className="field-grid">

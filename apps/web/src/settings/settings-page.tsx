@@ -1,11 +1,14 @@
-import type { UserView } from '@shorthop/contracts';
+import type { User } from '@shorthop/client';
 import type { ReactNode } from 'react';
 import { Page } from '../ui/page';
+import { useAnchor } from '../ui/use-anchor';
 import { ApiKeys } from './api-keys';
+import { Bookmarklet } from './bookmarklet';
 import { DeleteAccount } from './delete-account';
 import { EmailCard, PasswordCard, ProfileCard } from './profile';
 
-export default function SettingsPage({ user }: { user: UserView }): ReactNode {
+export default function SettingsPage({ user }: { user: User }): ReactNode {
+  useAnchor();
   const plan = user.plan === 'premium' ? 'Premium plan' : 'Free plan';
   return (
     <Page title="Settings" lead={`${user.email} · ${plan}${user.role === 'admin' ? ' · Administrator' : ''}`}>
@@ -13,8 +16,9 @@ export default function SettingsPage({ user }: { user: UserView }): ReactNode {
         <ProfileCard user={user} />
         <EmailCard user={user} />
         <PasswordCard user={user} />
+        <Bookmarklet />
         <ApiKeys />
-        <DeleteAccount />
+        <DeleteAccount user={user} />
       </div>
     </Page>
   );

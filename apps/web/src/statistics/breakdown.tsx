@@ -11,9 +11,11 @@ interface BreakdownProps {
   total: number;
   rows: { name: string; clicks: number }[];
   labelOf: (name: string) => ReactNode;
+  /** Shown under the rows. */
+  children?: ReactNode;
 }
 
-export function Breakdown({ title, total, rows, labelOf }: BreakdownProps): ReactNode {
+export function Breakdown({ title, total, rows, labelOf, children }: BreakdownProps): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
   const highest = Math.max(1, ...rows.map(({ clicks }) => clicks));
   return (
@@ -37,6 +39,7 @@ export function Breakdown({ title, total, rows, labelOf }: BreakdownProps): Reac
           {showsAll ? 'Show fewer' : `Show all ${rows.length}`}
         </Button>
       )}
+      {children}
     </Card>
   );
 }

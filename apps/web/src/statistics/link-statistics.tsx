@@ -1,6 +1,6 @@
-import type { LinkStatistics as Answer } from '@shorthop/contracts';
 import type { ReactNode } from 'react';
-import { linkOptions, linkPath, type LinkAddress } from '../api/link-address';
+import { api } from '../api/client';
+import type { LinkAddress } from '../api/link-address';
 import { withoutScheme } from '../ui/format';
 import { Breakdown } from './breakdown';
 import { StatisticsPanel } from './statistics-panel';
@@ -10,7 +10,13 @@ const destinationName = (name: string): string =>
   name === 'default' ? 'Main destination' : withoutScheme(name);
 
 export function LinkStatistics({ address }: { address: LinkAddress }): ReactNode {
-  const view = useStatistics<Answer>({ path: linkPath(address, '/stats'), ...linkOptions(address) });
+  const { code, domain, token } = address;
+  const view = useStatistics({
+    key: ['getLinkStatistics', code, domain, token],
+    read: (range, signal) => api.getLinkStatistics({ code, domain, ...range }, { token, signal }),
+    readCsv: (range) =>
+      api.request('getLinkStatistics', { code, domain, ...range, format: 'csv' }, { token }),
+  });
   return (
     <StatisticsPanel view={view}>
       {({ clicks, destinations }) =>

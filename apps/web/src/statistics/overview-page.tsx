@@ -1,6 +1,7 @@
-import type { AccountStatistics } from '@shorthop/contracts';
+import type { AccountStatistics } from '@shorthop/client';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { api } from '../api/client';
 import { useLinkPage } from '../links/use-link-page';
 import { withoutScheme } from '../ui/format';
 import { Page } from '../ui/page';
@@ -9,7 +10,11 @@ import { StatisticsPanel } from './statistics-panel';
 import { useStatistics } from './use-statistics';
 
 export default function OverviewPage(): ReactNode {
-  const view = useStatistics<AccountStatistics>({ path: '/stats' });
+  const view = useStatistics({
+    key: ['getAccountStatistics'],
+    read: (range, signal) => api.getAccountStatistics(range, { signal }),
+    readCsv: (range) => api.request('getAccountStatistics', { ...range, format: 'csv' }),
+  });
   return (
     <Page title="Overview" lead="Clicks on all of your links.">
       <StatisticsPanel view={view}>{(answer) => <TopLinks {...answer} />}</StatisticsPanel>

@@ -1,6 +1,6 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { TextField } from '../ui/fields';
-import { PRESET_DAYS, presetRange, type Preset, type Range } from './ranges';
+import { PRESET_DAYS, presetRange, rangeProblem, type Preset, type Range } from './ranges';
 
 interface RangePickerProps {
   choice: Preset | Range;
@@ -25,38 +25,30 @@ export function RangePicker({ choice, choose }: RangePickerProps): ReactNode {
           Custom
         </button>
       </div>
-      {isCustom && <CustomRange initial={choice} choose={choose} />}
+      {isCustom && <CustomRange range={choice} choose={choose} />}
     </div>
   );
 }
 
-function CustomRange({ initial, choose }: { initial: Range; choose: (range: Range) => void }): ReactNode {
-  const [typed, setTyped] = useState(initial);
-  const isBackwards = typed.last !== '' && typed.first > typed.last;
-
-  function change(range: Range): void {
-    setTyped(range);
-    // A date passes through the years 2, 20 and 203 on its way to 2031.
-    const isWhole = [range.first, range.last].every((day) => /^2\d{3}-/.test(day));
-    if (isWhole && range.first <= range.last) choose(range);
-  }
-
+function CustomRange({ range, choose }: { range: Range; choose: (range: Range) => void }): ReactNode {
+  const problem = rangeProblem(range);
   return (
     <div className="custom-range">
       <TextField
         label="From"
         type="date"
-        value={typed.first}
-        onValue={(first) => change({ ...typed, first })}
+        value={range.first}
+        onValue={(first) => choose({ ...range, first })}
       />
       <TextField
         label="Through"
         type="date"
-        aria-invalid={isBackwards}
-        hint={isBackwards && 'This is before the first day.'}
-        value={typed.last}
-        onValue={(last) => change({ ...typed, last })}
+        value={range.last}
+        onValue={(last) => choose({ ...range, last })}
       />
+      <p role="status" className="muted small">
+        {problem}
+      </p>
     </div>
   );
 }

@@ -1,7 +1,7 @@
-import type { Statistics } from '@shorthop/contracts';
 import { useState, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
 import { countOf, formatDate, formatTime } from '../ui/format';
 import { axisTop } from './axis';
+import type { Statistics } from './use-statistics';
 
 const BAR_SHARE = 0.72;
 const compactNumbers = new Intl.NumberFormat(undefined, { notation: 'compact' });
@@ -71,7 +71,10 @@ export function SeriesChart({ series, interval }: SeriesChartProps): ReactNode {
         onKeyDown={followKeys}
         onPointerDown={followPointer}
         onPointerMove={followPointer}
-        onPointerLeave={() => setPointed(undefined)}
+        onPointerLeave={({ pointerType }) => {
+          // A finger leaves as soon as it is lifted, which is when the figure is read.
+          if (pointerType === 'mouse') setPointed(undefined);
+        }}
         onBlur={() => setPointed(undefined)}
       >
         <svg aria-hidden>

@@ -1,11 +1,31 @@
+import { useMutation } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { apiUrl } from '../api/client';
+import type { MouseEvent, ReactNode } from 'react';
+import { api } from '../api/client';
+import { signedInId } from '../api/query-client';
+import { ignoreRepeatClick } from '../ui/repeat-click';
+import { toastError } from '../ui/toasts';
 
-/** A plain link, so that the browser streams an export of any size straight to disk. */
+/** A link, so that the browser streams an export of any size straight to disk. */
 export function ExportLink(): ReactNode {
+  const href = api.url('exportLinks');
+  const start = useMutation({
+    async mutationFn() {
+      // A download cannot tell the page that it was refused, so the session is tried first.
+      await api.getUser({ id: signedInId() ?? 'me' });
+      Object.assign(document.createElement('a'), { href, download: '' }).click();
+    },
+    onError: toastError,
+  });
+
+  function press(event: MouseEvent): void {
+    event.preventDefault();
+    ignoreRepeatClick(event);
+    if (!start.isPending) start.mutate();
+  }
+
   return (
-    <a className="button" href={apiUrl('/exports')} download>
+    <a className="button" href={href} download onClick={press}>
       <Download /> Export links
     </a>
   );

@@ -1,9 +1,12 @@
-import type { ImportResult } from '@shorthop/contracts';
-import { useState, type ReactNode } from 'react';
+import type { ImportResult } from '@shorthop/client';
+import { useRef, useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { Button } from '../ui/button';
+import { inWordsOfTheForm } from '../ui/describe-error';
 import { countOf, formatNumber, withoutScheme } from '../ui/format';
+import { Notice } from '../ui/notice';
 import { Card } from '../ui/page';
+import { ShowMore } from '../ui/show-more';
 
 const REJECTIONS_AT_A_TIME = 100;
 
@@ -14,7 +17,7 @@ interface ImportOutcomeProps {
 }
 
 export function ImportOutcome({ result, isPreview, onImport }: ImportOutcomeProps): ReactNode {
-  const { imported, unchanged, rejected_count, sample } = result;
+  const { imported, unchanged, rejected_count, sample, web_risk_calls = 0 } = result;
   const totals = {
     [isPreview ? 'To import' : 'Imported']: imported,
     'Already here': unchanged,
@@ -35,7 +38,7 @@ export function ImportOutcome({ result, isPreview, onImport }: ImportOutcomeProp
           ))}
         </dl>
         {isPreview && imported > 0 ? (
-          <Button look="primary" autoFocus onClick={onImport}>
+          <Button once look="primary" onClick={onImport}>
             Import {countOf(imported, 'link')}
           </Button>
         ) : (
@@ -44,6 +47,11 @@ export function ImportOutcome({ result, isPreview, onImport }: ImportOutcomeProp
           </Link>
         )}
       </div>
+      {isPreview && web_risk_calls > 0 && (
+        <Notice tone="info">
+          Checking these links will make up to {countOf(web_risk_calls, 'billable call')} to Google Web Risk.
+        </Notice>
+      )}
       {sample.length > 0 && (
         <table>
           <caption>{sample.length < imported ? `The first ${sample.length} links` : 'Links'}</caption>
@@ -78,7 +86,13 @@ export function ImportOutcome({ result, isPreview, onImport }: ImportOutcomeProp
 
 function Rejections({ rejected, rejected_count }: ImportResult): ReactNode {
   const [limit, setLimit] = useState(REJECTIONS_AT_A_TIME);
+  const rows = useRef<HTMLTableSectionElement>(null);
   const shown = rejected.slice(0, limit);
+  const pages = {
+    hasNextPage: shown.length < rejected.length,
+    isFetchingNextPage: false,
+    fetchNextPage: () => setLimit(limit + REJECTIONS_AT_A_TIME),
+  };
   return (
     <>
       <table>
@@ -91,18 +105,16 @@ function Rejections({ rejected, rejected_count }: ImportResult): ReactNode {
             <th>Reason</th>
           </tr>
         </thead>
-        <tbody>
+        <tbody ref={rows}>
           {shown.map(({ line, reason }, index) => (
             <tr key={index}>
               <td>{line}</td>
-              <td>{reason}</td>
+              <td>{inWordsOfTheForm(reason)}</td>
             </tr>
           ))}
         </tbody>
       </table>
-      {shown.length < rejected.length && (
-        <Button onClick={() => setLimit(limit + REJECTIONS_AT_A_TIME)}>Show more</Button>
-      )}
+      <ShowMore list={rows} pages={pages} />
     </>
   );
 }

@@ -1,16 +1,14 @@
 import './transfers.css';
 import { useMutation } from '@tanstack/react-query';
 import { FileSpreadsheet, Upload } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
-import { problemOf } from '../api/api-error';
-import { Button } from '../ui/button';
-import { describeError } from '../ui/describe-error';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { SelectField } from '../ui/fields';
+import { focusPlace } from '../ui/focus';
 import { browserTimeZone } from '../ui/format';
-import { Notice } from '../ui/notice';
-import { Card, Page } from '../ui/page';
+import { Page } from '../ui/page';
 import { ExportLink } from './export-link';
 import { ImportOutcome } from './import-outcome';
+import { ImportRefusal } from './import-refusal';
 import { upload, type ImportRequest, type Progress } from './upload';
 
 const TIME_ZONES = [...new Set(['UTC', browserTimeZone, ...Intl.supportedValuesOf('timeZone')])];
@@ -21,6 +19,12 @@ export default function ImportPage(): ReactNode {
   const run = useMutation({ mutationFn: (request: ImportRequest) => upload(request, setProgress) });
   const request = run.variables;
 
+  // The focus goes to the outcome and not to its button, so that a second Enter cannot import what nobody has read.
+  const outcome = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (run.status !== 'idle') focusPlace(outcome.current);
+  }, [run.status]);
+
   function chooseTimeZone(zone: string): void {
     setTimeZone(zone);
     if (request && (request.isDryRun || run.isError))
@@ -29,7 +33,7 @@ export default function ImportPage(): ReactNode {
 
   return (
     <Page
-      title="Import"
+      title="Import and export"
       lead="Bring your links from another shortener, with their codes, titles, tags, dates and click totals."
       actions={<ExportLink />}
     >
@@ -68,17 +72,22 @@ export default function ImportPage(): ReactNode {
           </SelectField>
         </div>
       </div>
-      {run.isPending && <ProgressBar {...progress} isDryRun={run.variables.isDryRun} />}
-      {run.isError && (
-        <Refusal error={run.error} onRetry={(changes) => run.mutate({ ...run.variables, ...changes })} />
-      )}
-      {run.isSuccess && (
-        <ImportOutcome
-          result={run.data}
-          isPreview={run.variables.isDryRun}
-          onImport={() => run.mutate({ ...run.variables, isDryRun: false })}
-        />
-      )}
+      <div ref={outcome} className="import-outcome">
+        {run.isPending && <ProgressBar {...progress} isDryRun={run.variables.isDryRun} />}
+        {run.isError && (
+          <ImportRefusal
+            error={run.error}
+            onRetry={(changes) => run.mutate({ ...run.variables, ...changes })}
+          />
+        )}
+        {run.isSuccess && (
+          <ImportOutcome
+            result={run.data}
+            isPreview={run.variables.isDryRun}
+            onImport={() => run.mutate({ ...run.variables, isDryRun: false })}
+          />
+        )}
+      </div>
     </Page>
   );
 }
@@ -94,39 +103,5 @@ function ProgressBar({ stage, share, isDryRun }: Progress & { isDryRun: boolean 
       </div>
       <progress aria-label={label} value={share} />
     </div>
-  );
-}
-
-function Refusal({
-  error,
-  onRetry,
-}: {
-  error: Error;
-  onRetry: (changes: Partial<ImportRequest>) => void;
-}): ReactNode {
-  const problem = problemOf(error);
-  if (problem?.field === 'date_order') {
-    return (
-      <Card
-        title="Which comes first in this file's dates?"
-        lead="They can be read either way, and Shorthop does not guess."
-      >
-        <div className="actions">
-          <Button autoFocus onClick={() => onRetry({ dateOrder: 'dmy' })}>
-            Day first: 01/02 is 1 February
-          </Button>
-          <Button onClick={() => onRetry({ dateOrder: 'mdy' })}>Month first: 01/02 is January 2</Button>
-        </div>
-      </Card>
-    );
-  }
-  return (
-    <Notice tone="error">
-      <p>{describeError(error)}</p>
-      {problem?.field === 'dry_run' && (
-        <Button onClick={() => onRetry({ isDryRun: false })}>Import without a preview</Button>
-      )}
-      {(problem?.status ?? 500) >= 500 && <Button onClick={() => onRetry({})}>Try again</Button>}
-    </Notice>
   );
 }

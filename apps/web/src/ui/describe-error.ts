@@ -1,4 +1,4 @@
-import { UnexpectedResponseError } from '@shorthop/client';
+import { UnexpectedResponseError, type ProblemCode } from '@shorthop/client';
 import { problemOf } from '../api/api-error';
 
 const FIELD_LABELS: Record<string, string> = {
@@ -12,10 +12,21 @@ const FIELD_LABELS: Record<string, string> = {
   rules: 'Rule',
   split: 'Split',
   when: '',
-
+  add_tags: 'tags',
+  remove_tags: 'tags',
+  set: '',
   token: 'This link',
   tz: 'Time zone',
   q: 'Search',
+  body: 'This',
+};
+
+/** For the problems whose own words speak of headers and versions. */
+const MESSAGES: Partial<Record<ProblemCode, string>> = {
+  unauthorized: 'You were signed out, so this was not done. Sign in, then try again.',
+  version_mismatch: 'This link was changed a moment ago. Check it, then try again.',
+  idempotency_conflict: 'An earlier try went through. Look at your links before you try again.',
+  internal_error: 'Something broke on our side. Try again, and tell the operator if it keeps happening.',
 };
 
 function labelOf(field: string): string {
@@ -28,13 +39,22 @@ function labelOf(field: string): string {
   return label.charAt(0).toUpperCase() + label.slice(1).toLowerCase();
 }
 
-/** The API names a field as programs spell it; people get the name that the form shows. */
+/** The API starts a message with the field's name as programs spell it; people get the name that the form shows. */
+export function inWordsOfTheForm(message: string): string {
+  const [, field, cause] = /^([a-z][\w.]*): (.*)$/s.exec(message) ?? [];
+  if (!field || !cause) return message;
+  if (field.endsWith('password') && cause.endsWith(' bytes')) return `${labelOf(field)} is too long.`;
+  const joint = /^(must|is|has|needs|may|cannot|does|holds|was|would) /.test(cause) ? ' ' : ': ';
+  return `${labelOf(field)}${joint}${cause}${/[.?!]$/.test(cause) ? '' : '.'}`;
+}
+
 export function describeError(error: Error): string {
   if (error instanceof UnexpectedResponseError)
-    return `The server answered with status ${error.status}. Try again shortly.`;
-  const field = problemOf(error)?.field;
-  if (!field || !error.message.startsWith(`${field}: `)) return error.message;
-  const cause = error.message.slice(field.length + 2);
-  const joint = /^(must|is|has|needs|may|cannot|does|holds|was) /.test(cause) ? ' ' : ': ';
-  return `${labelOf(field)}${joint}${cause}${/[.?!]$/.test(cause) ? '' : '.'}`;
+    return 'Shorthop is not answering just now. Try again shortly.';
+  const problem = problemOf(error);
+  if (!problem) return error.message;
+  const isAboutManagementLink =
+    problem.code === 'unauthorized' && problem.detail.includes('management token');
+  if (isAboutManagementLink) return 'This management link is wrong. Check that you copied all of it.';
+  return MESSAGES[problem.code] ?? inWordsOfTheForm(problem.detail);
 }

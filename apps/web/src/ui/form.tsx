@@ -12,7 +12,7 @@ import {
 } from 'react';
 import { problemOf } from '../api/api-error';
 import { Button } from './button';
-import { describeError } from './describe-error';
+import { ErrorText } from './error-text';
 import { Notice } from './notice';
 
 interface Submission {
@@ -105,7 +105,7 @@ export function FieldError({ name }: { name?: string }): ReactNode {
   if (!error || !name || name !== shownAt) return null;
   return (
     <small id={errorId} role="alert" className="field-error">
-      {describeError(error)}
+      <ErrorText error={error} />
     </small>
   );
 }
@@ -117,7 +117,7 @@ export function FormError(): ReactNode {
     error &&
     !shownAt && (
       <Notice tone="error" id={errorId}>
-        {describeError(error)}
+        <ErrorText error={error} />
       </Notice>
     )
   );

@@ -52,12 +52,12 @@ export function NarrowPage({ icon: Icon, title, lead, footer, children }: Narrow
   );
 }
 
-export function Card({ title, lead, children }: Titled): ReactNode {
-  const id = useId();
+export function Card({ id, title, lead, children }: Titled & { id?: string }): ReactNode {
+  const titleId = useId();
   return (
-    <section className="card stack" aria-labelledby={id}>
+    <section id={id} className="card stack" aria-labelledby={titleId}>
       <div>
-        <h2 id={id}>{title}</h2>
+        <h2 id={titleId}>{title}</h2>
         {lead && <p className="muted small">{lead}</p>}
       </div>
       {children}
