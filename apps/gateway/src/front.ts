@@ -35,7 +35,6 @@ export async function createFront(options: FrontOptions): Promise<Front> {
     counter: api.counter,
     addressKeyOf: (request) => addressKey(addresses.addressOf(request)),
     secret,
-    clock,
   });
   const visits = await createVisits({
     ...options.visits,

@@ -78,10 +78,17 @@ export async function createGateway(parts: GatewayOptions): Promise<Stoppable & 
   const sessions = createSessions({ store: stores.sessions, accounts, secret, clock });
   const cookie = createSessionCookie(publicUrl, domains.hosts);
   const callers = createCallers({ accounts, sessions, apiKeys: stores.apiKeys, cookie });
-  const accountMail = createAccountMail({ store: stores.mailedTokens, accounts, mailer, publicUrl, clock });
+  const accountMail = createAccountMail({
+    store: stores.mailedTokens,
+    accounts,
+    apiKeys: stores.apiKeys,
+    mailer,
+    publicUrl,
+    clock,
+  });
   const ownerSync = createOwnerSync(stores, parts.shortening);
   const challenges = createChallenges(stores.solutions, secret, clock);
-  const limiter = createLimiter({ rateLimits, counter, addressKeyOf, secret, clock });
+  const limiter = createLimiter({ rateLimits, counter, addressKeyOf, secret });
   const unchallengedCreates = parts.alwaysChallenge ? 0 : (rateLimits?.unchallengedCreates ?? Infinity);
   const instance = {
     country_credit: await countryCreditOf(parts.geoipDb),
@@ -95,7 +102,7 @@ export async function createGateway(parts: GatewayOptions): Promise<Stoppable & 
   const app = createApp();
   app.use(observeRequests('gateway'), securityHeaders(publicUrl));
   app.use(API_PREFIX, anyOrigin);
-  identifyCallers(app, callers);
+  identifyCallers(app, callers, limiter);
   serveShortening(app, {
     access,
     limiter,
@@ -106,7 +113,7 @@ export async function createGateway(parts: GatewayOptions): Promise<Stoppable & 
   serveLookup(app, parts.visits, domains);
   serveSessions(app, { accounts, sessions, cookie, limiter });
   serveUsers(app, { access, accounts, accountMail, sessions, limiter });
-  serveApiKeys(app, stores.apiKeys, clock);
+  serveApiKeys(app, stores.apiKeys, callers, clock);
   serveAccountMail(app, { accountMail, ownerSync, limiter });
   serveSuspensions(app, { accounts, ownerSync, clock });
   serveInstance(app, { instance, callers, cookie, challenges, limiter });

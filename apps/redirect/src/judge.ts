@@ -47,8 +47,9 @@ export function createJudge(passwords: PasswordChecks): Judge {
 
     if (options?.passwordHash) {
       if (visit.purpose === 'peek' || visit.password === undefined) return { kind: 'locked' };
-      const isRight = passwords.verdict(visit.password, options.passwordHash);
-      if (!isRight) return { kind: isRight === undefined ? 'pending' : 'locked' };
+      const verdict = passwords.verdict(visit.password, options.passwordHash);
+      if (verdict === undefined) return { kind: 'pending' };
+      if (verdict !== 'right') return { kind: verdict === 'busy' ? 'unavailable' : 'locked' };
     }
     return visit.purpose === 'peek' ? peek(route, longUrl) : follow(visit, route, longUrl, now, clicks);
   };

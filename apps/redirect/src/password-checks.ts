@@ -1,25 +1,51 @@
-import { hashToken, MINUTE_MS, passwordMatches } from '@shorthop/platform';
+import { hashToken, MINUTE_MS, passwordMatches, SECOND_MS, UnavailableError } from '@shorthop/platform';
 import { LRUCache } from 'lru-cache';
 
-/** Keeps verdicts briefly: a hash can outlast one batch, and a room full of people types the same password. */
-export interface PasswordChecks {
-  check(password: string, hash: string): Promise<void>;
-  /** Undefined until `check` has finished. */
-  verdict(password: string, hash: string): boolean | undefined;
+/** `busy`: the guess was dropped from the queue of hashes, unchecked. */
+type Verdict = 'right' | 'wrong' | 'busy';
+
+interface Guess {
+  password: string;
+  hash: string;
+  guesser: string;
 }
 
-export function createPasswordChecks(): PasswordChecks {
-  const verdicts = new LRUCache<string, boolean, { password: string; hash: string }>({
-    max: 1000,
+/** By then the gateway has stopped asking, so a guess that is still queued is not worth a hash. */
+const GIVE_UP_MS = 10 * SECOND_MS;
+
+export type PasswordChecks = ReturnType<typeof createPasswordChecks>;
+
+async function verdictOn({ password, hash, guesser }: Guess): Promise<Verdict> {
+  try {
+    const requester = { key: guesser, signal: AbortSignal.timeout(GIVE_UP_MS) };
+    return (await passwordMatches(password, hash, requester)) ? 'right' : 'wrong';
+  } catch (error) {
+    // Not thrown, which would fail the other visitors in the same batch.
+    if (error instanceof UnavailableError) return 'busy';
+    throw error;
+  }
+}
+
+/** Keeps verdicts briefly: a hash can outlast one batch, and a room full of people types the same password. */
+export function createPasswordChecks() {
+  const verdicts = new LRUCache<string, Verdict, Guess>({
+    max: 10_000,
     ttl: MINUTE_MS,
-    fetchMethod: (_key, _stale, { context }) => passwordMatches(context.password, context.hash),
+    // A flood may push a check out of the cache, which must not fail the batch that waits for it.
+    ignoreFetchAbort: true,
+    async fetchMethod(_key, _stale, { context, options }) {
+      const verdict = await verdictOn(context);
+      if (verdict === 'busy') options.ttl = 2 * SECOND_MS;
+      return verdict;
+    },
   });
   const keyOf = (password: string, hash: string): string => hashToken(hash + password);
 
   return {
-    async check(password, hash) {
-      await verdicts.fetch(keyOf(password, hash), { context: { password, hash } });
+    async check(password: string, hash: string, guesser = ''): Promise<void> {
+      await verdicts.fetch(keyOf(password, hash), { context: { password, hash, guesser } });
     },
-    verdict: (password, hash) => verdicts.get(keyOf(password, hash)),
+    /** Undefined until `check` has finished. */
+    verdict: (password: string, hash: string): Verdict | undefined => verdicts.get(keyOf(password, hash)),
   };
 }

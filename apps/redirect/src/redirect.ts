@@ -36,9 +36,9 @@ export function createRedirect({ routes, clicks, clock }: RedirectParts): Redire
 
   async function checkPasswords(visits: Visit[], findings: Finding[]): Promise<void> {
     await Promise.all(
-      visits.map(async ({ password }, index) => {
+      visits.map(async ({ password, guesser }, index) => {
         const hash = findings[index]?.options?.passwordHash;
-        if (hash && password !== undefined) await passwords.check(password, hash);
+        if (hash && password !== undefined) await passwords.check(password, hash, guesser);
       }),
     );
   }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { planSchema, roleSchema } from './caller';
 import { emailSchema, lineOfText, passwordOfAtLeast, timeSchema, tokenSchema } from './fields';
+import { MAILS_PER_DAY } from './mail-limits';
 import type { Operations } from './operation';
 
 export const accountPasswordSchema = passwordOfAtLeast(8);
@@ -30,7 +31,6 @@ const apiKeySchema = z
   .meta({ id: 'ApiKey' });
 export type ApiKeyView = z.infer<typeof apiKeySchema>;
 
-// These bodies are parsed on the thread that answers visits.
 const atGateway = { service: 'gateway', maxBodyBytes: 32 * 1024 } as const;
 const auth = { ...atGateway, method: 'post', access: 'anyone' } as const;
 const signedIn = { ...atGateway, access: 'account' } as const;
@@ -92,6 +92,7 @@ export const accountOperations = {
     method: 'post',
     path: '/auth/resend-verification',
     summary: 'Mail the confirmation link again',
+    description: `Answers 429 once the address has had ${MAILS_PER_DAY.unconfirmed} mails in 24 hours.`,
     responses: { 202: null },
     problems: ['mail_not_configured'],
   },
@@ -99,7 +100,7 @@ export const accountOperations = {
     ...auth,
     path: '/auth/forgot-password',
     summary: 'Mail a password reset link',
-    description: 'Answers the same whether or not the address has an account.',
+    description: `Answers the same whether or not the address has an account. An address gets at most ${MAILS_PER_DAY.reset} such mails in 24 hours.`,
     body: z.strictObject({ email: emailSchema }),
     responses: { 202: null },
     problems: ['mail_not_configured'],
@@ -107,8 +108,15 @@ export const accountOperations = {
   resetPassword: {
     ...auth,
     path: '/auth/reset-password',
-    summary: 'Set a password with a mailed token, ending every session',
-    body: z.strictObject({ token: tokenSchema, password: accountPasswordSchema }),
+    summary: 'Set a password with a mailed token, ending every session and API key',
+    body: z.strictObject({
+      token: tokenSchema,
+      password: accountPasswordSchema,
+      keep_api_keys: z
+        .boolean()
+        .optional()
+        .describe('Keeps the API keys, unless the address was unconfirmed until now.'),
+    }),
     responses: { 204: null },
   },
   getUser: {

@@ -7,6 +7,7 @@ export * from './fields';
 export * from './instance';
 export * from './link-changes';
 export * from './links';
+export * from './mail-limits';
 export * from './moderation';
 export * from './operation';
 export * from './operations';

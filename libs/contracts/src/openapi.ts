@@ -48,7 +48,11 @@ function answersOf({ responses, alsoAnswersIn }: Operation): ZodOpenApiResponses
 
 function refusalsOf({ problems = [], body, upload }: Operation): ZodOpenApiResponsesObject {
   const codes = [
-    ...new Set([...ANY_CALL, ...problems, ...((body ?? upload) ? ['body_too_large' as const] : [])]),
+    ...new Set([
+      ...ANY_CALL,
+      ...problems,
+      ...((body ?? upload) ? (['request_timeout', 'body_too_large'] as const) : []),
+    ]),
   ];
   return Object.fromEntries(
     codes.map((code) => {

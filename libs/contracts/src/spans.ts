@@ -20,3 +20,7 @@ export function spanInWords(seconds: number): string {
   const [unit, size] = UNITS.find(([, each]) => seconds >= 2 * each || seconds === each) ?? ['second', 1];
   return inUnits(Math.ceil(seconds / size), unit);
 }
+
+export function tryAgainIn(seconds: number): string {
+  return `Try again in ${spanInWords(seconds)}.`;
+}

@@ -18,6 +18,8 @@ export const visitSchema = z.object({
   /** A HEAD request or a prefetch. */
   automatic: z.boolean(),
   password: z.string().optional(),
+  /** With a password: a keyed hash of the address, by which password checks are shared fairly. */
+  guesser: z.string().optional(),
 });
 export type Visit = z.infer<typeof visitSchema>;
 

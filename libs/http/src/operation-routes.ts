@@ -1,14 +1,10 @@
-import {
-  API_PREFIX,
-  DEFAULT_MAX_BODY_BYTES,
-  Problem,
-  type AccountCaller,
-  type Caller,
-  type Operation,
-} from '@shorthop/contracts';
-import { json, type Request, type RequestHandler, type Response, type Router } from 'express';
+import { API_PREFIX, Problem, type AccountCaller, type Caller, type Operation } from '@shorthop/contracts';
+import { withRequester } from '@shorthop/platform';
+import type { Request, Response, Router } from 'express';
 import * as z from 'zod';
+import { jsonBodyOf } from './bodies/json-body';
 import { parseInput } from './parse-input';
+import { requesterOf } from './requester';
 
 type Parsed<Schema> = Schema extends z.ZodType ? z.output<Schema> : undefined;
 
@@ -66,38 +62,29 @@ export function checkAccess({ access }: Operation, caller: Caller): void {
   }
 }
 
-/** Reads a body as JSON whatever its type says, since `curl -d` labels everything as a form. */
-export function jsonBodyReader(operation: Operation): RequestHandler {
-  return json({ limit: operation.maxBodyBytes ?? DEFAULT_MAX_BODY_BYTES, type: () => true, strict: false });
-}
-
 /** Serves an operation: checks access, validates every input, and sends what `handle` answers. */
 export function route<Op extends Operation, const Status extends StatusOf<Op>>(
   router: Router,
   operation: Op,
   handle: (call: Call<Op>) => Promise<Answer<Op, Status>>,
 ): void {
-  const admit: RequestHandler = (_request, response, next) => {
+  router[operation.method](routePathOf(operation), async (request, response) => {
     checkAccess(operation, callerOf(response));
-    next();
-  };
-  const respond: RequestHandler = async (request, response) => {
     const { params, query = noQuery, headers, body } = operation;
-    const answer = await handle({
+    const call = {
       caller: callerOf(response),
       params: params && parseInput(params, request.params, 'path'),
       query: parseInput(query, request.query, 'query'),
       headers: headers && parseInput(headers, request.headers, 'headers'),
-      body: body && parseInput(body, request.body === undefined ? {} : request.body, 'body'),
+      body: body && (await (await jsonBodyOf(response, operation)).validate(body)),
       request,
       response,
-    } as Call<Op>);
+    } as Call<Op>;
+    const answer = await withRequester(requesterOf(response), () => handle(call));
     if (!answer) return;
     response.status(answer.status).set({ 'Cache-Control': 'no-store', ...answer.headers });
     if (answer.body === undefined) response.end();
     // Not `response.json`: it would answer 304 by the ETag, which a link keeps while its clicks and status move.
     else response.type('json').end(JSON.stringify(answer.body));
-  };
-  const readBody = operation.body ? [jsonBodyReader(operation)] : [];
-  router[operation.method](routePathOf(operation), admit, ...readBody, respond);
+  });
 }

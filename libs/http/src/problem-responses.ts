@@ -3,11 +3,9 @@ import { fieldProblem, Problem } from '@shorthop/contracts';
 import { log, UnavailableError } from '@shorthop/platform';
 import type { ErrorRequestHandler } from 'express';
 
-/** What Express and its body parsers throw at a bad request. */
+/** What Express throws at a bad request. */
 interface RequestError extends Error {
   status: number;
-  type?: string;
-  limit?: number;
 }
 
 function isRequestError(error: unknown): error is RequestError {
@@ -18,14 +16,10 @@ function isRequestError(error: unknown): error is RequestError {
 function fromRequestError(error: RequestError): Problem {
   if (error.name === 'URIError')
     return fieldProblem('invalid_request', 'path', 'has broken percent-encoding');
-  if (error.type === 'entity.too.large') {
-    return fieldProblem('body_too_large', 'body', `must be at most ${String(error.limit)} bytes`);
-  }
-  const cause = error.type === 'entity.parse.failed' ? `is not valid JSON (${error.message})` : error.message;
-  return fieldProblem('invalid_request', 'body', cause);
+  return new Problem('invalid_request', error.message);
 }
 
-/** The public face of any error. One that nobody expected is logged here, and says nothing of itself. */
+/** What a caller is told of an error. An unexpected one is logged here, and its details are not revealed. */
 export function toProblem(error: unknown, requestId?: unknown): Problem {
   if (error instanceof Problem) return error;
   if (error instanceof UnavailableError) {
@@ -53,6 +47,8 @@ export function sendProblem(response: ServerResponse, problem: Problem): void {
   response.setHeader('Cache-Control', 'no-store');
   if (retryAfterSeconds !== undefined) response.setHeader('Retry-After', retryAfterSeconds);
   if (document.status === 401) response.setHeader('WWW-Authenticate', 'Bearer');
+  // The sender has stalled, so waiting for the rest of its body would hold the connection for nothing.
+  if (document.status === 408) response.setHeader('Connection', 'close');
   response.end(JSON.stringify(document));
 }
 

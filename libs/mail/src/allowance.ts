@@ -1,15 +1,7 @@
+import { MAILS_PER_DAY } from '@shorthop/contracts';
 import { DAY_MS, hashToken } from '@shorthop/platform';
 
-/** Each is counted apart, so that mail which a stranger can cause never uses up the room for the rest. */
-const MAILS_A_DAY = {
-  /** To an address that nobody has shown to be theirs. */
-  unconfirmed: 3,
-  /** To a confirmed address, at a request that anyone can make. */
-  confirmed: 5,
-  reminder: 4,
-};
-
-export type Allowance = keyof typeof MAILS_A_DAY;
+export type Allowance = keyof typeof MAILS_PER_DAY;
 
 export const ALLOWANCE_WINDOW_MS = DAY_MS;
 
@@ -29,5 +21,5 @@ function mailboxOf(address: string): string {
 }
 
 export function quotaFor(address: string, allowance: Allowance): Quota {
-  return { key: hashToken(`${allowance} ${mailboxOf(address)}`), limit: MAILS_A_DAY[allowance] };
+  return { key: hashToken(`${allowance} ${mailboxOf(address)}`), limit: MAILS_PER_DAY[allowance] };
 }

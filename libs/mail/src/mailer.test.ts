@@ -197,7 +197,7 @@ it('limits an inbox under all its spellings, across senders, for a day', async (
   ]).toEqual([true, true, true, false, true]);
 
   const resets = Array.from({ length: 9 }, () =>
-    gateway.send(mailTo('ada@gmail.com'), { allowance: 'confirmed' }),
+    gateway.send(mailTo('ada@gmail.com'), { allowance: 'reset' }),
   );
   expect((await Promise.all(resets)).filter(Boolean)).toHaveLength(5);
   expect(await shortening.send(mailTo('ada@gmail.com'), { allowance: 'reminder' })).toBe(true);

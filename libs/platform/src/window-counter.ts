@@ -1,6 +1,5 @@
 import { LRUCache } from 'lru-cache';
 import { monotonicClock } from './monotonic-clock';
-import type { Clock } from './time';
 
 interface WindowCount {
   total: number;
@@ -15,14 +14,14 @@ export interface WindowCounter {
 
 const MAX_KEYS = 100_000;
 
-export function createMemoryWindowCounter(clock: Clock = monotonicClock): WindowCounter {
+export function createMemoryWindowCounter(): WindowCounter {
   const windows = new LRUCache<string, { total: number; endsAt: number }>({
     maxSize: MAX_KEYS,
     sizeCalculation: () => 1,
   });
   return {
     async add(key, amount, windowMs) {
-      const now = clock();
+      const now = monotonicClock();
       const open = windows.get(key);
       const window = open && open.endsAt > now ? open : { total: 0, endsAt: now + windowMs };
       window.total += amount;

@@ -60,7 +60,7 @@ it('answers the same for an unknown address, and sends it nothing', async () => 
   expect(await settledMailsTo('nobody@example.com')).toEqual([]);
 });
 
-it('sends an unconfirmed address three mails a day, with nothing in them that anyone typed', async () => {
+it('sends an address three confirmations and five resets a day, with nothing in them that anyone typed', async () => {
   const email = 'flooded@example.com';
   await auth('sign-up', {
     firstname: 'Visit spam.example',
@@ -69,12 +69,12 @@ it('sends an unconfirmed address three mails a day, with nothing in them that an
     password: 'a good password',
   }).expect(201);
   const session = shorthop.as((await auth('sign-in', { email, password: 'a good password' })).body.jwt);
-  for (let round = 0; round < 3; round++) {
-    await session.post('/auth/resend-verification').expect(202);
+  for (let round = 0; round < 6; round++) {
+    await session.post('/auth/resend-verification').expect(round < 2 ? 202 : 429);
     await auth('forgot-password', { email }).expect(202);
   }
   const mails = await settledMailsTo(email);
-  expect(mails).toHaveLength(3);
+  expect(mails).toHaveLength(3 + 5);
   expect(JSON.stringify(mails)).not.toContain('spam');
   await auth('reset-password', {
     token: await tokenIn(email, 'reset-password'),

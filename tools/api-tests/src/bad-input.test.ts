@@ -25,9 +25,15 @@ test.each([
   ],
   [
     'deep nesting',
-    `{"long_url":"${long_url}","tags":${'['.repeat(100_000)}${']'.repeat(100_000)}}`,
+    `{"long_url":"${long_url}","tags":${'['.repeat(20_000)}${']'.repeat(20_000)}}`,
     'tags.0',
     /string/,
+  ],
+  [
+    'nesting past the limit on values',
+    `{"long_url":"${long_url}","tags":${'['.repeat(100_000)}${']'.repeat(100_000)}}`,
+    'body',
+    /at most 25,000 values/,
   ],
   [
     'a device that no visit has',

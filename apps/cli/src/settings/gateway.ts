@@ -21,6 +21,10 @@ export const gatewaySettings = {
   RATE_LIMIT_ANONYMOUS_CREATES: limit(10, 'Links a minute from one address, before a challenge is demanded.'),
   RATE_LIMIT_CHALLENGED_CREATES: limit(50, 'Links a minute from one address in all, with solved challenges.'),
   RATE_LIMIT_ACCOUNT_CREATES: limit(500, 'Links a minute from one account. Each link of a bulk call counts.'),
+  RATE_LIMIT_EDITS: limit(
+    3000,
+    'Edits, deletes and restores a minute from one account or address. Each link of a bulk call counts, and each 8 KiB of a body.',
+  ),
   RATE_LIMIT_CHALLENGES: limit(120, 'Challenges a minute for one address.'),
   RATE_LIMIT_SIGN_INS: limit(60, 'Sign-ins and password resets a minute from one address.'),
   RATE_LIMIT_SIGN_IN_FAILURES: limit(10, 'Failed sign-ins in 15 minutes from one address with one email.'),
@@ -59,6 +63,7 @@ export function gatewayOptions(settings: Settings): GatewayPolicy {
     unchallengedCreates: settings.RATE_LIMIT_ANONYMOUS_CREATES,
     anonymousCreates: Math.max(settings.RATE_LIMIT_ANONYMOUS_CREATES, settings.RATE_LIMIT_CHALLENGED_CREATES),
     accountCreates: settings.RATE_LIMIT_ACCOUNT_CREATES,
+    edits: settings.RATE_LIMIT_EDITS,
     challenges: settings.RATE_LIMIT_CHALLENGES,
     signIns: settings.RATE_LIMIT_SIGN_INS,
     signInFailures: settings.RATE_LIMIT_SIGN_IN_FAILURES,

@@ -47,6 +47,8 @@ export async function addUser(
 ): Promise<string> {
   const account = {
     ...standing,
+    // The operator vouches for the address.
+    emailVerified: true,
     email: checked(`"${address}"`, emailSchema, address),
     firstname: firstname === undefined ? '' : checked('--firstname', nameSchema, firstname),
     lastname: lastname === undefined ? '' : checked('--lastname', nameSchema, lastname),

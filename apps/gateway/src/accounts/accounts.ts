@@ -4,7 +4,7 @@ import { hashPassword, type Clock } from '@shorthop/platform';
 import { confirmedEmailOf, type Account } from './account';
 import type { AccountStore } from './account-store';
 
-interface NewAccount extends Partial<Pick<Account, 'plan' | 'role'>> {
+interface NewAccount extends Partial<Pick<Account, 'plan' | 'role' | 'emailVerified'>> {
   firstname: string;
   lastname: string;
   email: string;
@@ -47,13 +47,21 @@ export function createAccounts(store: AccountStore, clock: Clock): Accounts {
     findById,
     findByEmail: async (email) => unlessDeleted(await store.findByEmail(email)),
 
-    async create({ firstname, lastname, email, password, plan = 'free', role = 'user' }) {
+    async create({
+      firstname,
+      lastname,
+      email,
+      password,
+      plan = 'free',
+      role = 'user',
+      emailVerified = false,
+    }) {
       const account: Account = {
         id: randomUUID(),
         firstname,
         lastname,
         email,
-        emailVerified: false,
+        emailVerified,
         passwordHash: await hashPassword(password),
         plan,
         role,
@@ -61,7 +69,8 @@ export function createAccounts(store: AccountStore, clock: Clock): Accounts {
         moderation: null,
         createdAt: clock(),
         revision: 1,
-        linksBehind: false,
+        // Shortening has to learn a confirmed address, to send reminders to it.
+        linksBehind: emailVerified,
       };
       if ((await store.add(account)) === 'email_taken') throw emailTaken();
       return account;

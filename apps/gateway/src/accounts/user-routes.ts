@@ -51,7 +51,7 @@ export function serveUsers(
   ): Promise<Account> {
     if (password === undefined)
       throw fieldProblem('invalid_request', field, 'is required to change email or password');
-    await limiter.take('passwordChecks', id);
+    await limiter.charge('passwordChecks', id);
     const { passwordHash } = await existing(id);
     const wrong = fieldProblem('invalid_credentials', field, 'is not the password of this account');
     if (!(await passwordMatches(password, passwordHash))) throw wrong;
@@ -65,7 +65,7 @@ export function serveUsers(
   route(router, operations.signUp, async ({ body, request }) => {
     if (access === 'private')
       throw new Problem('forbidden', 'Sign-up is closed. Ask the operator for an account.');
-    await limiter.take('signUps', limiter.addressOf(request));
+    await limiter.charge('signUps', limiter.addressOf(request));
     const account = await accounts.create(body);
     await accountMail.offerConfirmation(account);
     return { status: 201, body: userViewOf(account) };
@@ -79,18 +79,19 @@ export function serveUsers(
   route(router, operations.editUser, async ({ caller, params, body, response }) => {
     requireOwn(params.id, caller);
     const { current_password, password, email = caller.email, ...names } = body;
-    const moves = email !== caller.email;
-    if (!moves && password === undefined) {
+    const isNewEmail = email !== caller.email;
+    // A password that was sent is checked even if nothing needs it, since the answer would seem to confirm it.
+    if (!isNewEmail && password === undefined && current_password === undefined) {
       return { status: 200, body: userViewOf(await accounts.change(caller.id, () => names)) };
     }
     const proof = { field: 'current_password', password: current_password };
     const account = await changeWithPassword(caller.id, proof, async () => {
       const passwordHash = password === undefined ? undefined : await hashPassword(password);
-      return () => ({ ...names, passwordHash, ...(moves && { email, emailVerified: false }) });
+      return () => ({ ...names, passwordHash, ...(isNewEmail && { email, emailVerified: false }) });
     });
     const sessionId = sessionIdOf(response);
     if (password !== undefined && sessionId) await sessions.carryOver(sessionId, account);
-    if (moves) await accountMail.offerConfirmation(account);
+    if (isNewEmail) await accountMail.offerConfirmation(account);
     return { status: 200, body: userViewOf(account) };
   });
 

@@ -1,63 +1,77 @@
 import { operations, Problem, type Access, type Caller, type Operation } from '@shorthop/contracts';
-import { callerOf, checkAccess, routePathOf } from '@shorthop/http';
-import type { Request, RequestHandler, Response, Router } from 'express';
+import { callerOf, checkAccess, jsonBodyOf, requesterOf, routePathOf, type JsonBody } from '@shorthop/http';
+import type { RequestHandler, Response, Router } from 'express';
 import type { LimitName } from '../rate-limits/limits';
-import { limitAnonymousCreate, limitBulkCreate, type CreateLimitParts } from './create-limits';
 import { limitMisses } from './miss-limit';
-import { rawBodyReaders } from './raw-body';
+import { createReadSlots } from './read-slots';
+import {
+  limitAnonymousCreate,
+  limitBulkCreate,
+  limitBulkEdit,
+  limitCreate,
+  limitEdit,
+  type CreateLimitParts,
+} from './write-limits';
 
 interface ShorteningRouteParts extends CreateLimitParts {
   access: Access;
   forward: (operation: Operation) => RequestHandler;
 }
 
-const partOfShortening = new Set<Operation>([operations.createLink, operations.checkDestination]);
+const needAccountUnlessPublic = new Set<Operation>([operations.createLink, operations.checkDestination]);
 
-const oneACall = new Map<Operation, LimitName>([
-  [operations.createLink, 'accountCreates'],
+const perCallLimits = new Map<Operation, LimitName>([
   [operations.reportLink, 'reports'],
   [operations.getLinkQr, 'qrCodes'],
 ]);
 
 function checkInstanceAccess(access: Access, operation: Operation, caller: Caller): void {
-  if (access !== 'public' && partOfShortening.has(operation) && caller.kind !== 'account') {
+  if (access !== 'public' && needAccountUnlessPublic.has(operation) && caller.kind !== 'account') {
     throw new Problem('unauthorized', 'Shortening needs an account here. Sign in, or send an API key.');
   }
 }
 
+/** Any write by an owner that has no limit of its own, so that a new operation is never unlimited by oversight. */
+function isEdit({ method, access, upload }: Operation): boolean {
+  return method !== 'get' && (access === 'link' || access === 'account') && !upload;
+}
+
+async function applyLimits(
+  operation: Operation,
+  response: Response,
+  body: JsonBody | undefined,
+  parts: CreateLimitParts,
+): Promise<void> {
+  const { limiter } = parts;
+  const { key: subject, isAccount } = requesterOf(response);
+  if (body && operation === operations.createLink) {
+    return isAccount ? limitCreate(body, subject, limiter) : limitAnonymousCreate(body, subject, parts);
+  }
+  if (body && operation === operations.createLinks) return limitBulkCreate(body, subject, limiter);
+  if (body && operation === operations.editLinks) return limitBulkEdit(body, subject, limiter);
+  if (isEdit(operation)) await limitEdit(body, subject, limiter);
+  if (operation.access === 'link') await limitMisses(subject, response, limiter);
+  const checks = isAccount ? 'accountChecks' : 'anonymousChecks';
+  const name = operation === operations.checkDestination ? checks : perCallLimits.get(operation);
+  if (name) await limiter.charge(name, subject);
+}
+
 /** Lets through to shortening the calls that access and the rate limits allow. */
 export function serveShortening(router: Router, parts: ShorteningRouteParts): void {
-  const { access, forward, limiter } = parts;
-
-  async function applyLimits(operation: Operation, request: Request, response: Response): Promise<void> {
-    const caller = callerOf(response);
-    if (operation === operations.createLink && caller.kind !== 'account')
-      return limitAnonymousCreate(request, parts);
-    const subject = caller.kind === 'account' ? caller.id : limiter.addressOf(request);
-    if (operation === operations.createLinks) return limitBulkCreate(request, subject, limiter);
-    if (operation.access === 'link') await limitMisses(subject, response, limiter);
-    const checks = caller.kind === 'account' ? 'accountChecks' : 'anonymousChecks';
-    const name = operation === operations.checkDestination ? checks : oneACall.get(operation);
-    if (name) await limiter.take(name, subject);
-  }
+  const waitForReadSlot = createReadSlots();
 
   for (const operation of Object.values<Operation>(operations)) {
     if (operation.service !== 'shortening') continue;
-    const admit: RequestHandler = (_request, response, next) => {
+    const admit: RequestHandler = async (request, response, next) => {
       checkAccess(operation, callerOf(response));
-      checkInstanceAccess(access, operation, callerOf(response));
+      checkInstanceAccess(parts.access, operation, callerOf(response));
+      const body = operation.body && (await jsonBodyOf(response, operation));
+      // For the forwarder, which sends these bytes on.
+      request.body = body?.bytes;
+      await applyLimits(operation, response, body, parts);
       next();
     };
-    const limit: RequestHandler = async (request, response, next) => {
-      await applyLimits(operation, request, response);
-      next();
-    };
-    router[operation.method](
-      routePathOf(operation),
-      admit,
-      ...rawBodyReaders(operation),
-      limit,
-      forward(operation),
-    );
+    const queue = operation.method === 'get' ? [waitForReadSlot] : [];
+    router[operation.method](routePathOf(operation), ...queue, admit, parts.forward(operation));
   }
 }

@@ -3,6 +3,7 @@ import { operations, Problem, type ApiKeyView } from '@shorthop/contracts';
 import { route } from '@shorthop/http';
 import { hashToken, randomToken, toRfc3339, type Clock } from '@shorthop/platform';
 import type { Router } from 'express';
+import type { Callers } from '../callers/identify';
 import { API_KEY_PREFIX, type ApiKey, type ApiKeyStore } from './api-key-store';
 
 const MAX_KEYS = 100;
@@ -13,8 +14,8 @@ const viewOf = ({ id, name, createdAt }: ApiKey): ApiKeyView => ({
   created_at: toRfc3339(createdAt),
 });
 
-export function serveApiKeys(router: Router, store: ApiKeyStore, clock: Clock): void {
-  route(router, operations.createApiKey, async ({ caller, body: { name } }) => {
+export function serveApiKeys(router: Router, store: ApiKeyStore, callers: Callers, clock: Clock): void {
+  route(router, operations.createApiKey, async ({ caller, body: { name }, request }) => {
     const key = randomToken(API_KEY_PREFIX);
     const stored = {
       id: randomUUID(),
@@ -28,6 +29,12 @@ export function serveApiKeys(router: Router, store: ApiKeyStore, clock: Clock): 
     if ((await store.listOf(caller.id)).length > MAX_KEYS) {
       await store.remove(caller.id, stored.id);
       throw new Problem('forbidden', `An account can have ${MAX_KEYS} API keys. Revoke one first.`);
+    }
+    // The caller was identified before the body arrived. A reset may have ended its credential since, and a key made
+    // now would outlive that reset.
+    if ((await callers.accountIdOf(request)) !== caller.id) {
+      await store.remove(caller.id, stored.id);
+      throw new Problem('unauthorized', 'Your session has ended. Sign in again.');
     }
     return { status: 201, body: { ...viewOf(stored), key } };
   });

@@ -1,18 +1,27 @@
 import { operations, type Operation } from '@shorthop/contracts';
-import { routePathOf, setCaller } from '@shorthop/http';
+import { routePathOf, setAddressKey, setCaller } from '@shorthop/http';
 import type { RequestHandler, Router } from 'express';
+import type { Limiter } from '../rate-limits/limiter';
 import type { Callers } from './identify';
 
-const asStranger: RequestHandler = (_request, response, next) => {
+const asAnonymous: RequestHandler = (_request, response, next) => {
   setCaller(response, { kind: 'anonymous' });
   next();
 };
 
 /** Goes before every other API route. */
-export function identifyCallers(router: Router, { identify }: Callers): void {
+export function identifyCallers(router: Router, { identify }: Callers, limiter: Limiter): void {
+  const noteAddress: RequestHandler = (request, response, next) => {
+    setAddressKey(response, limiter.addressOf(request));
+    next();
+  };
   for (const operation of Object.values<Operation>(operations)) {
     // A client must be able to sign in or refresh while it still sends a token that has run out.
     const ignoresCredentials = operation.service === 'gateway' && operation.access === 'anyone';
-    router[operation.method](routePathOf(operation), ignoresCredentials ? asStranger : identify);
+    router[operation.method](
+      routePathOf(operation),
+      noteAddress,
+      ignoresCredentials ? asAnonymous : identify,
+    );
   }
 }

@@ -21,6 +21,7 @@ async function setUp() {
   const mail = createAccountMail({
     store: stores.mailedTokens,
     accounts,
+    apiKeys: stores.apiKeys,
     mailer: { send },
     publicUrl: 'https://go.example',
     clock,

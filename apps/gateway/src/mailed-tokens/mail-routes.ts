@@ -13,27 +13,28 @@ interface MailRouteParts {
 
 export function serveAccountMail(router: Router, { accountMail, ownerSync, limiter }: MailRouteParts): void {
   route(router, operations.resendVerification, async ({ caller, request }) => {
-    await limiter.take('mailRequests', limiter.addressOf(request));
+    await limiter.charge('mailRequests', limiter.addressOf(request));
     await accountMail.resendConfirmation(caller.id);
     return { status: 202 };
   });
 
   route(router, operations.verifyEmail, async ({ body }) => {
-    // At once, so that no reminder which falls due from now on passes this address by.
+    // At once, so that the very next reminder can reach this address.
     await ownerSync.push(await accountMail.confirm(body.token));
     return { status: 204 };
   });
 
   route(router, operations.forgotPassword, async ({ body, request }) => {
-    await limiter.take('mailRequests', limiter.addressOf(request));
+    await limiter.charge('mailRequests', limiter.addressOf(request));
     await accountMail.sendReset(body.email);
     return { status: 202 };
   });
 
   route(router, operations.resetPassword, async ({ body, request }) => {
     // A reset costs a password hash, as a sign-in does.
-    await limiter.take('signIns', limiter.addressOf(request));
-    await accountMail.reset(body.token, body.password);
+    await limiter.charge('signIns', limiter.addressOf(request));
+    const account = await accountMail.reset(body.token, body.password, body.keep_api_keys ?? false);
+    if (account) await ownerSync.push(account);
     return { status: 204 };
   });
 }

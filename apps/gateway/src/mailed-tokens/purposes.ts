@@ -1,9 +1,11 @@
+import type { MAILS_PER_DAY } from '@shorthop/contracts';
 import { DAY_MS, hashToken, HOUR_MS } from '@shorthop/platform';
 import { passwordStampOf, type Account } from '../accounts/account';
 
 export interface Purpose {
   page: string;
   lifeMs: number;
+  allowance: keyof typeof MAILS_PER_DAY;
   subject: string;
   text(link: string): string;
   /** A token works only while the account gives the stamp that it gave when the token was mailed. */
@@ -13,6 +15,7 @@ export interface Purpose {
 export const confirmation: Purpose = {
   page: '/app/confirm',
   lifeMs: DAY_MS,
+  allowance: 'unconfirmed',
   subject: 'Confirm your email address',
   text: (link) =>
     `This address was given for a Shorthop account. To confirm that it is yours, open this link:\n\n${link}\n\n` +
@@ -23,6 +26,7 @@ export const confirmation: Purpose = {
 export const passwordReset: Purpose = {
   page: '/app/reset-password',
   lifeMs: HOUR_MS,
+  allowance: 'reset',
   subject: 'Reset your password',
   text: (link) =>
     `To choose a new password for your Shorthop account, open this link:\n\n${link}\n\n` +

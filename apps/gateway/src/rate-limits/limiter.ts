@@ -1,7 +1,14 @@
 import { createHmac } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { Problem } from '@shorthop/contracts';
-import { deriveKey, MINUTE_MS, SECOND_MS, type Clock, type WindowCounter } from '@shorthop/platform';
+import { Problem, tryAgainIn } from '@shorthop/contracts';
+import {
+  chargeLimit,
+  deriveKey,
+  HOUR_MS,
+  MINUTE_MS,
+  type Charge,
+  type WindowCounter,
+} from '@shorthop/platform';
 import { Counter } from 'prom-client';
 import { limits, type LimitName, type RateLimits } from './limits';
 
@@ -11,26 +18,7 @@ const refusals = new Counter({
   labelNames: ['limit'],
 });
 
-interface Taken {
-  /** What the subject has used in this window, this included; zero while limits are off. */
-  total: number;
-  retryAfterSeconds: number;
-  giveBack: () => Promise<void>;
-}
-
-interface Refused {
-  max: number;
-  retryAfterSeconds: number;
-}
-
-export interface Limiter {
-  /** The subject of a limit per address. */
-  addressOf(request: IncomingMessage): string;
-  /** Throws `rate_limited`, and takes nothing, if the subject has less than `amount` left. */
-  take(name: LimitName, subject: string, amount?: number): Promise<Taken>;
-  /** For a call that may go on all the same. If it is refused in the end, tell `countRefusal`. */
-  tryTake(name: LimitName, subject: string): Promise<Taken | Refused>;
-}
+export type Limiter = ReturnType<typeof createLimiter>;
 
 export function countRefusal(name: LimitName): void {
   refusals.inc({ limit: name });
@@ -42,50 +30,40 @@ interface LimiterParts {
   counter: WindowCounter;
   addressKeyOf: (request: IncomingMessage) => string;
   secret: string;
-  clock: Clock;
 }
 
-const NOTHING_TAKEN: Taken = { total: 0, retryAfterSeconds: 1, giveBack: async () => undefined };
-
-function refusal(name: LimitName, amount: number, { max, retryAfterSeconds }: Refused): Problem {
+function refusal(name: LimitName, amount: number, max: number, retryAfterSeconds: number): Problem {
   const { what, windowMs } = limits[name];
-  const period = windowMs === MINUTE_MS ? 'a minute' : `in ${windowMs / MINUTE_MS} minutes`;
-  const advice = amount > max ? 'Send fewer at once' : `Try again in ${retryAfterSeconds} s`;
-  return new Problem('rate_limited', `Too many ${what}: the limit is ${max} ${period}. ${advice}.`, {
-    retryAfterSeconds,
-  });
+  const period =
+    { [MINUTE_MS]: 'a minute', [HOUR_MS]: 'an hour' }[windowMs] ?? `in ${windowMs / MINUTE_MS} minutes`;
+  const advice = amount > max ? 'Send fewer at once.' : tryAgainIn(retryAfterSeconds);
+  const detail = `Too many ${what}: the limit is ${max.toLocaleString('en')} ${period}. ${advice}`;
+  return new Problem('rate_limited', detail, { retryAfterSeconds });
 }
 
-export function createLimiter({ rateLimits, counter, addressKeyOf, secret, clock }: LimiterParts): Limiter {
+export function createLimiter({ rateLimits, counter, addressKeyOf, secret }: LimiterParts) {
   const subjectKey = deriveKey(secret, 'rate limits');
 
-  async function tryTake(name: LimitName, subject: string, amount = 1): Promise<Taken | Refused> {
-    if (!rateLimits) return NOTHING_TAKEN;
-    const { windowMs } = limits[name];
-    // Subjects are addresses and emails, which Redis must not learn.
-    const key = `${name}:${createHmac('sha256', subjectKey).update(subject).digest().toString('base64url', 0, 16)}`;
-    const askedAt = clock();
-    const { total, resetsInMs } = await counter.add(key, amount, windowMs);
-    const retryAfterSeconds = Math.max(1, Math.ceil(resetsInMs / SECOND_MS));
-
-    async function giveBack(): Promise<void> {
-      // Given back later, it would be credit in the next window.
-      if (clock() < askedAt + resetsInMs) await counter.add(key, -amount, windowMs);
-    }
-
-    if (total <= rateLimits[name]) return { total, retryAfterSeconds, giveBack };
-    await giveBack();
-    return { max: rateLimits[name], retryAfterSeconds };
+  /** Subjects are addresses and emails, which Redis and other services must not learn. */
+  function pseudonymOf(subject: string): string {
+    return createHmac('sha256', subjectKey).update(subject).digest().toString('base64url', 0, 16);
   }
 
-  return {
-    addressOf: addressKeyOf,
-    tryTake,
-    async take(name, subject, amount = 1) {
-      const outcome = await tryTake(name, subject, amount);
-      if ('giveBack' in outcome) return outcome;
-      countRefusal(name);
-      throw refusal(name, amount, outcome);
-    },
-  };
+  /** For a call that may go on even if nothing is granted. If it is refused in the end, tell `countRefusal`. */
+  async function tryCharge(name: LimitName, subject: string, amount = 1): Promise<Charge> {
+    if (!rateLimits)
+      return { granted: amount, total: 0, retryAfterSeconds: 1, refund: async () => undefined };
+    const key = `${name}:${pseudonymOf(subject)}`;
+    return chargeLimit(counter, { key, max: rateLimits[name], windowMs: limits[name].windowMs }, amount);
+  }
+
+  /** Throws `rate_limited`, and charges nothing, if the subject has less than `amount` left. */
+  async function charge(name: LimitName, subject: string, amount = 1): Promise<Charge> {
+    const outcome = await tryCharge(name, subject, amount);
+    if (!rateLimits || outcome.granted === amount) return outcome;
+    countRefusal(name);
+    throw refusal(name, amount, rateLimits[name], outcome.retryAfterSeconds);
+  }
+
+  return { addressOf: addressKeyOf, pseudonymOf, tryCharge, charge };
 }

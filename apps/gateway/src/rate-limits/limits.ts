@@ -4,6 +4,7 @@ import { HOUR_MS, MINUTE_MS } from '@shorthop/platform';
 export const limits = {
   anonymousCreates: { what: 'new links', windowMs: MINUTE_MS },
   accountCreates: { what: 'new links', windowMs: MINUTE_MS },
+  edits: { what: 'edits', windowMs: MINUTE_MS },
   challenges: { what: 'challenges', windowMs: MINUTE_MS },
   signIns: { what: 'sign-ins', windowMs: MINUTE_MS },
   signInFailures: { what: 'failed sign-ins with this email', windowMs: 15 * MINUTE_MS },

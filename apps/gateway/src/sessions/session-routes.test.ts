@@ -6,13 +6,11 @@ import { createLimiter } from '../rate-limits/limiter';
 import { serveSessions } from './session-routes';
 
 it('does not count a sign-in during an outage as a failed one', async () => {
-  const clock = () => 0;
   const limiter = createLimiter({
     rateLimits: { signIns: 10, signInFailures: 1 },
-    counter: createMemoryWindowCounter(clock),
+    counter: createMemoryWindowCounter(),
     addressKeyOf: () => '192.0.2.1',
     secret: 'a secret',
-    clock,
   });
   const findByEmail = jest
     .fn()

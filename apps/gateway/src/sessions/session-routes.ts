@@ -2,7 +2,7 @@ import { accountPasswordSchema, operations, Problem, type UserView } from '@shor
 import { route } from '@shorthop/http';
 import { hashPassword, passwordMatches } from '@shorthop/platform';
 import type { Router } from 'express';
-import { userViewOf, type Account } from '../accounts/account';
+import { passwordStampOf, userViewOf, type Account } from '../accounts/account';
 import type { Accounts } from '../accounts/accounts';
 import { credentialOf } from '../callers/credential';
 import type { Limiter } from '../rate-limits/limiter';
@@ -32,27 +32,25 @@ export function serveSessions(
   router: Router,
   { accounts, sessions, cookie, limiter }: SessionRouteParts,
 ): void {
-  async function accountWith(email: string, password: string): Promise<Account | null> {
-    const account = await accounts.findByEmail(email);
-    return (await isPasswordOf(account, password)) ? account : null;
-  }
-
   route(router, operations.signIn, async ({ body: { email, password }, request, response }) => {
     const address = limiter.addressOf(request);
-    await limiter.take('signIns', address);
-    const { giveBack } = await limiter.take('signInFailures', `${address} ${email}`);
-    const account = await accountWith(email, password).catch(async (error: unknown) => {
+    await limiter.charge('signIns', address);
+    const account = await accounts.findByEmail(email);
+    // Failures count against one password, so someone who has just reset theirs is not kept waiting.
+    const stamp = account ? passwordStampOf(account) : '';
+    const { refund } = await limiter.charge('signInFailures', `${address} ${email} ${stamp}`);
+    const isRight = await isPasswordOf(account, password).catch(async (error: unknown) => {
       // An outage says nothing of the password, and retrying through it must not lock anyone out.
-      await giveBack();
+      await refund();
       throw error;
     });
-    if (!account) {
+    if (!account || !isRight) {
       throw new Problem(
         'invalid_credentials',
         'No account has this email and password. Check both, or reset the password.',
       );
     }
-    await giveBack();
+    await refund();
     const grant = await sessions.start(account);
     cookie.set(response, grant.tokens.cookie);
     return { status: 200, body: sessionViewOf(grant) };

@@ -26,7 +26,7 @@ export function serveInstance(
   });
 
   route(router, operations.getChallenge, async ({ request }) => {
-    await limiter.take('challenges', limiter.addressOf(request));
+    await limiter.charge('challenges', limiter.addressOf(request));
     return { status: 200, body: { ...(await challenges.issue()) } };
   });
 

@@ -1,4 +1,11 @@
-import { advisoryAsText, advisoryOf, Problem, type Refusal, type ThreatType } from '@shorthop/contracts';
+import {
+  advisoryAsText,
+  advisoryOf,
+  Problem,
+  tryAgainIn,
+  type Refusal,
+  type ThreatType,
+} from '@shorthop/contracts';
 import { SECOND_MS } from '@shorthop/platform';
 import type { Verdict } from './resolve-visit';
 
@@ -40,7 +47,7 @@ export function problemOf(verdict: Exclude<Verdict, { kind: 'found' }>): Problem
     const retryAfterSeconds = Math.ceil(verdict.waitMs / SECOND_MS);
     return new Problem(
       'rate_limited',
-      `Too many visits came from your network. Try again in ${retryAfterSeconds} s.`,
+      `Too many visits came from your network. ${tryAgainIn(retryAfterSeconds)}`,
       {
         retryAfterSeconds,
       },

@@ -89,7 +89,7 @@ export async function createVisits(parts: VisitParts): Promise<Visits> {
     if (request.method === 'GET' || request.method === 'HEAD') {
       resolve(request, addressKey(address), visit, (verdict) => finish(response, visit, verdict, startedAt));
     } else if (request.method === 'POST' && !path.isPreview) {
-      readPasswordPost(response, visit)
+      readPasswordPost(response, visit, addressKey(address))
         .then(async (posted) => {
           finish(response, posted, await tryPassword(request, addressKey(address), posted), startedAt);
         })

@@ -1,10 +1,11 @@
-import { Problem, type AccountCaller } from '@shorthop/contracts';
-import { DAY_MS, SECOND_MS, type WindowCounter } from '@shorthop/platform';
+import { Problem, tryAgainIn, type AccountCaller } from '@shorthop/contracts';
+import { chargeLimit, DAY_MS, SECOND_MS, type Charge, type WindowCounter } from '@shorthop/platform';
 
 /** One import's share of an account's links a day. */
 export interface Quota {
   /** How many of `wanted` links may be imported now. */
   take(wanted: number): Promise<number>;
+  /** Returns part of what the last `take` granted. */
   giveBack(unused: number): Promise<void>;
   resetsInMs(): number;
 }
@@ -24,50 +25,49 @@ const unlimited: Quota = {
   resetsInMs: () => 0,
 };
 
+/** Reads the real counts, and keeps to itself what a dry run would add to them. */
+function withoutWrites(counter: WindowCounter): WindowCounter {
+  let added = 0;
+  return {
+    async add(key, amount, windowMs) {
+      added += amount;
+      const { total, resetsInMs } = await counter.add(key, 0, windowMs);
+      return { total: total + added, resetsInMs };
+    },
+  };
+}
+
+async function chargeDryRun(
+  counter: WindowCounter,
+  accountId: string,
+  links: number,
+  max: number,
+): Promise<void> {
+  const limit = { key: `dry-runs:${accountId}`, max, windowMs: DAY_MS };
+  const { granted, retryAfterSeconds } = await chargeLimit(counter, limit, links);
+  if (granted === links) return;
+  const detail = `Dry runs may try ${max.toLocaleString('en')} links a day. ${tryAgainIn(retryAfterSeconds)} You can import without one.`;
+  throw new Problem('rate_limited', detail, { field: 'dry_run', retryAfterSeconds });
+}
+
 export function quotaFor(
   account: AccountCaller,
   isDryRun: boolean,
   { counter, importsPerDay }: QuotaParts,
 ): Quota {
   if (importsPerDay === null || account.role === 'admin') return unlimited;
-  let resetsInMs = 0;
-  let pretended = 0;
-
-  /** A dry run reads the day's count, and keeps to itself what it would add. */
-  async function add(amount: number): Promise<number> {
-    if (isDryRun) pretended += amount;
-    const count = await counter.add(`imports:${account.id}`, isDryRun ? 0 : amount, DAY_MS);
-    resetsInMs = count.resetsInMs;
-    return count.total + pretended;
-  }
-
-  async function giveBack(unused: number): Promise<void> {
-    if (unused > 0) await add(-unused);
-  }
-
-  async function chargeDryRun(links: number, max: number): Promise<void> {
-    const count = await counter.add(`dry-runs:${account.id}`, links, DAY_MS);
-    if (count.total <= max) return;
-    await counter.add(`dry-runs:${account.id}`, -links, DAY_MS);
-    throw new Problem(
-      'rate_limited',
-      `Dry runs may try ${max} links a day. Import without one, or try again tomorrow.`,
-      {
-        field: 'dry_run',
-        retryAfterSeconds: Math.ceil(count.resetsInMs / SECOND_MS),
-      },
-    );
-  }
+  const imports = isDryRun ? withoutWrites(counter) : counter;
+  const limit = { key: `imports:${account.id}`, max: importsPerDay, windowMs: DAY_MS, grantsPart: true };
+  let last: Charge | undefined;
 
   return {
     async take(wanted) {
       if (wanted === 0) return 0;
-      const excess = Math.min(wanted, Math.max(0, (await add(wanted)) - importsPerDay));
-      await giveBack(excess);
-      if (isDryRun) await chargeDryRun(wanted - excess, DRY_RUN_FACTOR * importsPerDay);
-      return wanted - excess;
+      last = await chargeLimit(imports, limit, wanted);
+      if (isDryRun) await chargeDryRun(counter, account.id, last.granted, DRY_RUN_FACTOR * importsPerDay);
+      return last.granted;
     },
-    giveBack,
-    resetsInMs: () => resetsInMs,
+    giveBack: async (unused) => last?.refund(unused),
+    resetsInMs: () => (last?.retryAfterSeconds ?? 0) * SECOND_MS,
   };
 }

@@ -13,12 +13,12 @@ export interface TransferParts extends ExporterParts, Omit<ImporterParts, 'newCo
 
 export function serveTransfers(router: Router, { secret, ...parts }: TransferParts): void {
   const importerParts = { ...parts, newCodeKey: deriveKey(secret, 'imported codes') };
-  const slots = createImportSlots();
+  const openSlot = createImportSlots();
 
   route(router, transferOperations.importLinks, async (call) => {
     // Its tables of encodings are large, and most days nobody imports.
     const { answerImport } = await import('./import-call');
-    return slots.hold(call.caller.id, () => answerImport(call, slots, importerParts));
+    return answerImport(call, openSlot, importerParts);
   });
 
   route(router, transferOperations.exportLinks, async ({ caller, response }) => {
