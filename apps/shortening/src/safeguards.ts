@@ -7,15 +7,13 @@ import { createPurge } from './expiry/purge';
 import { createReminders } from './expiry/reminders';
 import { serveUnsubscribing } from './expiry/unsubscribe-routes';
 import { startJob } from './jobs/jobs';
-import type { LinkFinder } from './links/link-finder';
 import type { LinkViews } from './links/link-view';
 import type { LinkWriter } from './links/link-writer';
 import { createLinkMail, type LinkMail } from './mail/link-mail';
 import { createUnsubscribeTokens } from './mail/unsubscribe-tokens';
-import { createModeration } from './moderation/moderation';
 import { serveModeration } from './moderation/routes';
 import { createOwners } from './owners/owners';
-import { createApplyStanding, heedingStanding } from './owners/standing';
+import { createApplyStanding, withOwnerCheck } from './owners/standing';
 import { createBlocklistScan } from './safety/blocklist-scan';
 import { BLOCKLIST_POLL_MS, openBlocklistFiles } from './safety/blocklist/blocklist';
 import { createBlockUnsafe } from './safety/findings';
@@ -40,13 +38,13 @@ interface SafeguardParts extends SafetyOptions {
   analytics: AnalyticsService;
 }
 
-export interface Safeguards extends Stoppable {
-  /** The writer for new links, which heeds their owner's standing. */
+interface Safeguards extends Stoppable {
+  /** The writer for new links, which checks that their owner is still active. */
   writer: LinkWriter;
   safety: Safety;
   linkMail: LinkMail | null;
   service: ShorteningService;
-  serve(router: Router, finder: LinkFinder, views: LinkViews): void;
+  serve(router: Router, views: LinkViews): void;
 }
 
 /** Wires what watches over links: destination checks, moderation, their owners' standing, reminders and the purge. */
@@ -83,19 +81,18 @@ export function startSafeguards(parts: SafeguardParts, writer: LinkWriter): Safe
   ];
 
   return {
-    writer: heedingStanding(writer, ownerStore, applyStanding),
+    writer: withOwnerCheck(writer, ownerStore, applyStanding),
     safety,
     linkMail,
     service,
-    serve(router, finder, views) {
-      const actions = createModeration({
-        ...core,
-        store: moderation,
-        blocklists,
-        asksWebRisk: webRisk !== null,
-      });
+    serve(router, views) {
+      const asksWebRisk = webRisk !== null;
+      serveModeration(
+        router,
+        { store: links, writer, domains, clock, moderation, blocklists, asksWebRisk },
+        views,
+      );
       serveChecks(router, safety, domains);
-      serveModeration(router, { moderation: actions, store: moderation, links, finder, views, domains });
       serveUnsubscribing(router, reminders, unsubscribeTokens);
     },
     async stop() {

@@ -4,11 +4,11 @@ import type { Mailer } from '@shorthop/mail';
 import type { Clock, Stoppable, WindowCounter } from '@shorthop/platform';
 import { Router } from 'express';
 import { createCodePool } from './codes/code-pool';
-import { createIdempotency } from './idempotency/idempotency';
+import { createIdempotencyEntries, removeOldIdempotencyRecords } from './idempotency/idempotency';
 import type { LinkContext } from './links/context';
 import { serveCreates } from './links/create-routes';
 import { serveEdits } from './links/edit-routes';
-import { createLinkCreator } from './links/link-creator';
+import { createKeyedLock } from './links/keyed-lock';
 import { createLinkFinder } from './links/link-finder';
 import { createLinkViews } from './links/link-view';
 import { createLinkWriter } from './links/link-writer';
@@ -44,42 +44,32 @@ export interface Shortening extends Stoppable {
 export async function createShortening(options: ShorteningOptions): Promise<Shortening> {
   const { secret, domains, defaultTtlSeconds, clock, stores, cache, keygen, analytics } = options;
   const store = stores.links;
-  const policy = { domains, defaultTtlSeconds };
-  const codes = createCodePool(keygen);
-  const idempotency = createIdempotency(stores.idempotency, secret, clock);
+  const codes = createCodePool(keygen, store, domains);
+  const idempotencyCleanup = removeOldIdempotencyRecords(stores.idempotency, clock);
   const safeguards = startSafeguards(options, createLinkWriter(store, cache, clock));
   const { writer, safety, linkMail } = safeguards;
-  const finder = createLinkFinder(store, writer, domains);
   const views = createLinkViews(domains, analytics, clock);
-  const creator = createLinkCreator({
-    store,
-    writer,
-    codes,
-    idempotency,
-    safety,
-    linkMail,
-    policy,
-    clock,
-  });
-
   const context: LinkContext = {
-    ...policy,
     store,
     writer,
-    idempotency,
+    domains,
+    defaultTtlSeconds,
     clock,
-    takeCode: (length) => codes.take(length),
+    lock: createKeyedLock(),
+    idempotencyEntry: createIdempotencyEntries(stores.idempotency, secret),
+    takeCode: codes.take,
     screen: (destinations, checkToken) => safety.screen(destinations, checkToken),
     mail: linkMail,
   };
+  const finder = createLinkFinder(context);
 
   const routes = Router();
-  serveCreates(routes, creator, views);
+  serveCreates(routes, context, views);
   serveReads(routes, { store, finder, views, domains, clock });
   serveEdits(routes, context, views);
-  serveQrCodes(routes, finder, domains);
+  serveQrCodes(routes, context);
   serveStatistics(routes, { analytics, store, finder, domains });
-  safeguards.serve(routes, finder, views);
+  safeguards.serve(routes, views);
   const { counter, importsPerDay } = options;
   serveTransfers(routes, {
     store,
@@ -97,7 +87,7 @@ export async function createShortening(options: ShorteningOptions): Promise<Shor
     routes,
     service: safeguards.service,
     async stop() {
-      await Promise.all([codes.stop(), idempotency.stop(), safeguards.stop()]);
+      await Promise.all([codes.stop(), idempotencyCleanup.stop(), safeguards.stop()]);
     },
   };
 }

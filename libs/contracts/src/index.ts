@@ -5,6 +5,7 @@ export * from './caller';
 export * from './clicks';
 export * from './fields';
 export * from './instance';
+export * from './issue-words';
 export * from './link-changes';
 export * from './links';
 export * from './mail-limits';

@@ -3,13 +3,26 @@ import { lineOfText, pageQueryFields, timeSchema, tokenSchema } from './fields';
 import { destinationSchema, linkSchema, oneLink } from './links';
 import type { Operations } from './operation';
 
+const moderatedLinkSchema = linkSchema
+  .extend({
+    blocked_by: z
+      .array(z.enum(['admin', 'suspension', 'unsafe']))
+      .describe("What blocks it: an administrator, its owner's suspension, or a list of unsafe sites."),
+  })
+  .meta({ id: 'ModeratedLink' });
+export type ModeratedLinkView = z.infer<typeof moderatedLinkSchema>;
+
 const reportSchema = z
   .object({
     id: z.string(),
     short_url: z.string(),
     reason: z.string(),
+    destinations: z
+      .array(z.string())
+      .nullable()
+      .describe('Where the link led when it was reported. Null for a report made with version 0.1.'),
     created_at: timeSchema,
-    link: linkSchema,
+    link: moderatedLinkSchema,
   })
   .meta({ id: 'Report' });
 export type ReportView = z.infer<typeof reportSchema>;
@@ -114,15 +127,20 @@ export const moderationOperations = {
       host: lineOfText(2048).optional().describe('Covers its subdomains.'),
       ...pageQueryFields,
     }),
-    responses: { 200: z.object({ links: z.array(linkSchema), next_cursor }) },
+    responses: { 200: z.object({ links: z.array(moderatedLinkSchema), next_cursor }) },
   },
-  blockLink: { ...block, method: 'post', summary: 'Block a link', problems: ['link_not_found'] },
+  blockLink: {
+    ...block,
+    method: 'post',
+    summary: 'Block a link, and close its reports',
+    problems: ['link_not_found'],
+  },
   unblockLink: {
     ...block,
     method: 'delete',
     summary: 'Unblock a link',
     description:
-      'The list entries that cover it now will not block it again. A suspension of its owner still does.',
+      'The list entries that cover it now will not block it again. No block is lifted while its owner is suspended.',
     problems: ['link_not_found'],
   },
   suspendUser: {

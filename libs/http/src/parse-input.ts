@@ -1,16 +1,13 @@
-import { fieldProblem, type Problem } from '@shorthop/contracts';
+import { describeIssue, fieldProblem, type Problem } from '@shorthop/contracts';
 import type { z } from 'zod';
 
 const MAX_ECHOED_LENGTH = 80;
 
 function problemFor(issue: z.core.$ZodIssue, whole: string): Problem {
-  const path = issue.path.map(String);
-  if (issue.code === 'unrecognized_keys') {
-    const field = [...path, ...issue.keys.slice(0, 1)].join('.').slice(0, MAX_ECHOED_LENGTH);
-    return fieldProblem('invalid_request', field, 'is not a known field; remove it or check its spelling');
-  }
-  const isMissing = issue.code === 'invalid_type' && issue.input === undefined;
-  return fieldProblem('invalid_request', path.join('.') || whole, isMissing ? 'is required' : issue.message);
+  const path = [...issue.path, ...(issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])];
+  const field = path.map(String).join('.').slice(0, MAX_ECHOED_LENGTH) || whole;
+  const isRepeated = whole === 'query' && issue.code === 'invalid_type' && Array.isArray(issue.input);
+  return fieldProblem('invalid_request', field, isRepeated ? 'must be given only once' : issue.message);
 }
 
 /** Throws a problem that names the field at fault, or `whole` when the value as such is wrong. */
@@ -19,7 +16,7 @@ export function parseInput<Schema extends z.ZodType>(
   value: unknown,
   whole: string,
 ): z.output<Schema> {
-  const result = schema.safeParse(value, { reportInput: true });
+  const result = schema.safeParse(value, { reportInput: true, error: describeIssue });
   if (result.success) return result.data;
   // A misspelt field also shows as a missing one, and the misspelling is the cause.
   const { issues } = result.error;

@@ -4,4 +4,5 @@ export * from './link';
 export * from './link-cache';
 export * from './link-id';
 export * from './link-store';
+export * from './reachable-destinations';
 export * from './route';

@@ -159,3 +159,30 @@ it("erases a deleted account's links, with their statistics, history and reports
   await shorthop.visit(`/${code}`).expect(410);
   await owner.post('/links', { long_url: 'https://example.com/', alias: code }).expect(409);
 });
+
+it('keeps a block that is not lifted before a suspension ends, and blocks a link during one', async () => {
+  const abuser = await shorthop.account();
+  const [early, late] = [await create({}, abuser), await create({}, abuser)];
+  await admin.post(`/admin/links/${early.code}/block`).expect(204);
+  await admin.post(`/admin/users/${abuser.id}/suspend`).expect(204);
+  const refusal = await admin.delete(`/admin/links/${early.code}/block`).expect(403);
+  expect(refusal.body.code).toBe('forbidden');
+  await admin.post(`/admin/links/${late.code}/block`).expect(204);
+  expect((await read(`/admin/links?code=${late.code}`)).links[0].blocked_by).toEqual(['admin', 'suspension']);
+
+  await admin.delete(`/admin/users/${abuser.id}/suspend`).expect(204);
+  for (const { code } of [early, late]) await shorthop.visit(`/${code}`).expect(410);
+});
+
+it('shows where a link led when it was reported, and closes its reports when it is blocked', async () => {
+  const { code, short_url } = await create({ split: [{ long_url: 'https://phish.example/', weight: 1 }] });
+  const bystander = await create();
+  for (const url of [short_url, short_url, bystander.short_url]) await report(url).expect(202);
+  await owner.patch(`/links/${code}`, { split: null }).expect(200);
+  const reported = { destinations: ['https://phish.example/'], link: { split: [] } };
+  expect(await reportsOf(code)).toMatchObject([reported, reported]);
+
+  await admin.post(`/admin/links/${code}/block`).expect(204);
+  expect(await reportsOf(code)).toEqual([]);
+  expect(await reportsOf(bystander.code)).toHaveLength(1);
+});

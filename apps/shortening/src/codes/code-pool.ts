@@ -1,12 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { CodeLength, KeygenService } from '@shorthop/contracts';
+import { aliasId, domainNamed, type Domains, type LinkStore } from '@shorthop/links';
 import { repeat, type Stoppable } from '@shorthop/platform';
 import { Gauge } from 'prom-client';
-
-export interface CodePool extends Stoppable {
-  /** Throws `UnavailableError` when the codes in hand have run out and keygen is away. */
-  take(length: CodeLength): Promise<string>;
-}
 
 /** The usual length holds a minute's worth at 100 creates a second. */
 const STOCK: Record<CodeLength, { reserve: number; leaseSize: number }> = {
@@ -23,7 +19,23 @@ const codesHeld = new Gauge({
   labelNames: ['length'],
 });
 
-export function createCodePool(keygen: KeygenService): CodePool {
+/** Drops the codes that equal an alias in some letter case: a link with one would take that alias's visits. */
+async function withoutAliases(store: LinkStore, domain: string, codes: string[]): Promise<string[]> {
+  const stored = await store.get(codes.map((code) => aliasId(domain, code)));
+  return codes.filter((_, index) => !stored[index]?.isAlias);
+}
+
+/**
+ * Keeps codes from keygen in hand. A whole lease is checked against the default domain's aliases at once, which saves
+ * each create there a read. An alias made after that would have had to guess a code that nobody has seen.
+ * `take` throws `UnavailableError` when the codes have run out and keygen is away.
+ */
+export function createCodePool(
+  keygen: KeygenService,
+  store: LinkStore,
+  domains: Domains,
+): Stoppable & { take: (length: CodeLength, domain: string) => Promise<string> } {
+  const defaultDomain = (): string => domainNamed(undefined, domains);
   const held: Record<CodeLength, string[]> = { 6: [], 8: [], 16: [] };
   const leasing = new Map<CodeLength, Promise<unknown>>();
 
@@ -32,6 +44,7 @@ export function createCodePool(keygen: KeygenService): CodePool {
       leasing.get(length) ??
       keygen
         .lease({ length, count: STOCK[length].leaseSize })
+        .then((codes) => withoutAliases(store, defaultDomain(), codes))
         .then((codes) => held[length].push(...codes))
         .finally(() => leasing.delete(length));
     leasing.set(length, underWay);
@@ -50,11 +63,12 @@ export function createCodePool(keygen: KeygenService): CodePool {
   });
 
   return {
-    async take(length) {
+    async take(length, domain) {
       for (;;) {
         const code = held[length].pop();
-        if (code !== undefined) return code;
-        await lease(length);
+        if (code === undefined) await lease(length);
+        else if (domain === defaultDomain() || (await withoutAliases(store, domain, [code])).length > 0)
+          return code;
       }
     },
     stop: () => topUp.stop(),

@@ -6,7 +6,7 @@ import type { LinkMail } from '../mail/link-mail';
 import { recipientKeyOf } from '../mail/unsubscribe-tokens';
 import type { OwnerStore } from '../owners/owner-store';
 import type { Digest, ReminderStore } from './reminder-store';
-import { nextReminderOf } from './schedule';
+import { nextReminderOf } from '../links/schedule';
 
 const LINKS_A_STEP = 200;
 const LINKS_IN_A_MAIL = 100;

@@ -1,4 +1,4 @@
-import { fieldProblem, type AccountCaller, type Problem } from '@shorthop/contracts';
+import { can, fieldProblem, type Actor, type Problem } from '@shorthop/contracts';
 import { foldCode } from '@shorthop/links';
 
 const MAX_LENGTH = 64;
@@ -20,12 +20,8 @@ function isAllowed(character: string): boolean {
   return (isText || EMOJI.test(character)) && !ASCII_PUNCTUATION.test(foldCode(character));
 }
 
-export function hasPremiumPowers(account: AccountCaller): boolean {
-  return account.plan === 'premium' || account.role === 'admin';
-}
-
-/** Throws a problem unless the account may have this alias exactly as typed. */
-export function checkAlias(alias: string, account: AccountCaller, field = 'alias'): void {
+/** Throws a problem unless the actor may have this alias exactly as typed. */
+export function checkAlias(alias: string, actor: Actor, field = 'alias'): void {
   const refusal = (cause: string): Problem => fieldProblem('invalid_alias', field, cause);
   const wrongLength = `must be 1 to ${MAX_LENGTH} characters`;
   if (alias.length > MAX_CODE_UNITS) throw refusal(wrongLength);
@@ -46,7 +42,7 @@ export function checkAlias(alias: string, account: AccountCaller, field = 'alias
   if (/\p{Script=Latin}/u.test(folded) && /[\p{Script=Greek}\p{Script=Cyrillic}]/u.test(folded)) {
     throw refusal('must not mix Latin with Greek or Cyrillic letters, which look alike');
   }
-  if (length < MIN_FREE_LENGTH && !hasPremiumPowers(account)) {
+  if (length < MIN_FREE_LENGTH && !can(actor, 'useShortCodes', null)) {
     throw fieldProblem(
       'premium_required',
       field,

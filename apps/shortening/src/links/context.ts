@@ -1,7 +1,8 @@
 import type { CodeLength } from '@shorthop/contracts';
 import type { Link, LinkStore } from '@shorthop/links';
 import type { Clock } from '@shorthop/platform';
-import type { Idempotency } from '../idempotency/idempotency';
+import type { IdempotencyEntries } from '../idempotency/idempotency';
+import type { KeyedLock } from './keyed-lock';
 import type { LinkPolicy } from './link-fields';
 import type { LinkWriter } from './link-writer';
 
@@ -9,9 +10,11 @@ import type { LinkWriter } from './link-writer';
 export interface LinkContext extends LinkPolicy {
   store: LinkStore;
   writer: LinkWriter;
-  idempotency: Idempotency;
+  idempotencyEntry: IdempotencyEntries;
+  lock: KeyedLock;
   clock: Clock;
-  takeCode: (length: CodeLength) => Promise<string>;
+  /** A code that was never issued, and that no alias on the domain has in any letter case. */
+  takeCode: (length: CodeLength, domain: string) => Promise<string>;
   /** Throws an `unsafe_url` problem, or says when to check these destinations again. */
   screen: (destinations: string[], checkToken?: string) => Promise<Pick<Link, 'recheckAt'>>;
   /** Null when no mail can be sent. */

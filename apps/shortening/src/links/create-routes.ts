@@ -2,17 +2,18 @@ import { newLinkSchema, operations, type BulkResult, type LinkView } from '@shor
 import { parseInput, route, toProblem } from '@shorthop/http';
 import type { Router } from 'express';
 import pLimit from 'p-limit';
-import type { Created, LinkCreator } from './link-creator';
+import type { LinkContext } from './context';
+import { createLink, type Created } from './create-link';
 import { etagOf, type LinkViews } from './link-view';
 
 const BULK_CONCURRENCY = 50;
 
-export function serveCreates(router: Router, createLink: LinkCreator, views: LinkViews): void {
+export function serveCreates(router: Router, context: LinkContext, views: LinkViews): void {
   const viewOf = async ({ link, reused }: Created): Promise<LinkView> =>
     reused ? views.oneWithClicks(link) : views.viewOf(link, 0);
 
   route(router, operations.createLink, async ({ body, caller, headers }) => {
-    const created = await createLink(body, caller, headers['idempotency-key']);
+    const created = await createLink(context, caller, body, headers['idempotency-key']);
     return {
       status: !created.visible ? 202 : created.reused ? 200 : 201,
       body: { ...(await viewOf(created)), manage_token: created.manageToken },
@@ -25,8 +26,9 @@ export function serveCreates(router: Router, createLink: LinkCreator, views: Lin
     const outcomes = await pLimit(BULK_CONCURRENCY).map(body.links, async (input, index) => {
       try {
         const created = await createLink(
-          parseInput(newLinkSchema, input, 'link'),
+          context,
           caller,
+          parseInput(newLinkSchema, input, 'link'),
           key && `${key}\n${index}`,
         );
         return { result: { link: await viewOf(created) }, visible: created.visible };

@@ -13,7 +13,7 @@ import {
 } from '@shorthop/contracts';
 import { destinationsOf, type Link } from '@shorthop/links';
 import { DAY_MS, hashToken } from '@shorthop/platform';
-import { soonerOf } from '../expiry/schedule';
+import { soonerOf } from './schedule';
 import type { LinkContext } from './context';
 import { findAnyLink, findLink, workspaceOf } from './find-link';
 import { fieldsOf } from './link-fields';

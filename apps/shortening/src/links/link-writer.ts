@@ -10,11 +10,12 @@ import {
   type LinkStore,
 } from '@shorthop/links';
 import { UnavailableError, type Clock } from '@shorthop/platform';
-import { scheduleOf } from '../expiry/schedule';
+import pLimit from 'p-limit';
 import { changeBetween } from './history';
+import { scheduleOf } from './schedule';
 
 /** Who makes a change, for the history. Null for bookkeeping, which makes no new version. */
-export type Author = { by: string | null; action: Change['action'] } | null;
+type Author = { by: string | null; action: Change['action'] } | null;
 
 /** The fields to set. It runs again on the newer state if another write comes first, and may throw to refuse. */
 export type Revision = (current: Link) => Partial<Link>;
@@ -22,106 +23,180 @@ export type Revision = (current: Link) => Partial<Link>;
 export interface Written {
   link: Link;
   changed: boolean;
+  /** False when the cache was not reached, so visits may see the old state for a moment: answer 202. */
   visible: boolean;
 }
 
-/** `visible` is false when the cache was not reached, so visits may see the old state for a moment: answer 202. */
+/** The one way to write a link: to the store first, and then its cache entry is dropped. */
 export interface LinkWriter {
-  /** For each link, false if its code is taken or would hide another link. */
+  /** `added` is false for a link whose code is taken. */
   add(links: Link[]): Promise<{ added: boolean[]; visible: boolean }>;
   change(link: Link, author: Author, revise: Revision): Promise<Written>;
   changeAll(links: Link[], author: Author, revise: Revision): Promise<{ links: Link[]; visible: boolean }>;
+  /** For the retry of a write that was stored, but may not have reached the cache. */
+  uncache(links: Link[]): Promise<boolean>;
+}
+
+interface WriterParts {
+  store: LinkStore;
+  cache: LinkCache;
+  clock: Clock;
 }
 
 const RETRY_PAUSES_MS = [50, 250, 750];
-/** No attempt starts later than this, so that a write lands within the window that cache repair looks back on. */
+/** Cache repair finds a write only if it lands within 10 s of its `writtenAt`, so no attempt starts later than this. */
 const RETRY_WINDOW_MS = 3000;
-const MAX_LOST_RACES = 100;
+/** For the same reason, many links are stamped and written in batches that the store takes in one round trip. */
+const LINKS_A_BATCH = 16;
+const BATCHES_AT_ONCE = 4;
+const MAX_CONFLICTS = 100;
 
-async function withRetries<T>(write: () => Promise<T>): Promise<T> {
+function stamp({ clock }: WriterParts, link: Link, previous: Link | null, writeId = newWriteId()): Link {
+  const writtenAt = clock();
+  return { ...link, ...scheduleOf(link, previous, writtenAt), writeId, writtenAt };
+}
+
+function newWriteId(): string {
+  return randomBytes(9).toString('base64url');
+}
+
+/** `wasRetried` means that an earlier attempt may have been stored without our hearing of it. */
+async function withRetries(
+  write: () => Promise<boolean[]>,
+): Promise<{ stored: boolean[]; wasRetried: boolean }> {
   const startedAt = performance.now();
-  for (const pauseMs of RETRY_PAUSES_MS) {
+  for (let attempt = 0; ; attempt++) {
     try {
-      return await write();
+      return { stored: await write(), wasRetried: attempt > 0 };
     } catch (error) {
-      const isTooLate = performance.now() + pauseMs - startedAt > RETRY_WINDOW_MS;
-      if (isTooLate || !(error instanceof UnavailableError)) throw error;
+      const pauseMs = RETRY_PAUSES_MS[attempt] ?? Infinity;
+      if (!(error instanceof UnavailableError) || performance.now() + pauseMs - startedAt > RETRY_WINDOW_MS)
+        throw error;
       await sleep(pauseMs);
     }
   }
-  return write();
 }
 
-/** The one way to write a link: store first, then cache. */
-export function createLinkWriter(store: LinkStore, cache: LinkCache, clock: Clock): LinkWriter {
-  const newWriteId = (): string => randomBytes(9).toString('base64url');
+/**
+ * The alias `Menu` and the imported code `Menu` have different ids, yet one spelling reaches both, so the second of
+ * them is refused. Generated codes were checked before they were handed out.
+ */
+async function withoutSpellingClashes({ store }: WriterParts, links: Link[]): Promise<Link[]> {
+  const otherIdsOf = (link: Link): string[] =>
+    link.isAlias || link.isImportedCode
+      ? candidateIds(link.domain, link.code).filter((id) => id !== link.id)
+      : [];
+  const otherIds = links.flatMap(otherIdsOf);
+  const stored = otherIds.length === 0 ? [] : await store.get(otherIds);
+  const taken = new Map(stored.flatMap((link) => (link ? [[link.id, link]] : [])));
+  return links.filter((link) => {
+    const clashes = otherIdsOf(link).some((id) => taken.has(id) && (link.isAlias || taken.get(id)?.isAlias));
+    if (!clashes && !taken.has(link.id)) taken.set(link.id, link);
+    return !clashes;
+  });
+}
 
-  function stamp(link: Link, previous: Link | null, writeId: string): Link {
-    const writtenAt = clock();
-    return { ...link, ...scheduleOf(link, previous, writtenAt), writeId, writtenAt };
-  }
+async function uncache({ cache }: WriterParts, links: Link[]): Promise<boolean> {
+  return links.length === 0 || cache.forget(links.map(({ id }) => id));
+}
 
-  /** An alias and an exact code are stored under different ids, yet one spelling can reach both. */
-  async function withoutHiders(links: Link[]): Promise<Link[]> {
-    const rivalIdOf = (link: Link): string[] =>
-      candidateIds(link.domain, link.code).filter((id) => id !== link.id);
-    const rivalIds = links.flatMap(rivalIdOf);
-    const stored = rivalIds.length === 0 ? [] : await store.get(rivalIds);
-    const taken = new Map(stored.flatMap((link) => (link ? [[link.id, link]] : [])));
-    return links.filter((link) => {
-      const hides = rivalIdOf(link).some((id) => taken.has(id) && (link.isAlias || taken.get(id)?.isAlias));
-      if (!hides && !taken.has(link.id)) taken.set(link.id, link);
-      return !hides;
-    });
-  }
+async function add(parts: WriterParts, links: Link[]): ReturnType<LinkWriter['add']> {
+  const free = await withoutSpellingClashes(parts, links);
+  const batchId = newWriteId();
+  const stamped = free.map((link, index) => stamp(parts, link, null, batchId + index.toString(36)));
+  const { stored } = await withRetries(() => parts.store.insert(stamped));
+  const added = new Set(free.filter((_, index) => stored[index]));
+  // A visit may have left the code in the cache as unknown.
+  return { added: links.map((link) => added.has(link)), visible: await uncache(parts, [...added]) };
+}
 
-  async function add(links: Link[]): ReturnType<LinkWriter['add']> {
-    const free = await withoutHiders(links);
-    const batchId = newWriteId();
-    const stamped = free.map((link, index) => stamp(link, null, batchId + index.toString(36)));
-    const inserted = await withRetries(() => store.insert(stamped));
-    const added = new Set(free.filter((_, index) => inserted[index]));
-    // A visit may have left the code in the cache as unknown.
-    const visible = added.size === 0 || (await cache.forget([...added].map(({ id }) => id)));
-    return { added: links.map((link) => added.has(link)), visible };
-  }
+function replacementOf(
+  parts: WriterParts,
+  current: Link,
+  author: Author,
+  revise: Revision,
+): LinkReplacement[] {
+  const revised = { ...current, ...revise(current) };
+  if (isDeepStrictEqual(revised, current)) return [];
+  const version = author && { version: current.version + 1, updatedAt: parts.clock(), updatedBy: author.by };
+  const link = stamp(parts, { ...revised, ...version }, current);
+  return [{ link, replaces: current.writeId, change: author && changeBetween(current, link, author.action) }];
+}
 
-  function replacementOf(current: Link, author: Author, revise: Revision): LinkReplacement[] {
-    const revised = { ...current, ...revise(current) };
-    if (isDeepStrictEqual(revised, current)) return [];
-    const version = author && { version: current.version + 1, updatedAt: clock(), updatedBy: author.by };
-    const link = stamp({ ...revised, ...version }, current, newWriteId());
-    return [
-      { link, replaces: current.writeId, change: author && changeBetween(current, link, author.action) },
-    ];
-  }
+/** A store refuses the retry of a write that it has, once a later write has followed. The history still shows it. */
+async function isInHistory({ store }: WriterParts, { link, change }: LinkReplacement): Promise<boolean> {
+  return change !== null && isDeepStrictEqual(await store.history(link.id, link.version + 1, 1), [change]);
+}
 
-  async function changeAll(
-    links: Link[],
-    author: Author,
-    revise: Revision,
-  ): ReturnType<LinkWriter['changeAll']> {
-    const latest = new Map(links.map((link) => [link.id, link]));
-    for (let waiting = links, races = 0; waiting.length > 0; races++) {
-      if (races > MAX_LOST_RACES) throw new UnavailableError('a link that keeps changing');
-      const replacements = waiting.flatMap((link) => replacementOf(link, author, revise));
-      if (replacements.length === 0) break;
-      const won = await withRetries(() => store.replace(replacements));
-      const lostIds = replacements.filter((_, index) => !won[index]).map(({ link }) => link.id);
-      waiting = lostIds.length === 0 ? [] : (await store.get(lostIds)).filter((link) => link !== null);
-      for (const link of [...replacements.map(({ link }) => link), ...waiting]) latest.set(link.id, link);
+/** Compare-and-set: revises and writes each link until no other write has come in between. */
+async function storeRevised(
+  parts: WriterParts,
+  links: Link[],
+  author: Author,
+  revise: Revision,
+): Promise<Omit<Written, 'visible'>[]> {
+  const results = new Map<string, Omit<Written, 'visible'>>();
+  for (let waiting = links, conflicts = 0; waiting.length > 0; conflicts++) {
+    if (conflicts > MAX_CONFLICTS) throw new UnavailableError('a link that keeps changing');
+    for (const link of waiting) results.set(link.id, { link, changed: false });
+    const replacements = waiting.flatMap((link) => replacementOf(parts, link, author, revise));
+    if (replacements.length === 0) break;
+
+    const { stored, wasRetried } = await withRetries(() => parts.store.replace(replacements));
+    const conflictIds: string[] = [];
+    for (const [index, replacement] of replacements.entries()) {
+      const { link } = replacement;
+      if (stored[index] || (wasRetried && (await isInHistory(parts, replacement))))
+        results.set(link.id, { link, changed: true });
+      else conflictIds.push(link.id);
     }
-    // Also when nothing changed: this may be the retry of a write that never reached the cache.
-    const visible = links.length === 0 || (await cache.forget([...latest.keys()]));
-    return { links: [...latest.values()], visible };
+    waiting =
+      conflictIds.length === 0 ? [] : (await parts.store.get(conflictIds)).filter((link) => link !== null);
   }
+  return [...results.values()];
+}
 
+async function changeBatch(
+  parts: WriterParts,
+  links: Link[],
+  author: Author,
+  revise: Revision,
+): Promise<Written[]> {
+  const results = await storeRevised(parts, links, author, revise).catch(async (error: unknown) => {
+    // Some of the links may have been stored before the failure.
+    await uncache(parts, links);
+    throw error;
+  });
+  // Also when nothing changed: this may be the retry of a write that never reached the cache.
+  const visible = await uncache(parts, links);
+  return results.map((result) => ({ ...result, visible }));
+}
+
+async function changeAll(
+  parts: WriterParts,
+  links: Link[],
+  author: Author,
+  revise: Revision,
+): ReturnType<LinkWriter['changeAll']> {
+  const batches = Array.from({ length: Math.ceil(links.length / LINKS_A_BATCH) }, (_, index) =>
+    links.slice(index * LINKS_A_BATCH, (index + 1) * LINKS_A_BATCH),
+  );
+  const queue = pLimit(BATCHES_AT_ONCE);
+  const written = await queue
+    .map(batches, (batch) => changeBatch(parts, batch, author, revise))
+    .finally(queue.clearQueue);
   return {
-    add,
-    changeAll,
-    async change(link, author, revise) {
-      const { links, visible } = await changeAll([link], author, revise);
-      return { link: links[0] as Link, changed: links[0]?.version !== link.version, visible };
-    },
+    links: written.flat().map(({ link }) => link),
+    visible: written.flat().every(({ visible }) => visible),
+  };
+}
+
+export function createLinkWriter(store: LinkStore, cache: LinkCache, clock: Clock): LinkWriter {
+  const parts = { store, cache, clock };
+  return {
+    add: (links) => add(parts, links),
+    change: async (link, author, revise) => (await changeBatch(parts, [link], author, revise))[0] as Written,
+    changeAll: (links, author, revise) => changeAll(parts, links, author, revise),
+    uncache: (links) => uncache(parts, links),
   };
 }

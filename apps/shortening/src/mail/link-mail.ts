@@ -2,7 +2,7 @@ import { manageTokenOf } from '@shorthop/contracts/manage-token';
 import type { Domains, Link } from '@shorthop/links';
 import type { Mailer } from '@shorthop/mail';
 import { hashToken, log, UnavailableError, type Clock } from '@shorthop/platform';
-import { startOfDay } from '../expiry/schedule';
+import { startOfDay } from '../links/schedule';
 import { createSigner } from '../safety/signer';
 import { recipientKeyOf, type UnsubscribeTokens } from './unsubscribe-tokens';
 import { digestWords, managementWords, type ListedLink } from './wording';

@@ -8,6 +8,8 @@ export interface Report {
   at: number;
   linkId: LinkId;
   reason: string;
+  /** Where the link led then. Reports made with version 0.1 lack it. */
+  destinations?: string[];
 }
 
 export interface AdminAction {
@@ -19,7 +21,7 @@ export interface AdminAction {
   target: { domain: string; code: string } | { accountId: string };
 }
 
-/** A finding that must not block its link again. */
+/** An administrator's decision that one list entry must not block one link again. */
 export interface Overruling {
   id: string;
   linkId: LinkId;
@@ -30,6 +32,7 @@ export interface ModerationStore {
   addReport(report: Report): Promise<void>;
   reports(before: string, limit: number): Promise<Report[]>;
   removeReport(id: string): Promise<Report | null>;
+  removeReportsOf(linkId: LinkId): Promise<void>;
   addAction(action: AdminAction): Promise<void>;
   actions(before: string, limit: number): Promise<AdminAction[]>;
   overrule(overrulings: Overruling[]): Promise<void>;

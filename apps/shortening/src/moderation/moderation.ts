@@ -1,89 +1,150 @@
-import { Problem } from '@shorthop/contracts';
-import type { Link, LinkStore } from '@shorthop/links';
-import type { Clock } from '@shorthop/platform';
-import type { LinkWriter } from '../links/link-writer';
+import { authorize, Problem, type AccountCaller, type Actor, type LinkRef } from '@shorthop/contracts';
+import { reachableDestinationsOf, type Link, type LinkPage, type PageRequest } from '@shorthop/links';
+import type { LinkContext } from '../links/context';
+import { findAnyLink, findLink } from '../links/find-link';
+import type { Written } from '../links/link-writer';
+import { soonerOf } from '../links/schedule';
 import type { BlocklistFiles } from '../safety/blocklist/blocklist';
 import { blocklistFindings, webRiskFindings } from '../safety/findings';
-import type { AdminAction, ModerationStore } from './moderation-store';
-import { timedId } from './timed-ids';
+import type { AdminAction, ModerationStore, Report } from './moderation-store';
+import { pageOf, timedId, type Page } from './timed-ids';
+import { findByShortUrl, hostNamed } from './typed-links';
 
-/** `by` is an administrator's account id. */
-export interface Moderation {
-  report(link: Link, reason: string): Promise<void>;
-  dismiss(reportId: string, by: string): Promise<void>;
-  block(link: Link, by: string): Promise<{ visible: boolean }>;
-  /** Lifts an administrator's block and a list's, but not a suspension's. */
-  unblock(link: Link, by: string): Promise<{ visible: boolean }>;
-}
-
-export interface ModerationParts {
-  store: ModerationStore;
-  links: LinkStore;
-  writer: LinkWriter;
+export interface ModerationContext extends Pick<LinkContext, 'store' | 'writer' | 'domains' | 'clock'> {
+  moderation: ModerationStore;
   blocklists: BlocklistFiles;
   asksWebRisk: boolean;
-  clock: Clock;
 }
 
-export function createModeration({
-  store,
-  links,
-  writer,
-  blocklists,
-  asksWebRisk,
-  clock,
-}: ModerationParts): Moderation {
-  function record(action: AdminAction['action'], { domain, code }: Link, by: string): Promise<void> {
-    const at = clock();
-    return store.addAction({ id: timedId(at), at, by, action, target: { domain, code } });
+interface LinkSearch extends PageRequest {
+  code?: string;
+  domain?: string;
+  host?: string;
+}
+
+function record(
+  { moderation, clock }: ModerationContext,
+  actor: AccountCaller,
+  action: AdminAction['action'],
+  { domain, code }: Link,
+): Promise<void> {
+  const at = clock();
+  return moderation.addAction({ id: timedId(at), at, by: actor.id, action, target: { domain, code } });
+}
+
+export async function reportLink(
+  context: ModerationContext,
+  actor: Actor,
+  shortUrl: string,
+  reason: string,
+): Promise<void> {
+  authorize(actor, 'report', null);
+  const link = await findByShortUrl(context, shortUrl);
+  if (!link) {
+    const hosts = context.domains.hosts.join(' or ');
+    throw new Problem('link_not_found', `This is not a link on ${hosts}. Copy the whole short URL.`);
   }
+  if (link.purgedAt !== null) return;
+  const at = context.clock();
+  const destinations = reachableDestinationsOf(link);
+  await context.moderation.addReport({ id: timedId(at), at, linkId: link.id, reason, destinations });
+  if (context.asksWebRisk)
+    await context.writer.change(link, null, ({ recheckAt }) => ({ recheckAt: soonerOf(recheckAt, at) }));
+}
 
-  /** Which source blocked a link is not kept, so unblocking such a link overrules Web Risk too. */
-  async function overruleFindings(link: Link): Promise<void> {
-    const findings = [
-      ...blocklistFindings(link, await blocklists.current()),
-      ...webRiskFindings(link, () => link.blockedAt.unsafe !== undefined),
-    ];
-    await store.overrule(findings.map((id) => ({ id, linkId: link.id })));
-  }
+export async function listReports(
+  { moderation, store }: ModerationContext,
+  actor: Actor,
+  page: PageRequest,
+): Promise<Page<Report> & { links: Link[] }> {
+  authorize(actor, 'moderate', null);
+  const reports = await pageOf((before, limit) => moderation.reports(before, limit), page);
+  const links = await store.get([...new Set(reports.items.map(({ linkId }) => linkId))]);
+  return { ...reports, links: links.filter((link) => link !== null) };
+}
 
-  return {
-    async report(link, reason) {
-      if (link.purgedAt !== null) return;
-      const at = clock();
-      await store.addReport({ id: timedId(at), at, linkId: link.id, reason });
-      if (asksWebRisk)
-        await writer.change(link, null, ({ recheckAt }) => ({ recheckAt: Math.min(recheckAt ?? at, at) }));
-    },
+export async function dismissReport(
+  context: ModerationContext,
+  actor: AccountCaller,
+  id: string,
+): Promise<void> {
+  authorize(actor, 'moderate', null);
+  const report = await context.moderation.removeReport(id);
+  if (!report) throw new Problem('not_found', 'No report has this id. It may have been closed already.');
+  const [link] = await context.store.get([report.linkId]);
+  if (link) await record(context, actor, 'dismiss', link);
+}
 
-    async dismiss(reportId, by) {
-      const report = await store.removeReport(reportId);
-      if (!report)
-        throw new Problem('not_found', 'No report has this id. It may have been dismissed already.');
-      const [link] = await links.get([report.linkId]);
-      if (link) await record('dismiss', link, by);
-    },
-
-    async block(link, by) {
-      const written = await writer.change(link, { by, action: 'block' }, ({ blockedAt }) => ({
-        blockedAt: { admin: clock(), ...blockedAt },
-      }));
-      await record('block', link, by);
-      return written;
-    },
-
-    async unblock(link, by) {
-      // First, so that no scan finds the link open and its findings still standing.
-      await overruleFindings(link);
-      const written = await writer.change(
-        link,
-        { by, action: 'unblock' },
-        ({ blockedAt: { admin, unsafe, ...blockedAt } }) => ({
-          blockedAt,
-        }),
+/** Without a domain, a code is looked for on all of them. */
+export async function searchAllLinks(
+  context: ModerationContext,
+  actor: Actor,
+  { code, domain, host, limit, cursor }: LinkSearch,
+): Promise<LinkPage> {
+  authorize(actor, 'moderate', null);
+  if (host && !code) return context.store.findByHosts([hostNamed(host)], { limit, cursor });
+  if (host || !code) throw new Problem('invalid_request', 'Give either code or host.');
+  const found = code.includes('/')
+    ? [findByShortUrl(context, code)]
+    : (domain ? [domain] : context.domains.hosts).map((each) =>
+        findAnyLink(context, { code: code.trim(), domain: each }),
       );
-      await record('unblock', link, by);
-      return written;
-    },
-  };
+  return { links: (await Promise.all(found)).filter((link) => link !== null), nextCursor: null };
+}
+
+/** Blocks a link, whatever else blocks it already, and closes its reports. */
+export async function blockLink(
+  context: ModerationContext,
+  actor: AccountCaller,
+  ref: LinkRef,
+): Promise<Written> {
+  const link = await findLink(context, actor, 'moderate', ref);
+  const written = await context.writer.change(link, { by: actor.id, action: 'block' }, ({ blockedAt }) => ({
+    blockedAt: { admin: context.clock(), ...blockedAt },
+  }));
+  await record(context, actor, 'block', link);
+  await context.moderation.removeReportsOf(link.id);
+  return written;
+}
+
+/** During a suspension an unblock would show no effect, and then free the link unnoticed when the suspension ends. */
+function withoutOwnBlocks({ blockedAt: { admin, unsafe, ...blockedAt } }: Link): Partial<Link> {
+  if (blockedAt.suspension === undefined || (admin ?? unsafe) === undefined) return { blockedAt };
+  throw new Problem(
+    'forbidden',
+    'This link stays blocked, because its owner is suspended. Lift the suspension first, then unblock the link.',
+  );
+}
+
+/** Which source blocked a link is not kept, so unblocking an unsafe link overrules Web Risk too. */
+async function overruleFindings({ moderation, blocklists }: ModerationContext, link: Link): Promise<void> {
+  const findings = [
+    ...blocklistFindings(link, await blocklists.current()),
+    ...webRiskFindings(link, () => link.blockedAt.unsafe !== undefined),
+  ];
+  await moderation.overrule(findings.map((id) => ({ id, linkId: link.id })));
+}
+
+/** Lifts an administrator's block and a list's, but not a suspension's. */
+export async function unblockLink(
+  context: ModerationContext,
+  actor: AccountCaller,
+  ref: LinkRef,
+): Promise<Written> {
+  const link = await findLink(context, actor, 'moderate', ref);
+  // Refuses before anything is overruled. The overrulings then go first, or a scan could block the link again.
+  withoutOwnBlocks(link);
+  await overruleFindings(context, link);
+  const written = await context.writer.change(link, { by: actor.id, action: 'unblock' }, withoutOwnBlocks);
+  await record(context, actor, 'unblock', link);
+  return written;
+}
+
+export function listAdminActions(
+  { moderation }: ModerationContext,
+  actor: Actor,
+  page: PageRequest,
+): Promise<Page<AdminAction>> {
+  authorize(actor, 'moderate', null);
+  return pageOf((before, limit) => moderation.actions(before, limit), page);
 }

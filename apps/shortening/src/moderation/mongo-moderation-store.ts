@@ -42,6 +42,9 @@ export function mongoModerationStore(mongo: Mongo): ModerationStore {
       guard(() =>
         db.collection<Keyed<Report>>('reports').findOneAndDelete({ _id }, { projection: { _id: 0 } }),
       ),
+    async removeReportsOf(linkId) {
+      await guard(() => db.collection('reports').deleteMany({ linkId }, { maxTimeMS }));
+    },
     addAction: (action) => add('admin_actions', [action]),
     actions: (before, limit) => findActions({ _id: { $lt: before } }, { sort: { _id: -1 }, limit }),
     overrule: (overrulings) => add('overrulings', overrulings),

@@ -31,6 +31,7 @@ export function sqliteModerationStore(database: Database): ModerationStore {
   const removeReport = database
     .prepare<[string], string>('DELETE FROM reports WHERE id = ? RETURNING record')
     .pluck();
+  const removeReportsOf = database.prepare('DELETE FROM reports WHERE link_id = ?');
   const erasers = ['reports', 'overrulings'].map((table) =>
     database.prepare(`DELETE FROM ${table} WHERE ${OF_LINKS}`),
   );
@@ -39,6 +40,7 @@ export function sqliteModerationStore(database: Database): ModerationStore {
     addReport: (report) => addReports([report]),
     reports: async (before, limit) => reports(before, limit),
     removeReport: async (id) => JSON.parse(removeReport.all(id)[0] ?? 'null') as Report | null,
+    removeReportsOf: async (linkId) => void removeReportsOf.run(linkId),
     addAction: (action) => addActions([action]),
     actions: async (before, limit) => actions(before, limit),
     overrule: adderTo('overrulings'),

@@ -14,11 +14,16 @@ export function timedId(at: number, suffix = nextSuffix()): string {
   return `${at.toString(36).padStart(9, '0')}-${suffix}`;
 }
 
+export interface Page<Item> {
+  items: Item[];
+  nextCursor: string | null;
+}
+
 /** Newest first. */
 export async function pageOf<Timed extends { id: string }>(
   read: (before: string, limit: number) => Promise<Timed[]>,
   { cursor, limit }: PageRequest,
-): Promise<{ items: Timed[]; nextCursor: string | null }> {
+): Promise<Page<Timed>> {
   if (cursor !== undefined && !/^[\da-z]{9}-\S+$/.test(cursor)) {
     throw fieldProblem('invalid_request', 'cursor', 'must be the next_cursor of an earlier page, unchanged');
   }

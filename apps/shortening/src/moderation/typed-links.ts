@@ -1,27 +1,27 @@
 import { unescape } from 'node:querystring';
 import { fieldProblem } from '@shorthop/contracts';
-import type { Domains, Link, LinkStore } from '@shorthop/links';
-import { findByCode } from '../links/link-finder';
+import type { Link } from '@shorthop/links';
+import type { LinkContext } from '../links/context';
+import { findAnyLink } from '../links/find-link';
 
-/** Takes a URL or a bare host, and what was copied along with it. */
+/** Takes a URL or a bare host, also inside the brackets or quotes that were copied with it. */
 function parseTyped(typed: string): URL | null {
   const text = typed.trim().replace(/^[<("']+|[>"']+$/g, '');
   return URL.parse(/^https?:\/\//i.test(text) ? text : `https://${text}`);
 }
 
-/** The link behind a short URL as people pass it on: previews and a sentence's punctuation count as the link. */
+/** The link behind a short URL as people pass it on, also with a preview's `+` or a sentence's punctuation after it. */
 export async function findByShortUrl(
-  store: LinkStore,
-  domains: Domains,
+  context: Pick<LinkContext, 'store' | 'domains'>,
   typed: string,
 ): Promise<Link | null> {
   const url = parseTyped(typed);
-  const domain = url ? domains.find(url.host) : undefined;
-  if (!url || domain === undefined) return null;
-  return findByCode(store, domain, unescape(url.pathname.slice(1)).replace(/[\s/.,)!+]+$/, ''));
+  if (!url || context.domains.find(url.host) === undefined) return null;
+  const code = unescape(url.pathname.slice(1)).replace(/[\s/.,)!+]+$/, '');
+  return findAnyLink(context, { code, domain: url.host });
 }
 
-/** As the index of hosts spells it. */
+/** The host in the form that links are indexed by: lower-case ASCII, with no wildcard or trailing dot. */
 export function hostNamed(typed: string): string {
   const host = parseTyped(typed.trim().replace(/^\*?\./, ''))?.hostname.replace(/\.+$/, '');
   if (!host) throw fieldProblem('invalid_request', 'host', 'must be a host, such as example.com');

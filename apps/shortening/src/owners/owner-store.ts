@@ -1,9 +1,9 @@
 import type { OwnerUpdate } from '@shorthop/contracts';
 
-/** A walk over an account's links that brings them in line with its standing. */
+/** A pass over all of an account's links that blocks, unblocks or purges them, as its standing demands. */
 export interface Sweep {
   cursor: string | null;
-  /** The second walk, which catches what was written while the first one passed. */
+  /** The second pass, which catches links that were written during the first. */
   isRepeat: boolean;
   dueAt: number;
 }

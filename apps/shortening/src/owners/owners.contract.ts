@@ -1,19 +1,19 @@
 import type { OwnerUpdate } from '@shorthop/contracts';
 import { MINUTE_MS } from '@shorthop/platform';
 import { createRig, START, type OpenStorage, type Rig } from '../jobs/rig.contract';
-import { createOwners, type Owners } from './owners';
-import { createApplyStanding, heedingStanding } from './standing';
+import { createOwners } from './owners';
+import { createApplyStanding, withOwnerCheck } from './standing';
 
 export function describeOwners(open: OpenStorage) {
   let rig: Rig;
-  let owners: Owners;
+  let owners: ReturnType<typeof createOwners>;
   let writer: Rig['parts']['writer'];
 
   beforeEach(async () => {
     rig = await createRig(open);
     const applyStanding = createApplyStanding(rig.parts.writer, rig.purge, rig.parts.clock);
     owners = createOwners({ ...rig.parts, store: rig.stores.owners, applyStanding });
-    writer = heedingStanding(rig.parts.writer, rig.stores.owners, applyStanding);
+    writer = withOwnerCheck(rig.parts.writer, rig.stores.owners, applyStanding);
   });
 
   async function update(revision: number, standing: OwnerUpdate['standing'], moderation = null) {

@@ -12,7 +12,7 @@ const WORK_A_CALL_MS = 2 * SECOND_MS;
 /** Longer than any write that was under way during the first sweep can take. */
 const REPEAT_AFTER_MS = MINUTE_MS;
 
-export interface OwnerParts {
+interface OwnerParts {
   store: OwnerStore;
   links: LinkStore;
   moderation: ModerationStore;
@@ -20,13 +20,15 @@ export interface OwnerParts {
   clock: Clock;
 }
 
-export interface Owners extends ShorteningService {
-  /** Carries on the sweeps that `updateOwner` leaves. */
-  job: Job;
-}
-
-export function createOwners({ store, links, moderation, applyStanding, clock }: OwnerParts): Owners {
-  /** Every later update names the same action again, under the same id. */
+/** Keeps each account's links in step with its standing. `job` carries on the sweeps that `updateOwner` leaves. */
+export function createOwners({
+  store,
+  links,
+  moderation,
+  applyStanding,
+  clock,
+}: OwnerParts): ShorteningService & { job: Job } {
+  /** Each update repeats the latest suspension or lifting. Its id comes out the same, so it is recorded once. */
   async function recordAction({ id, standing, moderation: action }: OwnerUpdate): Promise<void> {
     if (!action || standing === 'deleted') return;
     await moderation.addAction({
@@ -43,13 +45,13 @@ export function createOwners({ store, links, moderation, applyStanding, clock }:
     for (;;) {
       const [stored] = await store.get([id]);
       if (stored && (stored.revision >= revision || stored.standing === 'deleted')) return stored;
-      const hasMoved = standing !== (stored?.standing ?? 'active');
+      const hasNewStanding = standing !== (stored?.standing ?? 'active');
       const owner = {
         id,
         revision,
         standing,
         confirmedEmail: standing === 'deleted' ? null : update.confirmedEmail,
-        sweep: hasMoved ? { cursor: null, isRepeat: false, dueAt: clock() } : (stored?.sweep ?? null),
+        sweep: hasNewStanding ? { cursor: null, isRepeat: false, dueAt: clock() } : (stored?.sweep ?? null),
         version: (stored?.version ?? 0) + 1,
       };
       if (await store.save(owner)) return owner;
@@ -61,7 +63,7 @@ export function createOwners({ store, links, moderation, applyStanding, clock }:
     return isRepeat ? null : { cursor, isRepeat: true, dueAt: clock() + REPEAT_AFTER_MS };
   }
 
-  /** If the owner was written meanwhile, the page is not counted and whoever comes next does it again. */
+  /** If the owner's record changed meanwhile, the cursor is not saved, and the next call sweeps this page again. */
   async function sweepPage(owner: Owner, sweep: Sweep): Promise<void> {
     const { id: ownerId, standing, version } = owner;
     const cursor = sweep.cursor ?? undefined;

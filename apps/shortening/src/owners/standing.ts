@@ -1,19 +1,22 @@
 import type { OwnerUpdate } from '@shorthop/contracts';
 import type { Link } from '@shorthop/links';
 import type { Clock } from '@shorthop/platform';
-import type { Purge } from '../expiry/purge';
 import type { LinkWriter } from '../links/link-writer';
 import type { OwnerStore } from './owner-store';
 
-/** Blocks, frees or purges links to match their owner's standing. */
+/** Blocks the links of a suspended account, unblocks an active one's, and purges a deleted one's. */
 export type ApplyStanding = (standing: OwnerUpdate['standing'], links: Link[]) => Promise<void>;
 
-export function createApplyStanding(writer: LinkWriter, purge: Purge, clock: Clock): ApplyStanding {
+export function createApplyStanding(
+  writer: LinkWriter,
+  purge: { now(links: Link[]): Promise<void> },
+  clock: Clock,
+): ApplyStanding {
   return async (standing, links) => {
     if (standing === 'deleted') return purge.now(links);
     const isSuspended = standing === 'suspended';
-    const behind = links.filter(({ blockedAt }) => (blockedAt.suspension !== undefined) !== isSuspended);
-    await writer.changeAll(behind, { by: null, action: isSuspended ? 'block' : 'unblock' }, (link) => {
+    // Links that are in that state already go too: an earlier try may have stored them and missed the cache.
+    await writer.changeAll(links, { by: null, action: isSuspended ? 'block' : 'unblock' }, (link) => {
       const { suspension = clock(), ...others } = link.blockedAt;
       return { blockedAt: isSuspended ? { ...others, suspension } : others };
     });
@@ -21,24 +24,20 @@ export function createApplyStanding(writer: LinkWriter, purge: Purge, clock: Clo
 }
 
 /**
- * A create that the gateway let in just before a suspension or deletion can be stored after the sweep has passed.
- * The standing is stored before the sweep starts and read here after the link is stored, so one of them sees the other.
+ * A writer that blocks or purges a new link if its owner has just been suspended or deleted. The gateway may have let
+ * the create in before that, and the sweep of the owner's links may have passed already. The standing is stored before
+ * the sweep starts, and is read here after the link is stored, so the sweep or this check catches every link.
  */
-export function heedingStanding(writer: LinkWriter, owners: OwnerStore, apply: ApplyStanding): LinkWriter {
+export function withOwnerCheck(writer: LinkWriter, owners: OwnerStore, apply: ApplyStanding): LinkWriter {
   return {
     ...writer,
     async add(links) {
       const result = await writer.add(links);
-      const owned = links.filter(({ ownerId }, index) => ownerId !== null && result.added[index]);
-      if (owned.length === 0) return result;
-      for (const { id, standing } of await owners.get([
-        ...new Set(owned.flatMap(({ ownerId }) => ownerId ?? [])),
-      ])) {
-        if (standing !== 'active')
-          await apply(
-            standing,
-            owned.filter(({ ownerId }) => ownerId === id),
-          );
+      const added = links.filter((_, index) => result.added[index]);
+      const ownerIds = [...new Set(added.flatMap(({ ownerId }) => ownerId ?? []))];
+      for (const { id, standing } of ownerIds.length === 0 ? [] : await owners.get(ownerIds)) {
+        const owned = added.filter(({ ownerId }) => ownerId === id);
+        if (standing !== 'active') await apply(standing, owned);
       }
       return result;
     },

@@ -1,17 +1,18 @@
 import { fieldProblem, operations } from '@shorthop/contracts';
 import { route } from '@shorthop/http';
-import type { Domains } from '@shorthop/links';
 import type { Router } from 'express';
-import type { LinkFinder } from '../links/link-finder';
+import type { LinkContext } from '../links/context';
+import { findLink, refOf } from '../links/find-link';
 
 /** What the largest QR code holds at the default error correction. */
 const MAX_QR_BYTES = 2331;
 
-export function serveQrCodes(router: Router, finder: LinkFinder, domains: Domains): void {
+export function serveQrCodes(router: Router, context: LinkContext): void {
   route(router, operations.getLinkQr, async (call) => {
     const { format, size } = call.query;
+    const link = await findLink(context, call.caller, 'read', refOf(call));
     // Percent-encoded, because scanners disagree on how to read anything but ASCII.
-    const { href } = new URL(domains.shortUrl(await finder.toRead(call)));
+    const { href } = new URL(context.domains.shortUrl(link));
     if (href.length > MAX_QR_BYTES)
       throw fieldProblem('invalid_request', 'code', 'is too long for a QR code');
 

@@ -1,10 +1,11 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Link } from '@shorthop/links';
+import { createDomains, type Link } from '@shorthop/links';
 import { DAY_MS, MINUTE_MS } from '@shorthop/platform';
 import { createRig, START, type OpenStorage, type Rig } from '../jobs/rig.contract';
-import { createModeration } from '../moderation/moderation';
+import { accountOf } from '../links/context.contract';
+import { reportLink, unblockLink } from '../moderation/moderation';
 import { createBlocklistScan } from './blocklist-scan';
 import { openBlocklistFiles } from './blocklist/blocklist';
 import { createRecheck } from './recheck';
@@ -26,10 +27,16 @@ export function describeLaterChecks(open: OpenStorage) {
     const file = join(folder, 'list.txt');
     writeFileSync(file, lines.join('\n'));
     const blocklists = openBlocklistFiles([file]);
-    const { jobs, moderation: store } = rig.stores;
+    const { jobs, links: store } = rig.stores;
+    const domains = createDomains('https://sho.example', []);
+    const context = { ...rig.parts, store, domains, blocklists, asksWebRisk: true };
+    const root = accountOf('root', { role: 'admin' });
     return {
       scan: createBlocklistScan({ ...rig.parts, blocklists, jobs, blockUnsafe: rig.blockUnsafe }),
-      moderation: createModeration({ ...rig.parts, store, blocklists, asksWebRisk: true }),
+      moderation: {
+        report: (link: Link, reason: string) => reportLink(context, root, domains.shortUrl(link), reason),
+        unblock: ({ code }: Link) => unblockLink(context, root, { code }),
+      },
     };
   }
 
@@ -90,7 +97,7 @@ export function describeLaterChecks(open: OpenStorage) {
     const link = await rig.add({ longUrl: 'https://bad.example/page' });
     const { scan, moderation } = startWith(['bad.example']);
     await rig.run(scan);
-    await moderation.unblock(await rig.reread(link), 'root');
+    await moderation.unblock(link);
     const sibling = await rig.add({ longUrl: link.longUrl });
     rig.time.now += 2 * MINUTE_MS;
     await rig.run(scan);
@@ -123,8 +130,8 @@ export function describeLaterChecks(open: OpenStorage) {
       await recheck();
       expect(await areBlocked([link])).toEqual([true]);
 
-      await moderation.unblock(await rig.reread(link), 'root');
-      await moderation.report(await rig.reread(link), 'Still phishing');
+      await moderation.unblock(link);
+      await moderation.report(link, 'Still phishing');
       await recheck();
       expect(await areBlocked([link])).toEqual([false]);
     });

@@ -28,8 +28,9 @@ export function scheduleOf(
   now: number,
 ): Pick<Link, 'purgeAt' | 'remindAt'> {
   const { deletedAt, expiresAt, ownerId, purgedAt, purgeAt, remindAt } = link;
-  const isUnmoved = previous?.deletedAt === deletedAt && previous.expiresAt === expiresAt;
-  if (isUnmoved || purgedAt !== null) return { purgeAt, remindAt };
+  const isUnchanged =
+    previous?.deletedAt === deletedAt && previous.expiresAt === expiresAt && previous.ownerId === ownerId;
+  if (isUnchanged || purgedAt !== null) return { purgeAt, remindAt };
   if (deletedAt !== null) return { purgeAt: deletedAt + GRACE_MS, remindAt: null };
   if (expiresAt === null) return { purgeAt: null, remindAt: null };
   // A link that is imported or restored long after it expired still gets its grace.

@@ -1,0 +1,54 @@
+import { randomUUID } from 'node:crypto';
+import { createDomains, type LinkId } from '@shorthop/links';
+import { createIdempotencyEntries } from '../idempotency/idempotency';
+import { START, type OpenStorage } from '../jobs/rig.contract';
+import { createKeyedLock } from './keyed-lock';
+import { createLinkWriter } from './link-writer';
+
+export const accountOf = (id: string, more = {}) =>
+  ({
+    kind: 'account',
+    id,
+    role: 'user',
+    plan: 'free',
+    email: `${id}@example.com`,
+    emailVerified: true,
+    ...more,
+  }) as const;
+
+/** A context over real stores, with a clock that the test moves and a cache that records what it is told to drop. */
+export async function createTestContext(open: OpenStorage) {
+  const { stores } = await open();
+  const time = { now: START };
+  const clock = () => time.now;
+  const uncached: LinkId[] = [];
+  const cache = { forget: async (ids: LinkId[]) => uncached.push(...ids) > 0 };
+  return {
+    time,
+    uncached,
+    store: stores.links,
+    writer: createLinkWriter(stores.links, cache, clock),
+    domains: createDomains('https://sho.example', []),
+    defaultTtlSeconds: 3600,
+    clock,
+    lock: createKeyedLock(),
+    idempotencyEntry: createIdempotencyEntries(stores.idempotency, 'a secret that is long enough for a test'),
+    takeCode: jest.fn(async () => randomUUID().slice(0, 8)),
+    screen: jest.fn(async () => ({ recheckAt: null })),
+    chargeTagChanges: jest.fn(async (_actor, wanted: number) => wanted),
+    mail: null,
+  };
+}
+
+export type TestContext = Awaited<ReturnType<typeof createTestContext>>;
+
+/** Lets the next call of a store's method go through, then runs `meanwhile` before its caller hears the answer. */
+export function afterNext(store: object, method: string, meanwhile: () => Promise<unknown>) {
+  const real = store[method];
+  store[method] = async (...args) => {
+    store[method] = real;
+    const result = await real(...args);
+    await meanwhile();
+    return result;
+  };
+}

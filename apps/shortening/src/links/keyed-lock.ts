@@ -1,0 +1,15 @@
+export type KeyedLock = <T>(key: string, work: () => Promise<T>) => Promise<T>;
+
+/** Runs work of the same key one at a time, in the order of arrival, within this process. */
+export function createKeyedLock(): KeyedLock {
+  const lastOf = new Map<string, Promise<unknown>>();
+  return async (key, work) => {
+    const result = lastOf.get(key)?.then(work, work) ?? work();
+    lastOf.set(key, result);
+    try {
+      return await result;
+    } finally {
+      if (lastOf.get(key) === result) lastOf.delete(key);
+    }
+  };
+}
