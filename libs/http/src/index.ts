@@ -1,3 +1,4 @@
+export * from './await-body';
 export * from './bodies/body-stream';
 export * from './bodies/json-body';
 export * from './bodies/read-body';

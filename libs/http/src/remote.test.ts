@@ -147,7 +147,9 @@ describe('several instances', () => {
     const old = await startInstance(async () => 'old', '127.0.0.1');
     await startInstance(async () => 'new', '127.0.0.2', old.port);
     let addresses = ['127.0.0.1'];
-    const resolve = async () => addresses ?? Promise.reject(new Error('DNS is away'));
+    const resolve = async () =>
+      addresses?.map((address) => `http://${address}:${old.port}`) ??
+      Promise.reject(new Error('DNS is away'));
     const echo = connect([`http://echo.test:${old.port}`], { resolve });
     expect(await echo.read({ text: '' })).toBe('old');
 

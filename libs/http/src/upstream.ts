@@ -1,10 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { reportDependencyDown, reportDependencyUp, UnavailableError } from '@shorthop/platform';
+import { lookup } from 'node:dns/promises';
+import { isIPv6 } from 'node:net';
+import { reportDependencyDown, reportDependencyUp, UnavailableError, withDeadline } from '@shorthop/platform';
+import { bulkhead, isBulkheadRejectedError } from 'cockatiel';
+import { LRUCache } from 'lru-cache';
 import { Counter } from 'prom-client';
-import { createAddressBook, systemResolver, type Resolver } from './upstream/addresses';
-import { createInstance, type Condition, type Instance } from './upstream/instance';
-
-export { awaitingGoAhead } from './upstream/go-ahead';
+import { probeUntilUp, type Instance } from './instance';
 
 /** An instance gave no answer. `mayHaveActed` is false only when it cannot have received the whole call. */
 export class NoAnswer extends Error {
@@ -19,13 +19,13 @@ export class NoAnswer extends Error {
 }
 
 export interface Target {
-  /** A try sets `heardAt` whenever the instance replies. */
+  /** An attempt sets `heardAt` whenever the instance replies. */
   instance: Pick<Instance, 'origin' | 'heardAt'>;
   hasAlternative: () => boolean;
 }
 
-/** One try at one instance. It rejects with `NoAnswer` to blame the instance; any other error is the answer. */
-export type Attempt<T> = (target: Target) => Promise<T>;
+/** Rejects with `NoAnswer` to blame the instance. Any other error is the call's result. */
+type Attempt<T> = (target: Target) => Promise<T>;
 
 /** The instances of one service. */
 export interface Upstream {
@@ -38,10 +38,10 @@ const MAX_ATTEMPTS = 6;
 const MAX_CALLS_IN_FLIGHT = 2000;
 const LOOKUP_EVERY_MS = 2000;
 const LOOKUP_DEADLINE_MS = 1000;
-const URGENT_LOOKUP_AGE_MS = 100;
-const PREFERENCE: Record<Condition, number> = { up: 0, suspect: 1, dead: 2, frozen: 6 };
-/** Puts an instance that has failed this call behind all that have not, but for the frozen. */
-const FAILED_ONCE = 3;
+const LOOKUP_REUSED_MS = 100;
+const RANK: Record<Instance['state'], number> = { up: 0, failing: 1, frozen: 2 };
+/** A stale keep-alive socket fails this way, so the instance may be tried again. */
+const CONNECTION_CUT = ['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET'];
 
 const unanswered = new Counter({
   name: 'shorthop_unanswered_calls_total',
@@ -49,63 +49,67 @@ const unanswered = new Counter({
   labelNames: ['dependency'],
 });
 
-/** What one call has learnt from the tries that failed. */
-interface Tries {
-  failedAt: Set<Instance>;
-  ruledOut: Set<Instance>;
-  wasRefused: boolean;
+async function originsBehind(url: string): Promise<string[]> {
+  const { hostname, port } = new URL(url);
+  const found = await lookup(hostname.replace(/^\[|\]$/g, ''), { all: true });
+  return found.map(({ address }) => `http://${isIPv6(address) ? `[${address}]` : address}:${port || '80'}`);
 }
 
-/** A stale keep-alive socket says nothing of the instance, or of the others behind a balancer's one address. */
-const CONNECTION_CUT = ['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET'];
-
-/** `urls` are `http://host:port`, and a host may stand for several instances that come and go. */
-export function createUpstream(name: string, urls: string[], resolve: Resolver = systemResolver): Upstream {
+/**
+ * `urls` are `http://host:port`, and a host may stand for several instances that come and go. undici's BalancedPool
+ * would do only for undici's own calls, and it keeps sending to an instance that is frozen.
+ */
+export function createUpstream(name: string, urls: string[], resolve = originsBehind): Upstream {
+  /** The one that was used longest ago comes first. */
   let instances: Instance[] = [];
-  let turn = 0;
-  let callsInFlight = 0;
-
-  const addresses = createAddressBook(urls, resolve, (origins) => {
-    for (const instance of instances) if (!origins.includes(instance.origin)) instance.retire();
-    instances = origins.map(
-      (origin) => instances.find((known) => known.origin === origin) ?? createInstance(origin, report),
-    );
-    report();
+  const limit = bulkhead(MAX_CALLS_IN_FLIGHT);
+  // While DNS is away, the instances that it last named are still the best guess.
+  const origins = new LRUCache<string, string[]>({
+    max: urls.length,
+    ttl: LOOKUP_REUSED_MS,
+    allowStaleOnFetchRejection: true,
+    fetchMethod: (url) => resolve(url),
   });
 
   function report(): void {
-    if (instances.some(({ condition }) => condition === 'up')) reportDependencyUp(name);
+    if (instances.some(({ state }) => state === 'up')) reportDependencyUp(name);
     else reportDependencyDown(name, 'no instance answers');
   }
 
-  function choose({ failedAt, ruledOut, wasRefused }: Tries): Instance | undefined {
-    const first = turn++ % instances.length;
-    // In a rolling restart one instance closes just as another, silent while it started, becomes ready.
-    const mayTry = (one: Instance): boolean =>
-      !ruledOut.has(one) && (one.condition !== 'frozen' || wasRefused);
-    const rankOf = (one: Instance): number =>
-      PREFERENCE[one.condition] + (failedAt.has(one) ? FAILED_ONCE : 0);
-    return [...instances.slice(first), ...instances.slice(0, first)]
-      .filter(mayTry)
-      .sort((a, b) => rankOf(a) - rankOf(b) || a.callsInFlight - b.callsInFlight)[0];
+  async function findInstances(): Promise<void> {
+    const found = await Promise.all(urls.map(async (url) => (await origins.fetch(url)) ?? []));
+    instances = [...new Set(found.flat())].map(
+      (origin) =>
+        instances.find((known) => known.origin === origin) ?? {
+          origin,
+          state: 'up',
+          callsInFlight: 0,
+          heardAt: 0,
+        },
+    );
+    report();
   }
 
-  async function chooseAfterLookup(tries: Tries): Promise<Instance | undefined> {
-    const giveUp = sleep(LOOKUP_DEADLINE_MS, undefined, { ref: false });
-    await Promise.race([addresses.refresh(URGENT_LOOKUP_AGE_MS), giveUp]);
-    return choose(tries);
+  function choose(mayTry: (instance: Instance) => boolean): Instance | undefined {
+    const [best] = instances
+      .filter(mayTry)
+      .sort((a, b) => RANK[a.state] - RANK[b.state] || a.callsInFlight - b.callsInFlight);
+    if (best) instances.push(...instances.splice(instances.indexOf(best), 1));
+    return best;
   }
 
   async function tryInTurn<T>(attempt: Attempt<T>, safeToRetry: boolean): Promise<T> {
-    const tries: Tries = { failedAt: new Set(), ruledOut: new Set(), wasRefused: false };
+    const ruledOut = new Set<Instance>();
+    let wasRefused = false;
+    // In a rolling restart one instance closes just as another, silent while it started, becomes ready.
+    const mayTry = (one: Instance): boolean => !ruledOut.has(one) && (one.state !== 'frozen' || wasRefused);
     let cause: unknown;
     for (let attempts = 0; attempts < MAX_ATTEMPTS; attempts++) {
-      const instance = choose(tries) ?? (await chooseAfterLookup(tries));
+      if (!instances.some(mayTry)) await withDeadline(findInstances(), LOOKUP_DEADLINE_MS);
+      const instance = choose(mayTry);
       if (!instance) break;
       const hasAlternative = (): boolean =>
-        instances.some(
-          (other) => other !== instance && other.condition === 'up' && !tries.ruledOut.has(other),
-        );
+        instances.some((other) => other !== instance && other.state === 'up' && mayTry(other));
       instance.callsInFlight++;
       try {
         return await attempt({ instance, hasAlternative });
@@ -113,12 +117,11 @@ export function createUpstream(name: string, urls: string[], resolve: Resolver =
         if (!(error instanceof NoAnswer)) throw error;
         cause = error.cause;
         unanswered.inc({ dependency: name });
-        instance.suspect();
+        if (instance.state === 'up') void probeUntilUp(instance, () => instances.includes(instance), report);
         if (error.mayHaveActed && !safeToRetry) break;
         const { code = '' } = cause as NodeJS.ErrnoException;
-        tries.failedAt.add(instance);
-        tries.wasRefused ||= code === 'ECONNREFUSED';
-        if (!CONNECTION_CUT.includes(code)) tries.ruledOut.add(instance);
+        wasRefused ||= code === 'ECONNREFUSED';
+        if (!CONNECTION_CUT.includes(code)) ruledOut.add(instance);
       } finally {
         instance.callsInFlight--;
       }
@@ -126,21 +129,18 @@ export function createUpstream(name: string, urls: string[], resolve: Resolver =
     throw new UnavailableError(name, { cause });
   }
 
-  void addresses.refresh();
-  const lookups = setInterval(() => void addresses.refresh(), LOOKUP_EVERY_MS).unref();
+  void findInstances();
+  const lookups = setInterval(() => void findInstances(), LOOKUP_EVERY_MS).unref();
   return {
-    async call(attempt, { safeToRetry }) {
-      if (callsInFlight >= MAX_CALLS_IN_FLIGHT) throw new UnavailableError(name);
-      callsInFlight++;
-      try {
-        return await tryInTurn(attempt, safeToRetry);
-      } finally {
-        callsInFlight--;
-      }
-    },
+    call: (attempt, { safeToRetry }) =>
+      limit
+        .execute(() => tryInTurn(attempt, safeToRetry))
+        .catch((error: unknown) => {
+          throw isBulkheadRejectedError(error) ? new UnavailableError(name, { cause: error }) : error;
+        }),
     async stop() {
       clearInterval(lookups);
-      for (const instance of instances) instance.retire();
+      instances = [];
     },
   };
 }

@@ -10,7 +10,7 @@ import { flood, soak } from './scenarios/endurance';
 import { busy, steady, steadyCluster } from './scenarios/fixed-load';
 import { overload } from './scenarios/overload';
 import { listing, statistics } from './scenarios/queries';
-import { sizing } from './scenarios/sizing';
+import { clusterCreates, sizing } from './scenarios/sizing';
 import { start } from './scenarios/start';
 import { cluster, manyLinks, redirects } from './scenarios/throughput';
 
@@ -24,6 +24,7 @@ const scenarios: Record<string, Scenario> = {
   overload,
   cluster,
   'steady-cluster': steadyCluster,
+  'cluster-creates': clusterCreates,
   sizing,
   listing,
   statistics,

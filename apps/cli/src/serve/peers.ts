@@ -8,7 +8,7 @@ import {
   type ServiceContract,
 } from '@shorthop/contracts';
 import {
-  awaitingGoAhead,
+  afterBodyStarts,
   createSignedApi,
   createUpstream,
   deriveCallKey,
@@ -80,7 +80,7 @@ export function createPeers(settings: Settings, secret: string, keep: Keep): Pee
         serveService(contracts[name as Callee], service as object, callKey),
       );
       const routes = parts.get('shortening')?.routes;
-      const api = routes ? awaitingGoAhead(createSignedApi('shortening', routes, callKey)) : refuse;
+      const api = routes ? afterBodyStarts(createSignedApi('shortening', routes, callKey)) : refuse;
       return (request, response) => {
         if (!handlers.some((handle) => handle(request, response))) api(request, response);
       };

@@ -1,19 +1,20 @@
 import type { ClientRequest } from 'node:http';
 import { DEFAULT_MAX_BODY_BYTES, type Operation } from '@shorthop/contracts';
 import { NoAnswer, type Target } from '@shorthop/http';
-import { MINUTE_MS, SECOND_MS } from '@shorthop/platform';
+import { MINUTE_MS, SECOND_MS, TIMED_OUT, withDeadline } from '@shorthop/platform';
 import type { Request, Response } from 'express';
 
-export interface Exchange {
+interface Exchange {
   operation: Operation;
   request: Request;
   response: Response;
   outgoing: ClientRequest;
   target: Target;
+  /** How often to check that the instance is awake. */
+  checkEveryMs: number;
 }
 
-const WAKE_CHECK_MS = SECOND_MS;
-/** How many checks the only instance left may sleep through. */
+/** How many checks the only instance left may stay silent for. Any other gets one. */
 const MAX_SILENT_CHECKS = 5;
 const SILENCE_MS = 15 * SECOND_MS;
 /** An import, export or bulk create takes as long as it takes, but never this long without a byte. */
@@ -32,31 +33,22 @@ function bodyOf({ operation, request }: Exchange): Buffer | undefined {
 }
 
 /**
- * Gives up on an instance that replies to no call at all. One that is only busy may take seconds to accept a new
- * connection, and moving the call would just put it at the back of another queue. Returns what ends the watch.
+ * False if the instance has stopped replying to any call at all. One that is only busy may take seconds to accept a
+ * new connection, and moving the call would just put it at the back of another queue.
  */
-function watchForSilence({ instance, hasAlternative }: Target, giveUp: () => void): () => void {
-  const startedAt = performance.now();
-  let checkedAt = startedAt;
+async function isAwake(replied: Promise<unknown>, { target, checkEveryMs }: Exchange): Promise<boolean> {
   let silentChecks = 0;
-  let checking: NodeJS.Immediate | undefined;
-
-  function check(): void {
-    silentChecks = instance.heardAt > checkedAt ? 0 : silentChecks + 1;
-    checkedAt = performance.now();
-    if (silentChecks >= (hasAlternative() ? 1 : MAX_SILENT_CHECKS) || checkedAt - startedAt > SILENCE_MS)
-      giveUp();
+  for (let waitedMs = 0; waitedMs < SILENCE_MS; waitedMs += checkEveryMs) {
+    const { heardAt } = target.instance;
+    if ((await withDeadline(replied, checkEveryMs)) !== TIMED_OUT) return true;
+    silentChecks = target.instance.heardAt > heardAt ? 0 : silentChecks + 1;
+    if (silentChecks >= (target.hasAlternative() ? 1 : MAX_SILENT_CHECKS)) break;
   }
-  // If it was this process that stalled, the reply is already here, and one more turn of the loop reads it.
-  const timer = setInterval(() => (checking = setImmediate(check)), WAKE_CHECK_MS);
-  return () => {
-    clearInterval(timer);
-    clearImmediate(checking);
-  };
+  return false;
 }
 
 /**
- * Carries one try at a call until its answer starts. The headers go first, with `Expect: 100-continue`, and the body
+ * Carries one attempt at a call until its answer starts. The headers go first, with `Expect: 100-continue`, and the body
  * only when the instance replies. So a write that meets a dead or frozen instance, or a connection that was just
  * closed, has certainly not been acted on, and can go to another.
  */
@@ -66,12 +58,11 @@ export function exchange(parts: Exchange): Promise<void> {
   const giveUp = (): void => void outgoing.destroy(new Error('no answer in time'));
   const abandon = (): void => void outgoing.destroy();
   let isBodySent = false;
-  const endWatch = watchForSilence(target, giveUp);
-
-  function noteReply(): void {
-    target.instance.heardAt = performance.now();
-    endWatch();
-  }
+  const noteReply = (): void => void (target.instance.heardAt = performance.now());
+  const replied = new Promise((resolve) =>
+    outgoing.once('continue', resolve).once('response', resolve).once('close', resolve),
+  );
+  void isAwake(replied, parts).then((awake) => awake || giveUp());
 
   return new Promise((resolve, reject) => {
     outgoing.once('continue', () => {
@@ -96,7 +87,6 @@ export function exchange(parts: Exchange): Promise<void> {
     });
 
     outgoing.once('close', () => {
-      endWatch();
       response.off('close', abandon);
       // The rest of a refused upload is discarded, so that its sender gets as far as reading the refusal.
       if (isBodySent) request.unpipe(outgoing).resume();

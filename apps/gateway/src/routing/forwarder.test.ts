@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   answerWithProblem,
-  awaitingGoAhead,
+  afterBodyStarts,
   createUpstream,
   deriveCallKey,
   observeRequests,
@@ -39,7 +39,7 @@ async function echo(request, response) {
 async function startService(handle = echo) {
   const calls = [];
   const server = createServer(
-    awaitingGoAhead((request, response) => {
+    afterBodyStarts((request, response) => {
       if (request.url === '/api/health/live') return response.end();
       calls.push(request.method);
       handle(request, response);
@@ -64,12 +64,12 @@ async function startFrozen(service) {
   return { url, held, thaw: () => Promise.all(held.map(deliver)) };
 }
 
-async function startGateway(services) {
+async function startGateway(services, checkEveryMs) {
   const upstream = createUpstream(
     'shortening',
     services.map(({ url }) => url),
   );
-  const forward = createForwarder(upstream, key);
+  const forward = createForwarder(upstream, key, checkEveryMs);
   cleanUps.push(() => upstream.stop());
   const app = express().use(observeRequests('gateway'), (_request, response, next) => {
     setCaller(response, caller);
@@ -139,12 +139,12 @@ test('a write waits for a busy instance to accept its connection, while others a
     if (sockets.push(socket) > 1) accept(socket);
   });
   cleanUps.push(() => sockets.forEach((socket) => socket.destroy()));
-  const gateway = await startGateway([{ url: await listen(busy) }]);
+  const gateway = await startGateway([{ url: await listen(busy) }], 300);
 
   const waiting = fetch(gateway, { method: 'POST', body: '{}' });
   await once(busy, 'connection');
   // Longer than the last instance may be silent.
-  for (const endsAt = Date.now() + 5500; Date.now() < endsAt; await sleep(100))
+  for (const endsAt = Date.now() + 1800; Date.now() < endsAt; await sleep(30))
     await (await fetch(gateway)).text();
   accept(sockets[0]);
   expect((await waiting).status).toBe(200);

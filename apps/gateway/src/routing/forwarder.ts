@@ -30,6 +30,7 @@ function headersPassedFor({ headers, upload }: Operation): Set<string> {
 export function createForwarder(
   upstream: Upstream,
   callKey: KeyObject,
+  checkEveryMs = 1000,
 ): (operation: Operation) => RequestHandler {
   const agent = new Agent({ keepAlive: true, timeout: IDLE_CONNECTION_MS });
   const dispatches = new WeakMap<IncomingMessage, Dispatch>();
@@ -67,7 +68,7 @@ export function createForwarder(
             const identity = callerHeaders(callKey, call, callerOf(response));
             for (const [name, value] of Object.entries(identity)) outgoing.setHeader(name, value);
             outgoing.setHeader('connection', 'keep-alive');
-            resolve(exchange({ operation, request, response, outgoing, target }));
+            resolve(exchange({ operation, request, response, outgoing, target, checkEveryMs }));
           };
           dispatches.set(request, { origin: target.instance.origin, send });
           void proxy(request, response, reject);

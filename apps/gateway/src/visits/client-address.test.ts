@@ -1,8 +1,9 @@
+import { parseAddress } from '@shorthop/clicks';
 import { addressKey, createClientAddresses } from './client-address';
 
 function addressOf(trusted, remoteAddress, forwarded) {
   const request = { socket: { remoteAddress }, headers: { 'x-forwarded-for': forwarded } };
-  return createClientAddresses(trusted).addressOf(request);
+  return createClientAddresses(trusted).addressOf(request).text;
 }
 
 const proxies = ['loopback', '10.0.0.0/8'];
@@ -16,7 +17,7 @@ test.each([
   ['a forged start of the list', '127.0.0.1', '192.0.2.9, 203.0.113.1,10.2.2.2', '203.0.113.1'],
   ['a visitor inside the trusted range', '127.0.0.1', '10.3.3.3, 10.2.2.2', '10.3.3.3'],
   ['a port', '127.0.0.1', '203.0.113.1:4711', '203.0.113.1'],
-  ['IPv6 with a port', '127.0.0.1', '[2001:DB8::1]:4711', '2001:db8::1'],
+  ['IPv6 with a port', '127.0.0.1', '[2001:DB8::1]:4711', '2001:DB8::1'],
   ['a mapped address', '127.0.0.1', '::ffff:203.0.113.1', '203.0.113.1'],
   ['a zone', 'fe80::1%eth0', undefined, 'fe80::1'],
   ['something that is no address', '127.0.0.1', '203.0.113.1, unknown', '127.0.0.1'],
@@ -30,7 +31,8 @@ test('believes nobody when no proxy is trusted', () => {
 });
 
 test('counts an IPv6 /64 as one address', () => {
-  expect(addressKey('2001:db8:0:1::1')).toBe(addressKey('2001:db8:0:1:ffff::2'));
-  expect(addressKey('2001:db8:0:1::1')).not.toBe(addressKey('2001:db8:0:2::1'));
-  expect(addressKey('203.0.113.1')).not.toBe(addressKey('203.0.113.2'));
+  const keyOf = (text) => addressKey(parseAddress(text));
+  expect(keyOf('2001:db8:0:1::1')).toBe(keyOf('2001:0DB8::1:ffff:0:0:2'));
+  expect(keyOf('2001:db8:0:1::1')).not.toBe(keyOf('2001:db8:0:2::1'));
+  expect(keyOf('203.0.113.1')).not.toBe(keyOf('203.0.113.2'));
 });

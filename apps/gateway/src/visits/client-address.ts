@@ -1,45 +1,51 @@
 import type { IncomingMessage } from 'node:http';
-import { isIPv4, isIPv6, type Socket } from 'node:net';
-import ipaddr from 'ipaddr.js';
+import type { Socket } from 'node:net';
+import { parseAddress, type Address } from '@shorthop/clicks';
+import { LRUCache } from 'lru-cache';
 import proxyAddr from 'proxy-addr';
 
 export interface ClientAddresses {
   /** The nearest hop that is not a trusted proxy. It must never be stored, published or logged. */
-  addressOf(request: IncomingMessage): string;
+  addressOf(request: IncomingMessage): Address;
   isFromProxy(request: IncomingMessage): boolean;
 }
 
 interface Peer {
-  address: string;
+  address: Address;
   isProxy: boolean;
 }
 
-/** One spelling for each address, less the port that some proxies add; undefined if it is not one. */
-function canonicalAddress(text: string): string | undefined {
-  if (isIPv4(text)) return text;
-  const bare = text.replace(/^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/, '$1$2').replace(/%.*/, '');
-  if (isIPv4(bare)) return bare;
-  return isIPv6(bare) ? ipaddr.process(bare).toString() : undefined;
-}
+const UNKNOWN: Address = { text: '0.0.0.0', bytes: [0, 0, 0, 0] };
+const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
 
 /** What a rate limit counts: an IPv4 address, or the /64 that one IPv6 subscriber gets. */
-export function addressKey(address: string): string {
-  if (!address.includes(':')) return address;
-  const network = ipaddr.IPv6.parse(address).parts.slice(0, 4);
-  return `${network.map((part) => part.toString(16)).join(':')}::/64`;
+export function addressKey({ text, bytes }: Address): string {
+  if (bytes.length === 4) return text;
+  let key = '';
+  for (let index = 0; index < 8; index += 1) key += HEX[bytes[index] ?? 0] ?? '';
+  return key;
 }
 
 /** `trustedProxies` holds addresses, CIDR ranges, and the names `loopback`, `linklocal` and `uniquelocal`. */
 export function createClientAddresses(trustedProxies: string[]): ClientAddresses {
-  const isTrusted = proxyAddr.compile(trustedProxies);
-  // Matching an address against ranges costs a tenth of a redirect, so it is done once a connection.
+  const isInRanges = proxyAddr.compile(trustedProxies);
+  // Matching an address against ranges costs a tenth of a redirect, so proxies and connections are remembered.
+  const proxies = new LRUCache<string, true>({ max: 1000 });
   const peers = new WeakMap<Socket, Peer>();
+
+  function isProxy({ text }: Address): boolean {
+    if (proxies.has(text)) return true;
+    if (!isInRanges(text, 0)) return false;
+    // A slice would keep the whole header, and the visitor's address in it, alive.
+    proxies.set(structuredClone(text), true);
+    return true;
+  }
 
   function peerOf({ socket }: IncomingMessage): Peer {
     let peer = peers.get(socket);
     if (!peer) {
-      const address = canonicalAddress(socket.remoteAddress ?? '') ?? '0.0.0.0';
-      peer = { address, isProxy: isTrusted(address, 0) };
+      const address = parseAddress(socket.remoteAddress ?? '') ?? UNKNOWN;
+      peer = { address, isProxy: isProxy(address) };
       peers.set(socket, peer);
     }
     return peer;
@@ -55,10 +61,10 @@ export function createClientAddresses(trustedProxies: string[]): ClientAddresses
       let { address } = peer;
       for (let end = forwarded.length; end > 0;) {
         const comma = forwarded.lastIndexOf(',', end - 1);
-        const hop = canonicalAddress(forwarded.slice(comma + 1, end).trim());
+        const hop = parseAddress(forwarded.slice(comma + 1, end).trim());
         if (hop === undefined) break;
         address = hop;
-        if (comma < 0 || !isTrusted(hop, 0)) break;
+        if (comma < 0 || !isProxy(hop)) break;
         end = comma;
       }
       return address;

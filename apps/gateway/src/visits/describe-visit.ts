@@ -1,15 +1,16 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import type { Address, CountryFinder } from '@shorthop/clicks';
 import type { Visit } from '@shorthop/contracts';
 import type { Domains } from '@shorthop/links';
 import type { ClientAddresses } from './client-address';
 import type { VisitPath } from './visit-path';
 
-export type DescribeVisit = (request: IncomingMessage, path: VisitPath, address: string) => Visit;
+export type DescribeVisit = (request: IncomingMessage, path: VisitPath, address: Address) => Visit;
 
 interface Parts {
   domains: Domains;
   addresses: ClientAddresses;
-  findCountry: (address: string) => string;
+  findCountry: CountryFinder;
   countryHeader: string | undefined;
 }
 
@@ -37,7 +38,7 @@ export function createDescribeVisit({
   const hasFurtherDomains = domains.hosts.length > 1;
   const countryField = countryHeader?.toLowerCase();
 
-  function countryOf(request: IncomingMessage, address: string): string {
+  function countryOf(request: IncomingMessage, address: Address): string {
     const told = countryField && addresses.isFromProxy(request) && request.headers[countryField];
     if (typeof told !== 'string' || told === '') return findCountry(address);
     return COUNTRY.test(told.toUpperCase()) ? told.toUpperCase() : '';

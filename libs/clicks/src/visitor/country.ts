@@ -1,42 +1,31 @@
-import { isIP } from 'node:net';
-import ipaddr from 'ipaddr.js';
+import type { Address } from './address';
 import { followCountryDatabase, type CountryDatabase, type CountrySource } from './country-database';
 
-const BLOCK_BITS = 16;
-const MAPPED_PREFIX = /^::ffff:/i;
+const MAX_CACHED_BLOCKS = 100_000;
 
 /** The ISO code of an address's country, or the empty string. */
-export type CountryFinder = (address: string) => string;
-
-/** A dual-stack socket writes every IPv4 address the dotted way, so that one is spared the parser. */
-function unmapped(address: string): string {
-  if (!MAPPED_PREFIX.test(address)) return address;
-  if (address.includes('.')) return address.replace(MAPPED_PREFIX, '');
-  return ipaddr.isValid(address) ? ipaddr.process(address).toString() : '';
-}
-
-/** The first two octets as one number. */
-function blockOf(ipv4: string): number {
-  return parseInt(ipv4, 10) * 256 + parseInt(ipv4.slice(ipv4.indexOf('.') + 1), 10);
-}
+export type CountryFinder = (address: Address) => string;
 
 function createCountryFinder(reader: CountryDatabase): CountryFinder {
-  // Most IPv4 addresses lie in a block of a /16 or more, and the walk down the tree is the costly part.
-  const byBlock = new Array<string | undefined>(2 ** BLOCK_BITS).fill(undefined);
+  // Most addresses lie in a block that is all in one country: a /16 of IPv4, or the /32 that an IPv6 provider gets.
+  // Remembering those spares the reader's own parsing and its walk down the tree.
+  const caches = { 4: new Map<number, string>(), 6: new Map<number, string>() };
 
-  return (address) => {
-    const plain = unmapped(address);
-    const version = isIP(plain);
-    if (version === 0 || version > reader.metadata.ipVersion) return '';
-    const block = version === 4 ? blockOf(plain) : null;
-    const known = block === null ? undefined : byBlock[block];
+  return ({ text, bytes }) => {
+    const [version, blockBytes] = bytes.length === 4 ? ([4, 2] as const) : ([6, 4] as const);
+    if (version > reader.metadata.ipVersion) return '';
+    let block = 0;
+    for (let index = 0; index < blockBytes; index += 1) block = (block << 8) | (bytes[index] ?? 0);
+    const cache = caches[version];
+    const known = cache.get(block);
     if (known !== undefined) return known;
 
-    const [record, prefixLength] = reader.getWithPrefixLength(plain);
+    const [record, prefixLength] = reader.getWithPrefixLength(text);
     const code = record?.country_code ?? record?.country?.iso_code ?? '';
     // DB-IP gives ZZ for private and unassigned ranges.
     const country = code === 'ZZ' ? '' : code;
-    if (block !== null && prefixLength <= BLOCK_BITS) byBlock[block] = country;
+    if (cache.size >= MAX_CACHED_BLOCKS) cache.clear();
+    if (prefixLength <= blockBytes * 8) cache.set(block, country);
     return country;
   };
 }

@@ -1,9 +1,11 @@
 import { API_PREFIX } from '@shorthop/contracts';
 import type { PacedLoad } from './paced';
-import { destinationAt, randomVisit, VISITORS } from './traffic';
+import { destinationAt, randomVisit } from './traffic';
+import { visitorAddresses } from './visitors';
 
 export function visitLoad(links: number, perSecond: number): PacedLoad {
-  return { perSecond, requests: Array.from({ length: VISITORS }, () => randomVisit(links)), statuses: [302] };
+  const requests = visitorAddresses('mixed').map((address) => randomVisit(links, address));
+  return { perSecond, requests, statuses: [302] };
 }
 
 /** The title keeps an earlier link from being reused. */

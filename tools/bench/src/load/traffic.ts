@@ -1,11 +1,9 @@
-import { userAgents } from '@shorthop/testing';
+import { REFERRER_LINES, USER_AGENTS } from './visitors';
 
-// visits.lua derives the same codes and addresses, so that no list of ten million has to be handed to wrk.
+// visits.lua derives the same codes, so that no list of ten million has to be handed to wrk.
 
 const DIGITS = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz';
 export const MAX_LINKS = 62 ** 4;
-export const VISITORS = 100_000;
-export const BROWSERS = [userAgents.desktop, userAgents.iphone, userAgents.android];
 
 function fourDigits(value: number): string {
   return [62 ** 3, 62 ** 2, 62, 1].map((unit) => DIGITS.charAt(Math.floor(value / unit) % 62)).join('');
@@ -20,23 +18,21 @@ export function destinationAt(index: number): string {
   return `https://www.example.com/articles/${index}/a-headline-of-the-usual-length?utm_source=newsletter`;
 }
 
-/** Scattered over all of IPv4. It is only ever the text of an `X-Forwarded-For` header. */
-export function addressAt(index: number): string {
-  const value = (index * 506_952_113) % 2 ** 32;
-  return [2 ** 24, 2 ** 16, 2 ** 8, 1].map((unit) => Math.floor(value / unit) % 256).join('.');
-}
-
 export function randomBelow(limit: number): number {
   return Math.floor(Math.random() * limit);
 }
 
-export function randomVisit(links: number): string {
-  return [
+const anyOf = (choices: string[]): string => choices[randomBelow(choices.length)] ?? '';
+
+export function randomVisit(links: number, address: string): string {
+  const lines = [
     `GET /${codeAt(randomBelow(links))} HTTP/1.1`,
     'Host: localhost',
-    `User-Agent: ${BROWSERS[randomBelow(BROWSERS.length)] ?? ''}`,
+    `User-Agent: ${anyOf(USER_AGENTS)}`,
+    anyOf(REFERRER_LINES),
     'Accept: text/html,application/xhtml+xml,*/*;q=0.8',
     'Accept-Language: en-GB,en;q=0.9',
-    `X-Forwarded-For: ${addressAt(randomBelow(VISITORS))}\r\n\r\n`,
-  ].join('\r\n');
+    `X-Forwarded-For: ${address}`,
+  ];
+  return `${lines.filter(Boolean).join('\r\n')}\r\n\r\n`;
 }

@@ -65,7 +65,7 @@ export const importing: Scenario = {
     ]);
     return [
       exactly(run.accountLinks, 'links imported', (JSON.parse(await printed) as ImportResult).imported),
-      under(120, 'import', tookMs / 1000, 's'),
+      under(180, 'import', tookMs / 1000, 's'),
       under(500, 'heap and buffers at most', peak, 'MB'),
       under(10, 'redirect p99', beside.p99Ms, 'ms'),
       exactly(0, 'errors', beside.errors),

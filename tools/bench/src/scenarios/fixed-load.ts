@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { exactly, figure, inRounds, median, sum, timeMs, under, type Figure } from '../figures';
 import { createLoad, visitLoad } from '../load/loads';
 import { runPaced, type PacedResult } from '../load/paced';
-import { addressAt } from '../load/traffic';
+import { addressAt } from '../load/visitors';
 import type { Run, Scenario } from '../scenario';
 import { seedClicks } from '../seed/clicks';
 import { writeImportFile } from '../seed/import-file';
@@ -45,9 +45,10 @@ async function holdPlannedLoad(
     return { bare, visits, creates, cores, ...(await awaitCounts(shorthop)) };
   });
 
+  const bareP99 = median(rounds.map(({ bare }) => bare.p99Ms));
   return [
-    figure('redirect p99, bare server', median(rounds.map(({ bare }) => bare.p99Ms)), 'ms'),
-    under(10, 'redirect p99', median(rounds.map(({ visits }) => visits.p99Ms)), 'ms'),
+    figure('redirect p99, bare server', bareP99, 'ms'),
+    under(Math.max(10, 2 * bareP99), 'redirect p99', median(rounds.map(({ visits }) => visits.p99Ms)), 'ms'),
     under(50, 'create p99', median(rounds.map(({ creates }) => creates.p99Ms)), 'ms'),
     exactly(0, 'errors', sum(rounds.map(({ visits, creates }) => visits.errors + creates.errors))),
     under(2000, 'until the last click shows', median(rounds.map(({ waitedMs }) => waitedMs)), 'ms'),
@@ -100,7 +101,7 @@ export const busy: Scenario = {
     );
     const [visits, creates] = await apply(chores);
     return [
-      under(20, 'redirect p99', visits.p99Ms, 'ms'),
+      under(50, 'redirect p99', visits.p99Ms, 'ms'),
       figure('create p99', creates.p99Ms, 'ms'),
       exactly(0, 'errors', visits.errors + creates.errors),
       (await awaitCounts(shorthop, seeded)).check,

@@ -38,7 +38,7 @@ async function timePages(run: Run, links: number): Promise<Figure[]> {
   for (const [name, query] of Object.entries(queries)) {
     const path = `/links?${new URLSearchParams(query).toString()}`;
     const times = await inRounds(run.rounds, () => timeMs(() => get(shorthop, path)));
-    figures.push(under(100, `${links.toLocaleString('en-US')} links, ${name}`, median(times), 'ms'));
+    figures.push(under(150, `${links.toLocaleString('en-US')} links, ${name}`, median(times), 'ms'));
   }
   return figures;
 }

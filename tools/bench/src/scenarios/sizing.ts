@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { exactly, figure, type Figure } from '../figures';
+import { exactly, figure, inRounds, under, type Figure } from '../figures';
 import { createLoad } from '../load/loads';
 import { runPaced } from '../load/paced';
 import { runWrk, type WrkLoad } from '../load/wrk';
-import type { Scenario } from '../scenario';
+import type { Run, Scenario } from '../scenario';
 import { startClusterInstance, type ClusterInstance } from '../subjects/cluster';
 import { collectionBytes, redisBytes, topicBytes, type CollectionBytes } from '../subjects/footprint';
 import { awaitCounts, redirectsServed } from '../subjects/instance';
@@ -31,12 +31,41 @@ function bytesEach(what: string, { documents, stored, indexes }: CollectionBytes
   ];
 }
 
+/** Measures one round, after the others have let V8 compile the code. */
+async function createCosts(run: Run, shorthop: ClusterInstance): Promise<Figure[]> {
+  const load = createLoad(shorthop.owner.apiKey, run.rate / 100);
+  let errors = 0;
+  async function create(): Promise<number> {
+    errors += (await runPaced(shorthop.url, load, sleep(run.seconds * 1000))).errors;
+    return load.perSecond * run.seconds;
+  }
+  await inRounds(run.rounds, create);
+  const ours = [...(shorthop.roles.gateway ?? []), ...(shorthop.roles.shortening ?? [])];
+  const before = cpuMicroseconds(ours);
+  const figures = await cpuEach(shorthop, 'a create', ['gateway', 'shortening', 'MongoDB'], create);
+  const totalMs = (cpuMicroseconds(ours) - before) / (load.perSecond * run.seconds) / 1000;
+  return [
+    ...figures,
+    under(3, 'CPU a create, gateway and shortening', totalMs, 'ms'),
+    exactly(0, 'failed creates', errors),
+  ];
+}
+
+export const clusterCreates: Scenario = {
+  about: "what a create costs each of a cluster's parts",
+  async measure(run) {
+    const shorthop = await startClusterInstance({ ...run, links: 1 });
+    await shorthop.startAnalytics();
+    return createCosts(run, shorthop);
+  },
+};
+
 export const sizing: Scenario = {
   about: "what a link, a visit, a click and a create cost each of a cluster's parts",
   async measure(run) {
     const stored = run.links + Math.ceil(run.accountLinks / 10);
     const shorthop = await startClusterInstance(run, stored);
-    const { url, owner, settings } = shorthop;
+    const { url, settings } = shorthop;
     let errors = 0;
     async function visit(load: WrkLoad): Promise<number> {
       const result = await runWrk(url, load);
@@ -64,13 +93,7 @@ export const sizing: Scenario = {
       ...bytesEach('a first click', await collectionBytes(settings, 'click_tallies'), clicks),
     );
 
-    const creates = createLoad(owner.apiKey, run.rate / 100);
-    async function create(): Promise<number> {
-      errors += (await runPaced(url, creates, sleep(run.seconds * 1000))).errors;
-      return creates.perSecond * run.seconds;
-    }
-    await create();
-    figures.push(...(await cpuEach(shorthop, 'a create', ['gateway', 'shortening', 'MongoDB'], create)));
+    figures.push(...(await createCosts(run, shorthop)));
 
     await shorthop.stopAnalytics();
     await visit(run);

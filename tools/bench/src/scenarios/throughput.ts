@@ -32,20 +32,28 @@ async function compareWithBare(
   const [, ...rounds] = await inRounds(run.rounds + 1, async () => ({
     bare: await measureRound(bareServer, run),
     ours: await measureRound(shorthop, load),
+    ipv4: await measureRound(shorthop, { ...load, mix: 'ipv4' }),
   }));
-  const middle = (side: 'bare' | 'ours', field: keyof Round): number =>
+  const middle = (side: 'bare' | 'ours' | 'ipv4', field: keyof Round): number =>
     median(rounds.map((round) => round[side][field]));
   const ratios = rounds.map(({ bare, ours }) => ours.perSecond / bare.perSecond);
   return [
     figure('bare server', middle('bare', 'perSecond'), '/s'),
     figure('Shorthop', middle('ours', 'perSecond'), '/s'),
-    atLeast(goal, 'ratio', median(ratios)),
+    atLeast(goal, 'ratio, half IPv6', median(ratios)),
     { name: 'ratio of each round', value: ratios.map((ratio) => ratio.toFixed(2)).join(' ') },
+    figure('ratio, IPv4 alone', median(rounds.map(({ bare, ipv4 }) => ipv4.perSecond / bare.perSecond))),
+    atLeast(
+      0.95,
+      'half IPv6 against IPv4 alone',
+      median(rounds.map(({ ours, ipv4 }) => ours.perSecond / ipv4.perSecond)),
+    ),
     figure('p99, bare server', middle('bare', 'p99Ms'), 'ms'),
     figure('p99, Shorthop', middle('ours', 'p99Ms'), 'ms'),
     figure('CPU a redirect, bare server', middle('bare', 'cpuEach'), 'µs'),
     figure('CPU a redirect, Shorthop', middle('ours', 'cpuEach'), 'µs'),
-    exactly(0, 'errors', sum(rounds.map(({ bare, ours }) => bare.errors + ours.errors))),
+    figure('CPU a redirect, Shorthop, IPv4 alone', middle('ipv4', 'cpuEach'), 'µs'),
+    exactly(0, 'errors', sum(rounds.map(({ bare, ours, ipv4 }) => bare.errors + ours.errors + ipv4.errors))),
   ];
 }
 
@@ -54,7 +62,7 @@ export const redirects: Scenario = {
   async measure(run) {
     const shorthop = await startEmbedded(run, run.links);
     return [
-      ...(await compareWithBare(run, shorthop, 0.75)),
+      ...(await compareWithBare(run, shorthop, 1)),
       under(300, 'resident memory', memoryMegabytes(shorthop.pids, 'VmRSS'), 'MB'),
       (await awaitCounts(shorthop)).check,
     ];
@@ -84,7 +92,7 @@ export const cluster: Scenario = {
     'cached redirects through gateway, redirect and Redis, publishing to Kafka; analytics catches up afterwards',
   async measure(run) {
     const shorthop = await startClusterInstance(run);
-    const comparison = await compareWithBare(run, shorthop, 0.5);
+    const comparison = await compareWithBare(run, shorthop, 0.6);
     await shorthop.startAnalytics();
     const { waitedMs, check } = await awaitCounts(shorthop);
     const intake = ((await redirectsServed(shorthop)) * 1000) / waitedMs;

@@ -5,7 +5,8 @@ import { exactId } from '@shorthop/links';
 import { DAY_MS, MINUTE_MS, toRfc3339 } from '@shorthop/platform';
 import { eventually } from '@shorthop/testing';
 import Database from 'better-sqlite3';
-import { BROWSERS, codeAt, randomBelow } from '../load/traffic';
+import { codeAt, randomBelow } from '../load/traffic';
+import { USER_AGENTS } from '../load/visitors';
 import type { Run } from '../scenario';
 import type { Prepared } from '../subjects/embedded';
 import { serve } from '../subjects/instance';
@@ -39,7 +40,7 @@ export async function seedClicks(run: Run, prepared: Prepared, count: number): P
     destination: '',
   };
   for (let index = 0; index < count; index += 1) {
-    const userAgent = BROWSERS[randomBelow(BROWSERS.length)] ?? '';
+    const userAgent = USER_AGENTS[randomBelow(USER_AGENTS.length)] ?? '';
     const at = firstAt + (index / count) * YEAR_MS;
     recorder.record({ ...click, at, userAgent, country: pick(COUNTRIES), referrer: pick(REFERRERS) });
     if (index % 10_000 === 0) await nextTurn();

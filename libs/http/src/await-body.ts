@@ -1,10 +1,10 @@
 import type { RequestListener } from 'node:http';
 
 /**
- * The gateway sends a write's headers first, and its body only once the instance has shown that it is awake. Until
- * then it may take the call elsewhere, so an instance must not act on headers that it finds when it wakes up.
+ * Holds back a request that has `Expect: 100-continue` until its body starts. Until the gateway sends the body it may
+ * retry the call elsewhere, so an instance that was frozen must not act on the headers alone when it wakes up.
  */
-export function awaitingGoAhead(listener: RequestListener): RequestListener {
+export function afterBodyStarts(listener: RequestListener): RequestListener {
   return (request, response) => {
     const { expect, 'content-length': length = '0', 'transfer-encoding': encoding } = request.headers;
     const bodyFollows = expect !== undefined && (length !== '0' || encoding !== undefined);
