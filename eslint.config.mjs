@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import js from '@eslint/js';
 import nx from '@nx/eslint-plugin';
 import reactHooks from 'eslint-plugin-react-hooks';
@@ -32,6 +33,37 @@ const boundaries = (allow) => ({
   ],
 });
 
+// Inside shortening, a folder may import only the folders before it in this list.
+const shorteningFolders = [
+  'csv',
+  'idempotency',
+  'links',
+  'codes',
+  'jobs',
+  'safety',
+  'qr',
+  'statistics',
+  'transfers',
+  'mail',
+  'moderation',
+  'owners',
+  'expiry',
+];
+const shorteningEntries = readdirSync(`${import.meta.dirname}/apps/shortening/src`).map(
+  (name) => name.split('.')[0],
+);
+
+const oneWayImports = shorteningFolders.map((folder, index) => {
+  const forbidden = shorteningEntries.filter((name) => !shorteningFolders.slice(0, index + 1).includes(name));
+  const regex = `^(\\.\\./)+(${forbidden.join('|')})(/|$)`;
+  const message = `${folder}/ may import only the folders before it in eslint.config.mjs. Hand it a function instead.`;
+  return {
+    files: [`apps/shortening/src/${folder}/**/*.ts`],
+    ignores: tests,
+    rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] },
+  };
+});
+
 export default defineConfig(
   { ignores: ['**/dist', '**/generated', 'tmp', '.cluster', '.tools', '.nx'] },
   js.configs.recommended,
@@ -50,6 +82,7 @@ export default defineConfig(
       '@typescript-eslint/require-await': 'off',
     },
   },
+  oneWayImports,
   { files: ['apps/web/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
   {
     files: tests,

@@ -141,7 +141,7 @@ export const moderationOperations = {
     summary: 'Unblock a link',
     description:
       'The list entries that cover it now will not block it again. No block is lifted while its owner is suspended.',
-    problems: ['link_not_found'],
+    problems: ['link_not_found', 'owner_suspended'],
   },
   suspendUser: {
     ...suspension,

@@ -165,8 +165,8 @@ it('keeps a block that is not lifted before a suspension ends, and blocks a link
   const [early, late] = [await create({}, abuser), await create({}, abuser)];
   await admin.post(`/admin/links/${early.code}/block`).expect(204);
   await admin.post(`/admin/users/${abuser.id}/suspend`).expect(204);
-  const refusal = await admin.delete(`/admin/links/${early.code}/block`).expect(403);
-  expect(refusal.body.code).toBe('forbidden');
+  const refusal = await admin.delete(`/admin/links/${early.code}/block`).expect(409);
+  expect(refusal.body.code).toBe('owner_suspended');
   await admin.post(`/admin/links/${late.code}/block`).expect(204);
   expect((await read(`/admin/links?code=${late.code}`)).links[0].blocked_by).toEqual(['admin', 'suspension']);
 

@@ -111,7 +111,7 @@ export async function blockLink(
 function withoutOwnBlocks({ blockedAt: { admin, unsafe, ...blockedAt } }: Link): Partial<Link> {
   if (blockedAt.suspension === undefined || (admin ?? unsafe) === undefined) return { blockedAt };
   throw new Problem(
-    'forbidden',
+    'owner_suspended',
     'This link stays blocked, because its owner is suspended. Lift the suspension first, then unblock the link.',
   );
 }

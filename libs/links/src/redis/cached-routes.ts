@@ -11,10 +11,10 @@ import type { LinkId } from '../link-id';
 import type { RouteSource, RouteStore } from '../route';
 import { createEntries, type Routes } from './entries';
 import { cacheReads, reportRepairLag } from './metrics';
-import { createReach } from './reach';
+import { watchPartitions } from './partitions';
 import { createRepair } from './repair';
 
-export interface CachedRouteParts {
+interface CachedRouteParts {
   redis: Redis;
   store: RouteStore;
   clock: Clock;
@@ -27,11 +27,11 @@ const IDS_PER_READ = 500;
 const CONCURRENT_READS = 8;
 const MAX_WAITING_READS = 10;
 
-/** The store behind Redis, with the loop that mends whatever a writer or Redis itself left stale. */
+/** The store behind Redis, with the loop that repairs whatever a writer or Redis itself left stale. */
 export function createCachedRoutes({ redis, store, clock }: CachedRouteParts): CachedRoutes {
-  const reach = createReach(redis, () => repair());
-  const entries = createEntries(redis, reach, clock);
-  const repair = createRepair(redis, reach, store, clock);
+  const health = watchPartitions(redis, () => repair());
+  const entries = createEntries(redis, health, clock);
+  const repair = createRepair(redis, health, store, clock);
 
   let repairedAt = monotonicClock();
   reportRepairLag(() => (monotonicClock() - repairedAt) / SECOND_MS);
@@ -75,7 +75,7 @@ export function createCachedRoutes({ redis, store, clock }: CachedRouteParts): C
       keepUnknown: (ids) => void entries.prolong(new Set(ids)),
     },
     async stop() {
-      await Promise.all([repairs.stop(), reach.stop()]);
+      await Promise.all([repairs.stop(), health.stop()]);
     },
   };
 }

@@ -15,21 +15,21 @@ import {
   routeIn,
   TOKEN_MARK,
 } from './layout';
-import { partition, type Reach } from './reach';
+import { byPartition, type PartitionHealth } from './partitions';
 import { CLAIM, FILL, PROLONG } from './scripts';
 
 export type Routes = Map<LinkId, Route | null>;
 
 interface Claim {
   cached: Routes;
-  /** For the ids that are not cached, unless Redis is away. */
+  /** For the ids that are not cached, unless Redis is down. */
   tokens: Map<LinkId, string>;
 }
 
-/** None of these fails: a part of Redis that is away just holds nothing. */
-export interface Entries {
+/** None of these throws: a partition of Redis that is down counts as empty. */
+interface Entries {
   read(ids: Set<LinkId>): Promise<Routes>;
-  /** Call before reading the store. */
+  /** Leaves a token for each id that is not cached. Call it before reading the store; `fill` needs the tokens. */
   claim(ids: Set<LinkId>): Promise<Claim>;
   fill(tokens: Claim['tokens'], routes: Routes): Promise<void>;
   prolong(ids: Set<LinkId>): Promise<void>;
@@ -39,21 +39,23 @@ const LINK_LIFE_MS = DAY_MS;
 const UNKNOWN_LIFE_MS = 30 * SECOND_MS;
 const TOKEN_LIFE_MS = 30 * SECOND_MS;
 
-export function createEntries(redis: Redis, reach: Reach, clock: Clock): Entries {
+export function createEntries(redis: Redis, health: PartitionHealth, clock: Clock): Entries {
   const { client } = redis;
 
-  async function inParts(
+  async function inPartitions(
     ids: Iterable<LinkId>,
     command: (members: LinkId[]) => Promise<void>,
   ): Promise<void> {
-    const parts = partition(redis, ids).filter(([, members]) => members.length > 0);
-    await Promise.all(parts.map(([part, members]) => reach.attempt(part, () => command(members))));
+    const partitions = byPartition(redis, ids).filter(([, members]) => members.length > 0);
+    await Promise.all(
+      partitions.map(([partition, members]) => health.run(partition, () => command(members))),
+    );
   }
 
   return {
     async read(ids) {
       const routes: Routes = new Map();
-      await inParts(ids, async (members) => {
+      await inPartitions(ids, async (members) => {
         const groups = members.map(groupOf);
         const marked = [...new Set(groups)];
         const keys = members.map((id, index) => entryKey(id, groups[index]));
@@ -69,13 +71,14 @@ export function createEntries(redis: Redis, reach: Reach, clock: Clock): Entries
 
     async claim(ids) {
       const values: [LinkId, string][] = [];
-      await inParts(ids, async (members) => {
+      await inPartitions(ids, async (members) => {
         const keys = members.flatMap((id) => [markerKey(groupOf(id)), entryKey(id)]);
         const args = [markerOf(randomTag(), clock()), TOKEN_MARK + randomTag(), TOKEN_LIFE_MS];
         const reply = (await client.eval(CLAIM, keys.length, ...keys, ...args)) as string[];
         members.forEach((id, index) => values.push([id, reply[index] as string]));
       });
-      // Built only now: a token that arrives after its deadline may be newer than the read that follows.
+      // Copied here, so that a reply that comes after its deadline is left out. Its token could have been set after
+      // a write that our read of the store misses, and would let the old state be cached.
       return {
         cached: new Map(
           values.filter(([, value]) => !isToken(value)).map(([id, value]) => [id, routeIn(value)]),
@@ -85,7 +88,7 @@ export function createEntries(redis: Redis, reach: Reach, clock: Clock): Entries
     },
 
     fill: (tokens, routes) =>
-      inParts(tokens.keys(), async (members) => {
+      inPartitions(tokens.keys(), async (members) => {
         const args = members.flatMap((id) => {
           const token = tokens.get(id) as string;
           const route = routes.get(id) ?? null;
@@ -95,7 +98,7 @@ export function createEntries(redis: Redis, reach: Reach, clock: Clock): Entries
       }),
 
     prolong: (ids) =>
-      inParts(ids, async (members) => {
+      inPartitions(ids, async (members) => {
         await client.eval(PROLONG, members.length, ...members.map((id) => entryKey(id)), LINK_LIFE_MS);
       }),
   };

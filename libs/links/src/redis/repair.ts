@@ -14,7 +14,7 @@ import {
   randomTag,
 } from './layout';
 import { newGenerations, repairedEntries } from './metrics';
-import { byGroup, partOf, type Reach } from './reach';
+import { byGroup, partitionOf, type PartitionHealth } from './partitions';
 import { REPAIR } from './scripts';
 
 /** More than a write's deadline plus the skew between clocks: a write can land this long after its `writtenAt`. */
@@ -28,24 +28,24 @@ interface Group {
 }
 
 /**
- * One round of repair: deletes the entries of recently written links, unless they still match the store, so that a
- * new link is not thrown out twenty times over. Answers whether every group was reached.
+ * One round of repair: deletes the entries of recently written links. Entries that match the store are kept, because a
+ * write counts as recent for about twenty rounds. Answers whether every group was reached.
  */
 export function createRepair(
   redis: Redis,
-  reach: Reach,
+  health: PartitionHealth,
   store: RouteStore,
   clock: Clock,
 ): () => Promise<boolean> {
   const { client } = redis;
 
-  function attempt<T>(group: number, command: () => Promise<T>): Promise<T | undefined> {
-    return reach.attemptRepair(partOf(redis, group), command);
+  function run<T>(group: number, command: () => Promise<T>): Promise<T | undefined> {
+    return health.runForRepair(partitionOf(redis, group), command);
   }
 
   async function cachedAmong({ group, marker }: Group, ids: LinkId[]): Promise<LinkId[]> {
     if (ids.length === 0) return [];
-    const values = await attempt(group, () => client.mget(ids.map((id) => entryKey(id, group))));
+    const values = await run(group, () => client.mget(ids.map((id) => entryKey(id, group))));
     return ids.filter((_, index) => isCurrent(values?.[index], marker));
   }
 
@@ -56,7 +56,7 @@ export function createRepair(
   ): Promise<boolean> {
     const keys = [markerKey(group), ...kept.map(([id]) => entryKey(id, group))];
     const args = [marker, next, ...kept.map(([, value]) => value)];
-    const deleted = await attempt(group, () => client.eval(REPAIR, keys.length, ...keys, ...args));
+    const deleted = await run(group, () => client.eval(REPAIR, keys.length, ...keys, ...args));
     repairedEntries.inc(Number(deleted ?? 0));
     return deleted !== undefined;
   }
@@ -83,11 +83,9 @@ export function createRepair(
   }
 
   return async () => {
-    const markers = await Promise.all(
-      GROUPS.map((group) => attempt(group, () => client.get(markerKey(group)))),
-    );
+    const markers = await Promise.all(GROUPS.map((group) => run(group, () => client.get(markerKey(group)))));
     const reachedAll = !markers.includes(undefined);
-    // A group without a marker has no entry that counts.
+    // Entries are ignored while their group has no marker, so such a group needs no repair.
     const groups = markers.flatMap((marker, group) => (marker ? [{ group, marker }] : []));
     if (groups.length === 0) return reachedAll;
 
@@ -97,7 +95,7 @@ export function createRepair(
     if (changed.length < MAX_BACKLOG)
       return (await repairChanges(groups, changed, now)).every(Boolean) && reachedAll;
 
-    // One shard that comes back from long ago must not empty the others.
+    // Too many changes to compare. Only the groups that are furthest behind are emptied, as after one shard's outage.
     const behind = groups.filter(({ marker }) => cursorOf(marker) <= oldest + OVERLAP_MS);
     newGenerations.inc(behind.length);
     const renewed = await Promise.all(behind.map((one) => repairGroup(one, markerOf(randomTag(), now), [])));
