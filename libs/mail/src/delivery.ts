@@ -4,8 +4,8 @@ import { hashToken, toRfc3339 } from '@shorthop/platform';
 import type { SendMailOptions } from 'nodemailer';
 import type { QueuedMail } from './outbox-store';
 
-/** `refused` is for good. A failure that may pass is thrown. */
-export type Delivery = (queued: QueuedMail, signal: AbortSignal) => Promise<'sent' | 'refused'>;
+/** Throws unless the mail was sent. `failureOf` says whether to try again. */
+export type Delivery = (queued: QueuedMail, signal: AbortSignal) => Promise<void>;
 
 /** The same for every attempt, so that an inbox can drop a mail that arrives twice. */
 function stableName({ id }: QueuedMail): string {
@@ -30,32 +30,17 @@ function compose(queued: QueuedMail, from: string): SendMailOptions {
   };
 }
 
-/** Any other refusal, such as of our password or our sender address, is one that the operator can mend. */
-function refuseBadRecipient(error: unknown): 'refused' {
-  const {
-    command,
-    responseCode = 0,
-    rejected,
-  } = error as { command?: string; responseCode?: number; rejected?: string[] };
-  const isUnknown = command === 'RCPT TO' && [501, 550, 551, 553].includes(responseCode);
-  // nodemailer checks the addresses before it asks any server.
-  const isMalformed = command === 'API' && rejected !== undefined;
-  if (isUnknown || isMalformed) return 'refused';
-  throw error;
-}
-
 export function createSmtpDelivery(url: string, from: string): Delivery {
   return async (queued, signal) => {
     const { createTransport } = await import('nodemailer');
     const transport = createTransport(url);
-    return transport
+    await transport
       .sendMail({ ...compose(queued, from), signal })
-      .then(() => 'sent' as const, refuseBadRecipient)
       .finally(() => transport.close());
   };
 }
 
-async function writeMailFile(queued: QueuedMail, folder: string, from: string): Promise<'sent'> {
+async function writeMailFile(queued: QueuedMail, folder: string, from: string): Promise<void> {
   const { createTransport } = await import('nodemailer');
   const transport = createTransport({ streamTransport: true, buffer: true, newline: 'windows' });
   // Only the head is composed: encoding would break a link across lines, and these files are read as they are.
@@ -65,9 +50,8 @@ async function writeMailFile(queued: QueuedMail, folder: string, from: string): 
   await mkdir(folder, { recursive: true, mode: 0o700 });
   await writeFile(`${path}.part`, message, { mode: 0o600 });
   await rename(`${path}.part`, `${path}.eml`);
-  return 'sent';
 }
 
 export function createFileDelivery(folder: string, from: string): Delivery {
-  return (queued) => writeMailFile(queued, folder, from).catch(refuseBadRecipient);
+  return (queued) => writeMailFile(queued, folder, from);
 }

@@ -4,12 +4,12 @@ import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DAY_MS, MINUTE_MS } from '@shorthop/platform';
+import { DAY_MS, dependenciesDown, log, MINUTE_MS } from '@shorthop/platform';
 import { simpleParser, type ParsedMail } from 'mailparser';
 import { register } from 'prom-client';
 import { SMTPServer } from 'smtp-server';
 import { createFileDelivery, createMailer, createSmtpDelivery, type Delivery, type Sender } from '.';
-import { deliverDueMail } from './courier';
+import { deliverDueMail } from './deliver-due-mail';
 import { openSqliteOutbox } from './sqlite';
 
 const FROM = 'Shorthop <links@short.example>';
@@ -54,7 +54,8 @@ async function startSmtp(port = 0) {
       password === 'p@ss' ? done(null, { user: 'links' }) : done(new Error('Wrong password')),
     onRcptTo({ address }, _session, done) {
       const responseCode = parseInt(address);
-      done(responseCode ? Object.assign(new Error('No'), { responseCode }) : undefined);
+      const text = address.includes('policy') ? '5.7.1 Not from you' : 'No';
+      done(responseCode ? Object.assign(new Error(text), { responseCode }) : undefined);
     },
     async onData(stream, _session, done) {
       inbox.push(await simpleParser(stream));
@@ -171,6 +172,19 @@ it.each([
   expect([existsSync(join(dataDir, 'mail')), await outbox.depth()]).toEqual([false, left]);
 });
 
+it.each([550, 553])('keeps a mail that gets %i 5.7.1, logs the code and names the server as down', async (code) => {
+  const warn = jest.spyOn(log, 'warn');
+  cleanups.push(() => warn.mockRestore());
+  const denied = await metric('shorthop_mails_total', 'denied');
+  const { outbox, deliver } = await queueByHand(`${code}policy@example.com`, smtpAt((await startSmtp()).port));
+  await deliver();
+
+  expect([await outbox.depth(), dependenciesDown()]).toEqual([1, ['mail server']]);
+  expect(await metric('shorthop_mails_total', 'denied')).toBe(denied + 1);
+  expect(JSON.stringify(warn.mock.calls)).toContain(`${code} 5.7.1`);
+  expect(JSON.stringify(warn.mock.calls)).not.toContain('@example.com');
+});
+
 it('sends each mail once from several instances', async () => {
   const delivery = smtpAt((await startSmtp()).port);
   const mailers = [startMailer(delivery), startMailer(delivery), startMailer(delivery)];
@@ -185,8 +199,8 @@ it('sends each mail once from several instances', async () => {
 
 it('limits an inbox under all its spellings, across senders, for a day', async () => {
   const [gateway, shortening] = [
-    startMailer(async () => 'sent'),
-    startMailer(async () => 'sent', 'shortening'),
+    startMailer(async () => undefined),
+    startMailer(async () => undefined, 'shortening'),
   ];
   expect([
     await gateway.send(mailTo('ada@gmail.com'), unconfirmed),

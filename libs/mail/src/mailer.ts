@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { DAY_MS, HOUR_MS, repeat, SECOND_MS, type Stoppable } from '@shorthop/platform';
+import { DAY_MS, HOUR_MS, repeat, SECOND_MS } from '@shorthop/platform';
 import { Gauge } from 'prom-client';
 import { quotaFor, type Allowance } from './allowance';
-import { deliverDueMail, mailOutcomes, type CourierParts } from './courier';
+import { deliverDueMail, mailOutcomes, type MailerParts } from './deliver-due-mail';
 import type { Mail } from './mail';
 
 const outboxDepth = new Gauge({
@@ -21,12 +21,9 @@ interface SendOptions {
   id?: string;
 }
 
-export interface Mailer extends Stoppable {
-  /** Returns once the mail is stored for delivery; false if the address has had its mails for the day. */
-  send(mail: Mail, options: SendOptions): Promise<boolean>;
-}
+export type Mailer = ReturnType<typeof createMailer>;
 
-export function createMailer(parts: CourierParts): Mailer {
+export function createMailer(parts: MailerParts) {
   const { outbox, clock } = parts;
   // Added to, not set, because a process may run two mailers.
   let reportedDepth = 0;
@@ -55,7 +52,8 @@ export function createMailer(parts: CourierParts): Mailer {
   ];
 
   return {
-    async send(mail, { allowance, expiresAt = Infinity, id = randomUUID() }) {
+    /** Returns once the mail is stored for delivery; false if the address has had its mails for the day. */
+    async send(mail: Mail, { allowance, expiresAt = Infinity, id = randomUUID() }: SendOptions): Promise<boolean> {
       const queuedAt = clock();
       const queued = { id, mail, queuedAt, expiresAt: Math.min(expiresAt, queuedAt + KEPT_MS) };
       const added = await outbox.add(queued, quotaFor(mail.to, allowance));
@@ -63,7 +61,7 @@ export function createMailer(parts: CourierParts): Mailer {
       else mailOutcomes.inc({ outcome: 'over_limit' });
       return added;
     },
-    async stop() {
+    async stop(): Promise<void> {
       stopper.abort();
       await Promise.all([running, ...jobs.map((job) => job.stop())]);
       reportDepth(0);

@@ -8,13 +8,16 @@ import {
 } from '@shorthop/platform';
 import { Counter } from 'prom-client';
 import type { Delivery } from './delivery';
+import { failureOf, type Failure } from './failure';
 import type { ClaimedMail, OutboxStore } from './outbox-store';
 
 export const mailOutcomes = new Counter({
   name: 'shorthop_mails_total',
-  help: 'Mails by outcome: sent, postponed, refused by the server, expired unsent, or over_limit for the address.',
+  help: 'Attempts by outcome: sent, postponed, denied by policy (both are retried), refused as an unknown recipient, expired unsent, or over_limit for the address.',
   labelNames: ['outcome'],
 });
+// Prometheus sees no increase in a series that first appears at 1.
+mailOutcomes.inc({ outcome: 'denied' }, 0);
 
 const DEPENDENCY = 'mail server';
 const DELIVERY_DEADLINE_MS = 30 * SECOND_MS;
@@ -22,24 +25,18 @@ const DELIVERY_DEADLINE_MS = 30 * SECOND_MS;
 const LEASE_MS = DELIVERY_DEADLINE_MS + 15 * SECOND_MS;
 const MAX_BACKOFF_MS = 5 * MINUTE_MS;
 
-export interface CourierParts {
+export interface MailerParts {
   outbox: OutboxStore;
   delivery: Delivery;
   clock: Clock;
 }
 
-/** A server's answer can quote the address, so only its codes are logged. */
-function causeOf(error: unknown): string {
-  const { code = 'no answer', responseCode } = error as { code?: string; responseCode?: number };
-  return responseCode === undefined ? code : `${code} ${responseCode}`;
-}
-
 async function attempt(
-  { delivery, clock }: CourierParts,
+  { delivery, clock }: MailerParts,
   claimed: ClaimedMail,
   stopping: AbortSignal,
-): Promise<'sent' | 'refused' | 'expired' | 'postponed'> {
-  if (claimed.expiresAt <= clock()) return 'expired';
+): Promise<Failure | { outcome: 'sent' | 'expired' }> {
+  if (claimed.expiresAt <= clock()) return { outcome: 'expired' };
   const deadline = new AbortController();
   const abort = (): void => deadline.abort();
   let timer = setTimeout(abort, DELIVERY_DEADLINE_MS);
@@ -51,12 +48,14 @@ async function attempt(
   if (stopping.aborted) hurry();
   stopping.addEventListener('abort', hurry);
   try {
-    const outcome = await delivery(claimed, deadline.signal);
+    await delivery(claimed, deadline.signal);
     reportDependencyUp(DEPENDENCY);
-    return outcome;
+    return { outcome: 'sent' };
   } catch (error) {
-    reportDependencyDown(DEPENDENCY, causeOf(error));
-    return 'postponed';
+    const failure = failureOf(error);
+    if (failure.outcome === 'refused') reportDependencyUp(DEPENDENCY);
+    else reportDependencyDown(DEPENDENCY, failure.codes);
+    return failure;
   } finally {
     clearTimeout(timer);
     stopping.removeEventListener('abort', hurry);
@@ -64,16 +63,18 @@ async function attempt(
 }
 
 /** Tries each mail that is due, once. */
-export async function deliverDueMail(parts: CourierParts, stopping: AbortSignal): Promise<void> {
+export async function deliverDueMail(parts: MailerParts, stopping: AbortSignal): Promise<void> {
   const { outbox, clock } = parts;
   const startedAt = clock();
   while (!stopping.aborted) {
     const claimed = await outbox.claim(startedAt, clock() + LEASE_MS);
     if (!claimed) return;
-    const outcome = await attempt(parts, claimed, stopping);
+    const result = await attempt(parts, claimed, stopping);
+    const { outcome } = result;
     mailOutcomes.inc({ outcome });
-    if (outcome === 'refused' || outcome === 'expired') log.warn({ outcome }, 'a mail was not delivered');
-    if (outcome === 'postponed') {
+    if (outcome === 'refused' || outcome === 'expired') log.warn(result, 'a mail was dropped');
+    if (outcome === 'denied') log.warn(result, 'the mail server denied a mail, which will be tried again');
+    if (outcome === 'postponed' || outcome === 'denied') {
       const backoffMs = Math.min(SECOND_MS * 2 ** (claimed.attempts - 1), MAX_BACKOFF_MS);
       await outbox.postpone(claimed.id, claimed.attempts, clock() + backoffMs);
     } else await outbox.finish(claimed.id);
