@@ -3,6 +3,8 @@ import * as z from 'zod';
 /** Clicks are counted by the quarter hour, because every time zone's days and hours start on one. */
 export const QUARTER_HOUR_MS = 15 * 60_000;
 export const MAX_BATCH_CLICKS = 5000;
+/** Aliases stored by the first release have up to 512 code units, and folding can turn one into 18. */
+const MAX_LINK_ID_LENGTH = 10_000;
 
 /** One redirect that was served. */
 export interface Click {
@@ -48,7 +50,7 @@ export const clickBatchSchema = z
         .array(
           z
             .string()
-            .max(1000)
+            .max(MAX_LINK_ID_LENGTH)
             .regex(/^[^@]*\//),
         )
         .max(MAX_BATCH_CLICKS),

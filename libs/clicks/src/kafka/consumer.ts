@@ -19,6 +19,8 @@ import { readBatches } from './messages';
 const SESSION_TIMEOUT_MS = 10_000;
 const HEARTBEAT_EVERY_MS = 1000;
 const RETRY_AFTER_MS = 500;
+/** A paused partition is looked at again this often, which keeps its lag reported after a rebalance. */
+const PAUSE_MS = 30_000;
 /** A link costs the store the same for one click as for many, so a consumer catches up by taking more at once. */
 const BYTES_A_FETCH = 8 * 2 ** 20;
 
@@ -27,9 +29,9 @@ const consumedCounter = new Counter({
   help: 'Clicks read from the topic and handed to the counts, resent and replayed ones included.',
 });
 
-/** Hands a partition's messages to the sink, for as long as that takes and the partition is ours. */
-async function handOver(sink: ClickSink, payload: EachBatchPayload): Promise<void> {
-  const batches = readBatches(payload.batch);
+/** Sends fetched messages to the sink, and retries until it takes them or the partition goes to another consumer. */
+async function countPartition(sink: ClickSink, payload: EachBatchPayload): Promise<void> {
+  const { batches, lastOffset, waiting } = readBatches(payload.batch);
   noteCounting(payload.batch);
   // Nothing else heartbeats during a handler. A failure shows again at the heartbeat that is awaited.
   const heartbeats = setInterval(() => void payload.heartbeat().catch(() => undefined), HEARTBEAT_EVERY_MS);
@@ -46,9 +48,10 @@ async function handOver(sink: ClickSink, payload: EachBatchPayload): Promise<voi
         await payload.heartbeat();
         continue;
       }
-      payload.resolveOffset(payload.batch.lastOffset());
+      if (lastOffset !== undefined) payload.resolveOffset(lastOffset);
       consumedCounter.inc(batches.reduce((sum, { columns }) => sum + columns.link.length, 0));
-      noteCounted(payload.batch);
+      if (waiting) setTimeout(payload.pause(), PAUSE_MS).unref();
+      else noteCounted(payload.batch);
       return;
     }
   } finally {
@@ -78,7 +81,7 @@ export function consumeClicks({ kafka, topic }: KafkaConnection, sink: ClickSink
       await consumer.connect();
       await consumer.subscribe({ topic, fromBeginning: true });
       stopping.throwIfAborted();
-      await consumer.run({ eachBatchAutoResolve: false, eachBatch: (payload) => handOver(sink, payload) });
+      await consumer.run({ eachBatchAutoResolve: false, eachBatch: (payload) => countPartition(sink, payload) });
       stopping.throwIfAborted();
     }
 

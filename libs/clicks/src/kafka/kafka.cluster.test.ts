@@ -135,3 +135,23 @@ test('the next consumer gets what one left uncounted, and not what it counted', 
   await first.stop();
   await eventually(() => expect(second.sequencesOf('a')).toEqual([2]), 60_000);
 });
+
+test('a message of an unknown format stays for a later consumer, with all behind it, and shows as lag', async () => {
+  const { connection, publish } = await openTopic();
+  await publish(batchOf('a', 1), { ...batchOf('a', 2), format: 2 }, batchOf('a', 3));
+  const consumer = consume(connection);
+  await eventually(() => expect(consumer.sequencesOf('a')).toEqual([1]));
+  await publish(...['b', 'c', 'd', 'e'].map((producer) => batchOf(producer, 1)));
+  // Some of these producers are on the other partition, which goes on.
+  await eventually(() => expect(consumer.received.length).toBeGreaterThan(1));
+  expect(await metric('shorthop_click_consumer_lag_seconds')).toBeGreaterThan(0);
+  await consumer.stop();
+
+  const admin = connection.kafka.admin();
+  stopLater({ stop: () => admin.disconnect() });
+  await admin.connect();
+  const [{ partitions }] = await admin.fetchOffsets({ groupId: `${connection.topic}-analytics`, topics: [connection.topic] });
+  const ends = await admin.fetchTopicOffsets(connection.topic);
+  const behind = partitions.filter(({ partition, offset }) => ends.find((end) => end.partition === partition).high !== offset);
+  expect([consumer.sequencesOf('a'), behind.map(({ offset }) => offset)]).toEqual([[1], ['1']]);
+});
