@@ -227,6 +227,40 @@ tests:
             exp_annotations:
               summary: The mail outbox has not emptied for half an hour.
 
+  - name: an unknown recipient raises nothing, and a refusal by policy is a ticket
+    interval: 1m
+    input_series:
+      - series: shorthop_mails_total{outcome="refused"}
+        values: 0+1x20
+      - series: shorthop_mails_total{outcome="denied"}
+        values: 0+0x10 1+0x10
+    alert_rule_test:
+      - eval_time: 9m
+        alertname: ShorthopMailDenied
+        exp_alerts: []
+      - eval_time: 12m
+        alertname: ShorthopMailDenied
+        exp_alerts:
+          - exp_labels: { severity: ticket }
+            exp_annotations:
+              summary: The mail server refuses mail by its policy or because of the sender.
+
+  - name: a click message is malformed
+    interval: 1m
+    input_series:
+      - series: shorthop_click_messages_rejected_total
+        values: 0+0x10 1+0x10
+    alert_rule_test:
+      - eval_time: 9m
+        alertname: ShorthopClicksMalformed
+        exp_alerts: []
+      - eval_time: 12m
+        alertname: ShorthopClicksMalformed
+        exp_alerts:
+          - exp_labels: { severity: ticket }
+            exp_annotations:
+              summary: Analytics skipped malformed clicks.
+
   - name: backups stop
     interval: 1m
     input_series:

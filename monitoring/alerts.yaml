@@ -84,11 +84,19 @@ groups:
         expr: sum(increase(shorthop_clicks_dropped_total[10m])) > 0
         labels: { severity: ticket }
         annotations: { summary: Clicks were dropped before they could be counted. }
+      - alert: ShorthopClicksMalformed
+        expr: sum(increase(shorthop_click_messages_rejected_total[10m])) > 0
+        labels: { severity: ticket }
+        annotations: { summary: Analytics skipped malformed clicks. }
       - alert: ShorthopCountingBehind
         expr: max(shorthop_click_consumer_lag_seconds) > 60
         for: 10m
         labels: { severity: ticket }
         annotations: { summary: Clicks show more than a minute late. }
+      - alert: ShorthopMailDenied
+        expr: sum(increase(shorthop_mails_total{outcome="denied"}[15m])) > 0
+        labels: { severity: ticket }
+        annotations: { summary: The mail server refuses mail by its policy or because of the sender. }
       - alert: ShorthopMailStuck
         expr: max(min_over_time(shorthop_mail_outbox_depth[30m])) > 0
         for: 30m
