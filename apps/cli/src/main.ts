@@ -4,6 +4,7 @@ import { program } from 'commander';
 import { version } from '../../../package.json';
 import { addBackupCommand } from './commands/backup';
 import { addExportCommand } from './commands/export';
+import { addGeoipCommand } from './commands/geoip';
 import { addImportCommand } from './commands/import';
 import { addMigrateCommand } from './commands/migrate';
 import { addRestoreCommand } from './commands/restore';
@@ -22,6 +23,7 @@ for (const addCommand of [
   addUsersCommand,
   addBackupCommand,
   addRestoreCommand,
+  addGeoipCommand,
   addShortenCommand,
   addImportCommand,
   addExportCommand,
