@@ -1,9 +1,10 @@
 import { createSite, startRedisCluster, startReplicaSet, takeOver, until } from '@shorthop/cluster';
 import { dropTopic, prepareCluster } from '@shorthop/testing';
 import { signUp } from './support/client';
+import { countingError } from './support/counting';
 import { defineFleet, startAll } from './support/fleet';
 import { failures, staleVisits, statusesOf } from './support/history';
-import { countingError, untilAllWell } from './support/observations';
+import { untilAllWell } from './support/observations';
 import { abandonTraffic, cachedLinks, startTraffic, times } from './support/traffic';
 
 const site = createSite();

@@ -8,8 +8,9 @@ import {
 } from '@shorthop/cluster';
 import { launchServer, runShorthop } from '@shorthop/testing';
 import { signUp } from './support/client';
+import { countingError } from './support/counting';
 import { staleVisits } from './support/history';
-import { countingError, untilAllWell } from './support/observations';
+import { untilAllWell } from './support/observations';
 import { cachedLinks } from './support/traffic';
 
 const site = createSite();

@@ -1,9 +1,10 @@
 import { createSite, startCluster, together, until } from '@shorthop/cluster';
 import { prepareCluster } from '@shorthop/testing';
 import { signUp } from './support/client';
+import { countingError } from './support/counting';
 import { defineFleet, startAll } from './support/fleet';
 import { failures, staleVisits, statusesOf } from './support/history';
-import { ALL_WELL, countingError, faults, observe, untilAllWell } from './support/observations';
+import { ALL_WELL, faults, observe, untilAllWell } from './support/observations';
 import { abandonTraffic, cachedLinks, startTraffic, times } from './support/traffic';
 
 /** How long redirect waits for the store before it answers; a hit held up by a miss would take as long. */

@@ -2,10 +2,11 @@ import { createSite, together, until } from '@shorthop/cluster';
 import { createMongoClient } from '@shorthop/platform/mongo';
 import { prepareCluster } from '@shorthop/testing';
 import { signUp } from './support/client';
+import { countingError } from './support/counting';
 import { defineFleet, startAll } from './support/fleet';
 import { failures, redirectsServed, staleVisits, statusesOf } from './support/history';
 import { defineOutsideServices } from './support/outside-services';
-import { ALL_WELL, countingError, faults, observe, untilAllWell } from './support/observations';
+import { ALL_WELL, faults, observe, untilAllWell } from './support/observations';
 import { abandonTraffic, cachedLinks, startTraffic, times, VISITORS } from './support/traffic';
 
 const site = createSite();

@@ -15,6 +15,8 @@ export interface Client {
   edit(code: string): Promise<Operation>;
   remove(code: string): Promise<Operation>;
   visit(code: string): Promise<Operation>;
+  /** A visit that counts as a bot's, and is left out of the history. Resolves to its status. */
+  probe(code: string): Promise<number>;
   api(method: string, path: string, body?: object): Promise<Reply>;
   /** Excuses stale visits while `trouble` runs and until repair is due, and waits until then. */
   duringCacheTrouble(trouble: () => Promise<unknown>): Promise<void>;
@@ -95,6 +97,7 @@ export async function signUp(gateways: { url: string }[]): Promise<Client> {
       history.visits.push(visit);
       return visit;
     },
+    probe: async (code) => (await send(`${nextGateway()}/${code}`, 'HEAD', {})).status,
     async duringCacheTrouble(trouble) {
       const from = performance.now();
       await trouble();

@@ -1,8 +1,7 @@
 import assert from 'node:assert';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { until, type Breakable } from '@shorthop/cluster';
 import type { Client } from './client';
-import { redirectsServed, statusesOf } from './history';
+import { statusesOf } from './history';
 import { times } from './traffic';
 
 export interface Fault {
@@ -33,24 +32,4 @@ export async function observe(client: Client, codes: string[]): Promise<Observat
 
 export async function untilAllWell(client: Client, codes: string[]): Promise<void> {
   await until(async () => assert.deepEqual(await observe(client, codes), ALL_WELL));
-}
-
-const COUNTING_DEADLINE_MS = 90_000;
-
-/** Longer than a click takes to show. */
-const SETTLED_AFTER_MS = 2000;
-
-/** Resolves to the account's clicks less the redirects that it was served, once all but `mayLose` have arrived. */
-export function countingError(client: Client, mayLose = 0): Promise<number> {
-  const count = async (): Promise<number> => Number((await client.api('GET', '/stats')).body.clicks);
-  return until(async () => {
-    const served = redirectsServed(client.history).length;
-    const counted = await count();
-    assert(counted >= served - mayLose, `${counted} of ${served} redirects were counted`);
-    if (mayLose > 0) {
-      await sleep(SETTLED_AFTER_MS);
-      assert.equal(await count(), counted, 'clicks are still arriving');
-    }
-    return counted - served;
-  }, COUNTING_DEADLINE_MS);
 }
