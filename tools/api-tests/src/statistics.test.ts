@@ -54,6 +54,13 @@ test('HEAD, a prefetch and a link preview are bots, and a browser is a click', a
   await eventually(async () => expect((await owner.get(`/links/${code}`)).body.clicks).toBe(1));
 });
 
+test('a referrer with a semicolon is one quoted cell of the CSV', async () => {
+  const { code } = await create();
+  await click(code, { Referer: 'https://a;=1+1;/' });
+  await counted(`/links/${code}/stats`, { clicks: 1 });
+  expect((await owner.get(`/links/${code}/stats?format=csv`)).text).toContain('referrer,"a;=1+1;",1');
+});
+
 describe('a link with varied visitors', () => {
   let path;
 

@@ -1,5 +1,5 @@
 import type { AccountStatistics, LinkStatistics } from '@shorthop/contracts';
-import { stringify } from 'csv-stringify/sync';
+import { writeCsv } from '../csv/write-csv';
 
 type Row = [section: string, name: string, clicks: number];
 
@@ -20,5 +20,5 @@ export function statisticsAsCsv(statistics: LinkStatistics | AccountStatistics):
       ? statistics.top_links.map(({ short_url, clicks }): Row => ['link', short_url, clicks])
       : section('destination', statistics.destinations)),
   ];
-  return stringify(rows, { header: true, columns: ['section', 'name', 'clicks'], escape_formulas: true });
+  return writeCsv([['section', 'name', 'clicks'], ...rows]);
 }

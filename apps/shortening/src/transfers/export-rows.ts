@@ -1,7 +1,7 @@
 import { statusOf, type Domains, type Link } from '@shorthop/links';
 import { toRfc3339 } from '@shorthop/platform';
-import { stringify } from 'csv-stringify/sync';
-import { guardText } from './spreadsheet-text';
+import { guardText } from '../csv/spreadsheet-text';
+import { writeCsv } from '../csv/write-csv';
 import { writeTags } from './tag-cell';
 
 interface Exported {
@@ -14,8 +14,6 @@ interface Exported {
 const time = (timeMs: number | null | undefined): string =>
   typeof timeMs === 'number' ? toRfc3339(timeMs) : '';
 const list = (items: unknown[]): string => (items.length === 0 ? '' : JSON.stringify(items));
-/** `=1+1` after a semicolon is a cell of its own to a spreadsheet that splits there, unless it is in quotes. */
-const csvOptions = { record_delimiter: '\r\n', quoted_match: /[;\s]/ };
 
 const columns: Record<string, (exported: Exported) => string> = {
   short_url: ({ link, domains }) => domains.shortUrl(link),
@@ -41,12 +39,11 @@ const columns: Record<string, (exported: Exported) => string> = {
 };
 
 /** Without the byte-order mark, Excel reads UTF-8 as a legacy encoding. */
-export const EXPORT_HEADER = stringify([Object.keys(columns)], { ...csvOptions, bom: true });
+export const EXPORT_HEADER = `\uFEFF${writeCsv([Object.keys(columns)])}`;
 
 export function exportRows(links: Exported[]): string {
   const cellWriters = Object.values(columns);
-  return stringify(
+  return writeCsv(
     links.map((exported) => cellWriters.map((write) => write(exported))),
-    csvOptions,
   );
 }

@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import { wouldNotStayText } from '../spreadsheet-text';
+import { wouldNotStayText } from '../../csv/spreadsheet-text';
 import type { Cells } from './cells';
 import type { Field } from './columns';
 import { quoted } from './refusals';

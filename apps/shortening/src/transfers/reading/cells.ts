@@ -1,4 +1,4 @@
-import { unguardText } from '../spreadsheet-text';
+import { unguardText } from '../../csv/spreadsheet-text';
 import type { Field } from './columns';
 import type { Layout } from './layout';
 import { Rejection } from './refusals';

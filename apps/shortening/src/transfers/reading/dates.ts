@@ -48,24 +48,19 @@ export function createDateReader(zone: IANAZone, order: DateOrder | undefined): 
 }
 
 /** Learns from a file's dates whether days or months come first. */
-export interface DateOrderFinder {
-  see(cell: string, line: number): void;
-  /** Undefined if it does not matter. Throws if it does and the file does not settle it. */
-  settle(): DateOrder | undefined;
-}
-
-export function createDateOrderFinder(): DateOrderFinder {
+export function createDateOrderFinder() {
   const shown = new Set<DateOrder>();
   let doubtful: string | undefined;
   return {
-    see(cell, line) {
+    see(cell: string, line: number): void {
       if (EMPTY_OR_YEAR_FIRST.test(cell)) return;
       const { dmy, mdy } = readingsOf(cell);
       if (dmy && !mdy) shown.add('dmy');
       if (mdy && !dmy) shown.add('mdy');
       if (dmy && mdy && dmy.wallMs !== mdy.wallMs) doubtful ??= `${quoted(cell)} on line ${line}`;
     },
-    settle() {
+    /** Undefined if it does not matter. Throws if it does and the file does not settle it. */
+    settle(): DateOrder | undefined {
       if (doubtful === undefined) return undefined;
       if (shown.size === 1) return [...shown][0];
       const others = shown.size === 0 ? 'no other date settles it' : 'the file has dates of both kinds';

@@ -3,7 +3,8 @@ import { CsvError, Parser, type Options } from 'csv-parse';
 import { parse } from 'csv-parse/sync';
 import { badFile } from './refusals';
 
-const MAX_ROW_BYTES = 512 * 1024;
+/** The largest link that the API accepts, with every rule and split at its limit, exports as about 1.2 MB. */
+const MAX_ROW_BYTES = 2 * 2 ** 20;
 const MAX_CELLS = 500;
 const LINE_BREAK = /\r\n|\r|\n/g;
 
@@ -67,7 +68,7 @@ export async function* splitRows(
     if (!(error instanceof CsvError)) throw error;
     throw badFile(
       error.code === 'CSV_MAX_RECORD_SIZE'
-        ? `line ${parser.nextLine} starts a row of over ${MAX_ROW_BYTES / 1024} KB. Is a quote (") never closed?`
+        ? `line ${parser.nextLine} starts a row of over ${MAX_ROW_BYTES / 2 ** 20} MB. Is a quote (") never closed?`
         : `line ${parser.nextLine} opens a quote (") that is never closed. Close or remove it.`,
     );
   }

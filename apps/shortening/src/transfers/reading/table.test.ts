@@ -150,7 +150,7 @@ test.each([
   ['no heading names the destinations', 'name,age\nkiosk,3'],
   ['no heading names the destinations', 'https://example.com/a,North\nhttps://example.com/b,South'],
   ['line 3 opens a quote', 'URL,Title\na.example,One\nb.example,"Two\nc.example,Three'],
-  ['line 2 starts a row of over', `URL,Title\n${','.repeat(600_000)}`],
+  ['line 2 starts a row of over', `URL,Title\n${','.repeat(2_200_000)}`],
 ])('refuses a whole file: %s', async (cause, file) => {
   await expect(read(file)).rejects.toThrow(cause);
 });
