@@ -39,6 +39,8 @@ export function createJudge(passwords: PasswordChecks): Judge {
     if (route === undefined) return { kind: 'pending' };
     if (route === null) return { kind: 'unknown' };
     if (route.threat) {
+      // Its verdict is no longer renewed, so the link would otherwise seem to be on hold for ever.
+      if (route.expiresAt !== null && route.expiresAt <= now) return { kind: 'expired' };
       return { kind: 'blocked', threatTypes: route.threat.expiresAt > now ? route.threat.types : [] };
     }
     if (route.gone) return { kind: route.gone };

@@ -1,7 +1,7 @@
 import type { AnalyticsService, ShorteningService } from '@shorthop/contracts';
 import type { Domains } from '@shorthop/links';
 import type { Mailer } from '@shorthop/mail';
-import { repeat, type Clock, type Stoppable } from '@shorthop/platform';
+import { repeat, type Clock, type Stoppable, type WindowCounter } from '@shorthop/platform';
 import type { Router } from 'express';
 import { createPurge } from './expiry/purge';
 import { createReminders } from './expiry/reminders';
@@ -34,6 +34,7 @@ interface SafeguardParts extends SafetyOptions {
   domains: Domains;
   clock: Clock;
   stores: ShorteningStores;
+  counter: WindowCounter;
   mailer: Mailer | null;
   analytics: AnalyticsService;
 }
@@ -54,7 +55,7 @@ export function startSafeguards(parts: SafeguardParts, writer: LinkWriter): Safe
   const core = { links, writer, clock };
 
   const blocklists = openBlocklistFiles(parts.blocklistFiles);
-  const webRisk = parts.webRisk && createWebRisk(parts.webRisk);
+  const webRisk = parts.webRisk && createWebRisk(parts.webRisk, parts.counter, clock);
   const safety = createSafety({ blocklists, webRisk, secret, clock });
   const blockUnsafe = createBlockUnsafe(writer, moderation, clock);
   const purge = createPurge({ ...core, moderation, analytics });

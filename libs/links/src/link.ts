@@ -61,9 +61,9 @@ export function isBlocked(link: Pick<Link, 'blockedAt'>): boolean {
   return Object.keys(link.blockedAt).length > 0;
 }
 
-/** The Web Risk verdict that blocks the link, fresh or not. */
+/** The Web Risk verdict, fresh or not, if nothing else blocks the link. */
 export function threatOf({ blockedAt, threat }: Pick<Link, 'blockedAt' | 'threat'>): Threat | null {
-  return blockedAt.unsafe === undefined ? null : threat;
+  return blockedAt.unsafe !== undefined && Object.keys(blockedAt).length === 1 ? threat : null;
 }
 
 export function statusOf(link: Link, now: number): LinkStatus {

@@ -14,7 +14,7 @@ let owner: TestAccount;
 
 beforeAll(async () => {
   writeFileSync(hostsFile, '# Hosts\r\n127.0.0.1 localhost\r\n0.0.0.0 bad.example # since May\r\n');
-  writeFileSync(plainList, 'bücher.example\nhttps://shared.example/phish\n');
+  writeFileSync(plainList, 'bücher.example\nhttps://shared.example/phish\n||adblock.example^$all\n');
   webRisk = await startWebRiskStandIn(KEY);
   shorthop = await startShorthop({
     settings: { BLOCKLIST: `${hostsFile},${plainList}`, WEB_RISK_KEY: KEY, WEB_RISK_URL: webRisk.url },
@@ -39,6 +39,7 @@ const untilBlocked = (code: string) =>
 describe('a blocklist', () => {
   it.each([
     'https://bad.example/',
+    'https://adblock.example/',
     'HTTP://Login.BAD.example.:8080/x',
     'https://bad%2Eexample/',
     'https://ｂａｄ.example/',
@@ -132,6 +133,16 @@ describe('a blocklist', () => {
   });
 });
 
+it('a list that yields no entry stops the start', async () => {
+  const page = join(folder, 'error-page.txt');
+  writeFileSync(page, '<html>\n<h1>Not found</h1>\n');
+  await expect(startShorthop({ settings: { BLOCKLIST: page }, mode: 'embedded' })).rejects.toThrow(/error-page.txt holds no entry/);
+});
+
+it("a blocklist's refusal does not name Google", async () => {
+  expect((await owner.post('/links', { long_url: 'https://bad.example/' }).expect(422)).text).not.toMatch(/google/i);
+});
+
 describe('Web Risk', () => {
   let count = 0;
   function listedUrl() {
@@ -142,6 +153,7 @@ describe('Web Risk', () => {
 
   afterEach(() => {
     webRisk.state = 'up';
+    webRisk.verdictLifeMs = 300_000;
   });
 
   it('refuses what it lists', async () => {
@@ -181,6 +193,65 @@ describe('Web Risk', () => {
     const file = `code,long_url\nimported1,${listedUrl()}\n`;
     expect((await owner.post('/imports').type('text/csv').send(file).expect(200)).body.imported).toBe(1);
     await untilBlocked('imported1');
+  });
+
+  const advisory = {
+    threats: [{ type: 'SOCIAL_ENGINEERING', learn_more: { url: 'https://www.antiphishing.org/' } }],
+    attribution: { text: 'Advisory provided by Google', url: 'https://cloud.google.com/web-risk/docs/advisory' },
+  };
+  const pageOf = async (code) => (await shorthop.visit(`/${code}`).set('Accept', 'text/html').expect(410)).text;
+  async function importListed(code) {
+    const url = listedUrl();
+    await owner.post('/imports').type('text/csv').send(`code,long_url\n${code},${url}\n`).expect(200);
+    await untilBlocked(code);
+    return url;
+  }
+
+  it("is credited, with its links, in a creator's, an owner's and a visitor's warning", async () => {
+    const long_url = await importListed('credited');
+    const answers = [
+      await owner.post('/links', { long_url }).expect(422),
+      await owner.get('/links/credited').expect(200),
+      await shorthop.anonymous.get('/lookup/credited').expect(410),
+    ];
+    for (const { body } of answers) expect(body).toMatchObject({ advisory });
+    expect(answers[0].body.detail).toContain(`${advisory.attribution.text}: ${advisory.attribution.url}`);
+    for (const page of [await pageOf('credited'), await pageOf('credited+')]) {
+      expect(page).toContain(`<a href="${advisory.attribution.url}">${advisory.attribution.text}</a>`);
+      expect(page).toContain('href="https://www.antiphishing.org/"');
+    }
+  });
+
+  it('gives no warning on an expired verdict, and a cleaned site is unblocked', async () => {
+    webRisk.verdictLifeMs = 4000;
+    const url = await importListed('cleaned');
+    webRisk.state = 'failing';
+    await eventually(async () => expect(await pageOf('cleaned')).toContain('on hold'));
+    expect(await pageOf('cleaned')).not.toMatch(/google|unsafe/i);
+    expect((await owner.get('/links/cleaned')).body.advisory).toBeUndefined();
+
+    webRisk.listed.delete(url);
+    webRisk.state = 'up';
+    await eventually(() => shorthop.visit('/cleaned').expect(302));
+  });
+
+  it("says what an import will cost, and checks a report ahead of that import's links", async () => {
+    const rows = Array.from({ length: 2000 }, (_, index) => `https://many.example/${index},2020-01-01`);
+    const file = ['url,created_at', ...rows, 'https://many.example/new,', 'mailto:ada@example.com,'].join('\n');
+    const upload = async (query) => (await owner.post(`/imports${query}`).type('text/csv').send(file).expect(200)).body;
+    const askedOfImport = () => webRisk.asked.filter((uri) => uri.includes('many.example')).length;
+    // The link without a date is new, and so is looked up again a day later.
+    expect(await upload('?dry_run=true')).toMatchObject({ imported: 2002, web_risk_calls: 2002 });
+    expect(askedOfImport()).toBe(0);
+
+    const { code, short_url, long_url } = await create('https://turned-bad.example/');
+    const startedAt = performance.now();
+    await upload('');
+    webRisk.listed.set(long_url, 'MALWARE');
+    await shorthop.anonymous.post('/reports', { short_url, reason: 'Malware' }).expect(202);
+    await untilBlocked(code);
+    expect(askedOfImport()).toBeGreaterThan(0);
+    expect(askedOfImport()).toBeLessThan(Math.min(2000, 50 + (50 * (performance.now() - startedAt)) / 1000));
   });
 
   it('leaves neither its key nor a destination in the logs', () => {

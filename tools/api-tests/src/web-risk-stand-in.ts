@@ -15,6 +15,8 @@ export interface WebRiskStandIn {
   listed: Map<string, string>;
   /** Every URI that it was asked about while not frozen. */
   asked: string[];
+  /** How far ahead `expireTime` is. */
+  verdictLifeMs: number;
   state: 'up' | 'failing' | 'frozen';
   stop(): void;
 }
@@ -41,7 +43,7 @@ export async function startWebRiskStandIn(key: string): Promise<WebRiskStandIn> 
     standIn.asked.push(uri);
     if (standIn.state === 'failing') return failure(503, 'UNAVAILABLE');
     const threatTypes = types.filter((type) => standIn.listed.get(uri) === type);
-    const expireTime = new Date(Date.now() + 300_000).toISOString();
+    const expireTime = new Date(Date.now() + standIn.verdictLifeMs).toISOString();
     return [200, threatTypes.length > 0 ? { threat: { threatTypes, expireTime } } : {}];
   }
 
@@ -58,6 +60,7 @@ export async function startWebRiskStandIn(key: string): Promise<WebRiskStandIn> 
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     listed: new Map(),
     asked: [],
+    verdictLifeMs: 300_000,
     state: 'up',
     stop: () => server.close().closeAllConnections(),
   };

@@ -36,7 +36,7 @@ async function uploadAsking(api: Client, path: string, options: ImportOptions): 
 }
 
 function describe(result: ImportResult, isDryRun: boolean): string[] {
-  const { imported, unchanged, rejected, rejected_count, sample } = result;
+  const { imported, unchanged, rejected, rejected_count, sample, web_risk_calls } = result;
   const andMore = (count: number, what: string): string[] =>
     count > 0 ? [`… and ${counted(count)} more ${what}`] : [];
   const totals = `${counted(unchanged)} unchanged, ${counted(rejected_count)} rejected`;
@@ -45,6 +45,7 @@ function describe(result: ImportResult, isDryRun: boolean): string[] {
     ...andMore(imported - sample.length, 'links'),
     ...rejected.map(({ line, reason }) => `line ${line}: ${reason}`),
     ...andMore(rejected_count - rejected.length, 'rejections'),
+    ...(web_risk_calls ? [`Checking these links takes up to ${counted(web_risk_calls)} billable calls to Google Web Risk.`] : []),
     isDryRun
       ? `Dry run, so nothing was written: ${counted(imported)} to import, ${totals}.`
       : `${counted(imported)} imported, ${totals}.`,

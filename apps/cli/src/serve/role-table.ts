@@ -114,7 +114,7 @@ export const roleTable: { [Name in PartName]: Part<Services[Name]> } = {
       return keep(
         await createShortening({
           ...commonOptions(settings, secret),
-          ...safetyOptions(settings),
+          ...(await safetyOptions(settings)),
           importsPerDay: settings.RATE_LIMITS === 'on' ? settings.IMPORTS_PER_DAY : null,
           stores,
           cache: await adapters.linkCache(),

@@ -8,7 +8,7 @@ import { listOf, origin, settingError } from './values';
 export const safetySettings = {
   BLOCKLIST: listOf(z.string())
     .prefault('')
-    .describe('Paths of plain lists or hosts files, comma-separated. Changes block existing links too.'),
+    .describe('Paths of plain, hosts, adblock or dnsmasq lists, comma-separated. Changes block existing links too.'),
   WEB_RISK_KEY: z
     .string()
     .optional()
@@ -28,8 +28,15 @@ function checkReadable(file: string): void {
 }
 
 /** Only a process that runs shortening needs the files. */
-export function safetyOptions({ BLOCKLIST, WEB_RISK_KEY, WEB_RISK_URL }: Settings): SafetyOptions {
-  BLOCKLIST.forEach(checkReadable);
+export async function safetyOptions({ BLOCKLIST, WEB_RISK_KEY, WEB_RISK_URL }: Settings): Promise<SafetyOptions> {
+  // Every command reads this file's settings, and most never load the service.
+  const { checkList } = await import('@shorthop/shortening');
+  for (const file of BLOCKLIST) {
+    checkReadable(file);
+    await checkList(file).catch((error: unknown) => {
+      throw settingError('BLOCKLIST', `must name lists, and ${messageOf(error)}`);
+    });
+  }
   return {
     blocklistFiles: BLOCKLIST,
     webRisk: WEB_RISK_KEY === undefined ? null : { key: WEB_RISK_KEY, url: WEB_RISK_URL },

@@ -9,16 +9,7 @@ import { digestWords, managementWords, type ListedLink } from './wording';
 
 const SECRET_CODE_LENGTH = 16;
 
-export interface LinkMail {
-  /** The contact to store on an anonymous link whose maker got the token with this hash. */
-  contactFor(email: string, manageTokenHash: string): NonNullable<Link['contact']>;
-  /** Does nothing for a link without a contact. The link is stored by now, so an outage does not fail its create. */
-  sendManagementLink(link: Link): Promise<void>;
-  /** An address gets one a day, however often this is called. */
-  sendDigest(email: string, links: Link[], total: number): Promise<void>;
-}
-
-export interface LinkMailParts {
+interface LinkMailParts {
   mailer: Mailer;
   unsubscribeTokens: UnsubscribeTokens;
   domains: Domains;
@@ -27,6 +18,8 @@ export interface LinkMailParts {
   clock: Clock;
 }
 
+export type LinkMail = ReturnType<typeof createLinkMail>;
+
 export function createLinkMail({
   mailer,
   unsubscribeTokens,
@@ -34,7 +27,7 @@ export function createLinkMail({
   publicUrl,
   secret,
   clock,
-}: LinkMailParts): LinkMail {
+}: LinkMailParts) {
   const signer = createSigner(secret, 'mailed management token');
   /** Derived, so that a reminder can repeat a token of which only the hash is stored. */
   const mailedTokenOf = (manageTokenHash: string): string =>
@@ -56,13 +49,15 @@ export function createLinkMail({
   }
 
   return {
-    contactFor: (email, manageTokenHash) => ({
+    /** The contact to store on an anonymous link whose maker got the token with this hash. */
+    contactFor: (email: string, manageTokenHash: string): NonNullable<Link['contact']> => ({
       email,
       tokenHash: hashToken(mailedTokenOf(manageTokenHash)),
       confirmed: false,
     }),
 
-    async sendManagementLink(link) {
+    /** Does nothing for a link without a contact. The link is stored by now, so an outage does not fail its create. */
+    async sendManagementLink(link: Link): Promise<void> {
       const manageUrl = manageUrlOf(link);
       if (!link.contact || manageUrl === null) return;
       try {
@@ -76,7 +71,8 @@ export function createLinkMail({
       }
     },
 
-    async sendDigest(email, links, total) {
+    /** An address gets one a day, however often this is called. */
+    async sendDigest(email: string, links: Link[], total: number): Promise<void> {
       const recipient = recipientKeyOf(email);
       const { page, oneClick } = unsubscribeTokens.urlsFor(recipient);
       const words = digestWords(links.map(listed), total, {

@@ -7,22 +7,19 @@ export function recipientKeyOf(email: string): string {
   return hashToken(`reminders ${email.toLowerCase()}`);
 }
 
-/** A token never expires, since people unsubscribe from old mail, and it can do nothing else. */
-export interface UnsubscribeTokens {
-  urlsFor(recipient: string): { page: string; oneClick: string };
-  /** Throws a problem for a token that we did not make. */
-  recipientOf(token: string): string;
-}
+export type UnsubscribeTokens = ReturnType<typeof createUnsubscribeTokens>;
 
-export function createUnsubscribeTokens(secret: string, publicUrl: string): UnsubscribeTokens {
+/** A token never expires, since people unsubscribe from old mail, and it can do nothing else. */
+export function createUnsubscribeTokens(secret: string, publicUrl: string) {
   const signer = createSigner(secret, 'unsubscribe');
   return {
-    urlsFor: (recipient) => ({
-      page: `${publicUrl}/app/unsubscribe#token=${signer.seal(recipient)}`,
-      oneClick: `${publicUrl}${API_PREFIX}${operations.unsubscribeInOneClick.path}?token=${signer.seal(recipient)}`,
+    urlsFor: (recipient: string): { page: string; oneClick: string } => ({
+      page: `${publicUrl}/app/unsubscribe#token=${signer.sign(recipient)}`,
+      oneClick: `${publicUrl}${API_PREFIX}${operations.unsubscribeInOneClick.path}?token=${signer.sign(recipient)}`,
     }),
-    recipientOf(token) {
-      const recipient = signer.open(token);
+    /** Throws a problem for a token that we did not make. */
+    recipientOf(token: string): string {
+      const recipient = signer.verify(token);
       if (recipient !== null) return recipient;
       throw fieldProblem(
         'invalid_request',

@@ -3,7 +3,8 @@ import type { LinkStore } from '@shorthop/links';
 import { MINUTE_MS, SECOND_MS, type Clock } from '@shorthop/platform';
 import type { JobStore } from '../jobs/job-store';
 import type { Job } from '../jobs/jobs';
-import { BLOCKLIST_POLL_MS, type Blocklist, type BlocklistFiles } from './blocklist/blocklist';
+import { BLOCKLIST_POLL_MS, type BlocklistFiles } from './blocklist/blocklist';
+import type { Blocklist } from './blocklist/combine';
 import { hostOfEntry } from './blocklist/entries';
 import { blocklistFindings, type BlockUnsafe } from './findings';
 
@@ -23,7 +24,7 @@ interface Progress {
   unfinished: { group: Group; cursor: string } | null;
 }
 
-export interface BlocklistScanParts {
+interface BlocklistScanParts {
   blocklists: BlocklistFiles;
   links: LinkStore;
   jobs: JobStore;

@@ -1,17 +1,17 @@
-import { destinationsOf, type Link } from '@shorthop/links';
+import type { Threat } from '@shorthop/contracts';
+import { destinationsOf, type Link, type LinkId } from '@shorthop/links';
 import { hashToken, type Clock } from '@shorthop/platform';
 import { Counter } from 'prom-client';
 import type { LinkWriter } from '../links/link-writer';
-import type { ModerationStore } from '../moderation/moderation-store';
-import type { Blocklist } from './blocklist/blocklist';
+import type { Blocklist } from './blocklist/combine';
 
 const blocks = new Counter({
   name: 'shorthop_unsafe_links_blocked_total',
   help: 'Existing links that were blocked because a destination turned up on a list.',
 });
 
-/** That one source lists one destination of one link, as a hash. It is what an administrator's unblock overrules. */
-export type Finding = string;
+/** A hash of a link, one of its destinations, and the source that lists it. An administrator's unblock overrules it. */
+type Finding = string;
 
 function findingOf(link: Link, destination: string, source: string): Finding {
   return hashToken([link.id, destination, source].join('\n'));
@@ -29,24 +29,29 @@ export function webRiskFindings(link: Link, isUnsafe: (destination: string) => b
     .map((destination) => findingOf(link, destination, 'Web Risk'));
 }
 
-/** Blocks each link that has a finding which nobody has overruled. */
-export type BlockUnsafe = (links: Link[], findingsOf: (link: Link) => Finding[]) => Promise<void>;
+/** A deleted link is checked if it is restored. A blocklist's block replaces Web Risk's, which would end by itself. */
+function canBeBlocked(link: Link, isByWebRisk: boolean): boolean {
+  const isReplaceable = link.threat !== null && !isByWebRisk;
+  return link.deletedAt === null && (link.blockedAt.unsafe === undefined || isReplaceable);
+}
 
-export function createBlockUnsafe(
-  writer: LinkWriter,
-  moderation: ModerationStore,
-  clock: Clock,
-): BlockUnsafe {
-  return async (links, findingsOf) => {
-    // A deleted link is checked if it is restored.
-    const isOpen = (link: Link): boolean => link.deletedAt === null && link.blockedAt.unsafe === undefined;
+export type BlockUnsafe = ReturnType<typeof createBlockUnsafe>;
+
+export function createBlockUnsafe(writer: LinkWriter, moderation: { overruledFor(linkIds: LinkId[]): Promise<Finding[]> }, clock: Clock) {
+  /** Blocks each link that has a finding which nobody has overruled. Web Risk's findings come with `threatFor`. */
+  return async (
+    links: Link[],
+    findingsOf: (link: Link) => Finding[],
+    threatFor?: (link: Link) => Threat | null,
+  ): Promise<void> => {
+    const isOpen = (link: Link): boolean => canBeBlocked(link, threatFor !== undefined);
     const suspects = links.filter((link) => isOpen(link) && findingsOf(link).length > 0);
     if (suspects.length === 0) return;
     const overruled = new Set(await moderation.overruledFor(suspects.map(({ id }) => id)));
     const now = clock();
     const written = await writer.changeAll(suspects, { by: null, action: 'block' }, (link) =>
       isOpen(link) && findingsOf(link).some((finding) => !overruled.has(finding))
-        ? { blockedAt: { ...link.blockedAt, unsafe: now } }
+        ? { blockedAt: { unsafe: now, ...link.blockedAt }, threat: threatFor?.(link) ?? null }
         : {},
     );
     blocks.inc(written.links.filter(({ blockedAt }) => blockedAt.unsafe === now).length);

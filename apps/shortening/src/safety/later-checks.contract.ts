@@ -109,8 +109,19 @@ export function describeLaterChecks(open: OpenStorage) {
 
   describe('Web Risk', () => {
     let verdict: Verdict;
+    let asked: string[];
+    const webRisk = {
+      async lookUpInBackground(destinations: string[]) {
+        asked.push(...destinations);
+        return new Map(destinations.map((destination) => [destination, verdict]));
+      },
+    };
+    const listedFor = (ms: number): Verdict => ({ types: ['MALWARE'], expiresAt: rig.time.now + ms });
+    beforeEach(() => {
+      asked = [];
+    });
     const recheck = () =>
-      rig.run(createRecheck({ ...rig.parts, blockUnsafe: rig.blockUnsafe, webRisk: async () => verdict }));
+      rig.run(createRecheck({ ...rig.parts, blockUnsafe: rig.blockUnsafe, webRisk }));
 
     it('is asked until it answers, then once more when the link is a day old', async () => {
       const link = await rig.add({ recheckAt: START });
@@ -119,13 +130,48 @@ export function describeLaterChecks(open: OpenStorage) {
         await recheck();
         dueTimes.push((rig.time.now = (await rig.reread(link)).recheckAt));
       }
-      expect(dueTimes).toEqual([START + 2000, START + DAY_MS, null]);
+      expect(dueTimes).toEqual([START + 2000, START + 2000 + DAY_MS, null]);
+    });
+
+    /** Runs the link's next check when it is due, and gives the link after it. */
+    async function checkWhenDue(link: Link, answer: () => Verdict) {
+      rig.time.now = (await rig.reread(link)).recheckAt;
+      verdict = answer();
+      await recheck();
+      return rig.reread(link);
+    }
+
+    it('renews a verdict before it expires, holds the link through an outage, and unblocks a cleaned site', async () => {
+      const link = await rig.add({ recheckAt: START });
+      const listed = () => listedFor(5 * MINUTE_MS);
+      const first = await checkWhenDue(link, listed);
+      expect(first.recheckAt).toBeLessThan(first.threat.expiresAt);
+      const renewed = await checkWhenDue(link, listed);
+      expect([renewed.threat, renewed.version]).toEqual([verdict, first.version]);
+
+      expect((await checkWhenDue(link, () => 'unknown')).blockedAt).toEqual(first.blockedAt);
+      const cleaned = await checkWhenDue(link, () => 'safe');
+      expect([cleaned.blockedAt, cleaned.threat, cleaned.version]).toEqual([{}, null, first.version + 1]);
+    });
+
+    it("never lifts a blocklist's block, even one that came after its own", async () => {
+      const link = await rig.add({ longUrl: 'https://bad.example/', recheckAt: START });
+      await checkWhenDue(link, () => listedFor(MINUTE_MS));
+      await rig.run(startWith(['bad.example']).scan);
+      expect(await checkWhenDue(link, () => 'safe')).toMatchObject({ blockedAt: { unsafe: START }, recheckAt: null });
+    });
+
+    it('is not paid to renew the verdict on a link that has expired', async () => {
+      const link = await rig.add({ recheckAt: START, expiresAt: START + 1000 });
+      await checkWhenDue(link, () => listedFor(MINUTE_MS));
+      await checkWhenDue(link, () => 'safe');
+      expect([asked.length, await areBlocked([link])]).toEqual([1, [true]]);
     });
 
     it('is asked about a reported link, but cannot undo an unblock', async () => {
       const link = await rig.add();
       const { moderation } = startWith([]);
-      verdict = 'unsafe';
+      verdict = listedFor(MINUTE_MS);
       await moderation.report(link, 'Phishing');
       await recheck();
       expect(await areBlocked([link])).toEqual([true]);

@@ -1,55 +1,78 @@
+import type { Threat } from '@shorthop/contracts';
 import { destinationsOf, type Link, type LinkStore } from '@shorthop/links';
-import { HOUR_MS, SECOND_MS, type Clock } from '@shorthop/platform';
-import pLimit from 'p-limit';
+import { SECOND_MS, type Clock } from '@shorthop/platform';
 import type { Job } from '../jobs/jobs';
 import type { LinkWriter } from '../links/link-writer';
 import { webRiskFindings, type BlockUnsafe } from './findings';
-import { SECOND_OPINION_AFTER_MS } from './safety';
-import type { Verdict, WebRisk } from './web-risk';
+import { isDormantThreat, nextCheckOf } from './recheck-schedule';
+import { isThreat, type Verdict, type WebRisk } from './web-risk';
+import { BACKGROUND_CALLS_A_SECOND } from './web-risk-quota';
 
-const LINKS_A_STEP = 40;
-const CALLS_AT_ONCE = 10;
-const DEADLINE_MS = 4 * SECOND_MS;
-const MIN_PAUSE_MS = 2 * SECOND_MS;
+const LINKS_A_STEP = BACKGROUND_CALLS_A_SECOND;
 
-export interface RecheckParts {
-  webRisk: WebRisk;
+interface RecheckParts {
+  webRisk: Pick<WebRisk, 'lookUpInBackground'>;
   links: LinkStore;
   writer: LinkWriter;
   blockUnsafe: BlockUnsafe;
   clock: Clock;
 }
 
-/** The newer a link, the sooner an unanswered check is tried again. */
-function nextCheckOf(link: Link, verdicts: (Verdict | undefined)[], now: number): number | null {
-  const ageMs = now - link.updatedAt;
-  if (link.blockedAt.unsafe !== undefined || link.deletedAt !== null) return null;
-  if (verdicts.some((verdict) => verdict === undefined || verdict === 'unknown')) {
-    return now + Math.round(Math.min(Math.max(ageMs / 20, MIN_PAUSE_MS), HOUR_MS));
-  }
-  return ageMs < SECOND_OPINION_AFTER_MS / 2 ? link.updatedAt + SECOND_OPINION_AFTER_MS : null;
+function destinationsToCheck(link: Link, now: number): string[] {
+  return isDormantThreat(link, now) ? [] : destinationsOf(link);
 }
 
-/** Asks Web Risk about links that it did not answer for, that were imported or reported, or that are a day old. */
+/** The first links, as many as a second's calls cover. One link alone always fits. */
+function oneSecondOf(links: Link[], now: number): Link[] {
+  let calls = 0;
+  return links.filter((link) => (calls += destinationsToCheck(link, now).length) <= BACKGROUND_CALLS_A_SECOND);
+}
+
+/** One threat for all of a link's listed destinations, fresh for as long as each of them is. */
+function combinedThreat(verdicts: Verdict[]): Threat | null {
+  const threats = verdicts.filter(isThreat);
+  if (threats.length === 0) return null;
+  return {
+    types: [...new Set(threats.flatMap(({ types }) => types))],
+    expiresAt: Math.min(...threats.map(({ expiresAt }) => expiresAt)),
+  };
+}
+
+function unblockIfClean({ threat, blockedAt: { unsafe, ...others } }: Link, verdicts: Verdict[]): Partial<Link> {
+  const isClean = threat !== null && unsafe !== undefined && verdicts.every((verdict) => verdict === 'safe');
+  return isClean ? { blockedAt: others, threat: null } : {};
+}
+
+function renewAndReschedule(link: Link, verdicts: Verdict[], now: number): Partial<Link> {
+  const isBlockedByWebRisk = link.threat !== null && link.blockedAt.unsafe !== undefined;
+  const threat = isBlockedByWebRisk ? (combinedThreat(verdicts) ?? link.threat) : null;
+  return { threat, recheckAt: nextCheckOf({ ...link, threat }, verdicts, now) };
+}
+
+/** Asks Web Risk about the links that are due: blocks those that it lists, and unblocks those that it no longer does. */
 export function createRecheck({ webRisk, links, writer, blockUnsafe, clock }: RecheckParts): Job {
   return {
     name: 'recheck destinations',
     everyMs: SECOND_MS,
     isDue: async () => (await links.findDue('recheckAt', clock(), 1)).length > 0,
     async step() {
-      const due = await links.findDue('recheckAt', clock(), LINKS_A_STEP);
-      const verdicts = new Map<string, Verdict>();
-      await pLimit(CALLS_AT_ONCE).map(new Set(due.flatMap(destinationsOf)), async (destination) => {
-        verdicts.set(destination, await webRisk(destination, DEADLINE_MS));
-      });
+      const now = clock();
+      const due = oneSecondOf(await links.findDue('recheckAt', now, LINKS_A_STEP), now);
+      const verdicts = await webRisk.lookUpInBackground(due.flatMap((link) => destinationsToCheck(link, now)));
+      if (!verdicts) return false;
+      // A link that was edited meanwhile may have a destination that was not asked about.
+      const verdictsOn = (link: Link): Verdict[] =>
+        destinationsOf(link).map((destination) => verdicts.get(destination) ?? 'unknown');
 
-      await blockUnsafe(due, (link) =>
-        webRiskFindings(link, (destination) => verdicts.get(destination) === 'unsafe'),
+      await blockUnsafe(
+        due,
+        (link) => webRiskFindings(link, (destination) => isThreat(verdicts.get(destination))),
+        (link) => combinedThreat(verdictsOn(link)),
       );
-      await writer.changeAll(due, null, (link) => {
-        const own = destinationsOf(link).map((destination) => verdicts.get(destination));
-        return { recheckAt: nextCheckOf(link, own, clock()) };
-      });
+      const blocked = due.filter(({ threat }) => threat !== null);
+      await writer.changeAll(blocked, { by: null, action: 'unblock' }, (link) => unblockIfClean(link, verdictsOn(link)));
+      const current = (await links.get(due.map(({ id }) => id))).filter((link) => link !== null);
+      await writer.changeAll(current, null, (link) => renewAndReschedule(link, verdictsOn(link), clock()));
       return ![...verdicts.values()].includes('unknown');
     },
   };

@@ -1,10 +1,11 @@
-import { Problem } from '@shorthop/contracts';
+import { advisoryAsText, advisoryOf, Problem, type Threat } from '@shorthop/contracts';
 import type { Link } from '@shorthop/links';
-import { DAY_MS, SECOND_MS, type Clock } from '@shorthop/platform';
+import type { Clock } from '@shorthop/platform';
 import { Counter } from 'prom-client';
 import type { BlocklistFiles } from './blocklist/blocklist';
-import { createCheckTokens } from './check-tokens';
-import type { Verdict, WebRisk } from './web-risk';
+import { createCheckTokens, type PassingVerdict } from './check-tokens';
+import { createImportChecks, SECOND_CHECK_AFTER_MS } from './recheck-schedule';
+import { isThreat, type WebRisk } from './web-risk';
 
 const refusals = new Counter({
   name: 'shorthop_unsafe_destinations_total',
@@ -12,68 +13,63 @@ const refusals = new Counter({
   labelNames: ['source'],
 });
 
-/** Somebody is waiting; past this the link is made, and checked later. */
-const DEADLINE_MS = SECOND_MS;
-/** A page is often listed only after its links have gone out. */
-export const SECOND_OPINION_AFTER_MS = DAY_MS;
-
-type Screened = Pick<Link, 'recheckAt'>;
-
-/** The one check of destinations. Each call throws an `unsafe_url` problem, or says when to ask Web Risk again. */
-export interface Safety {
-  screen(destinations: string[], checkToken?: string): Promise<Screened>;
-  /** Asks the blocklists only, and leaves Web Risk for later. */
-  screenOffline(destinations: string[]): Promise<Screened>;
-  /** Returns a token that spares `screen` its call to Web Risk. */
-  check(destination: string): Promise<string>;
-}
-
-export interface SafetyParts {
+interface SafetyParts {
   blocklists: BlocklistFiles;
   webRisk: WebRisk | null;
   secret: string;
   clock: Clock;
 }
 
-function refusal(source: 'blocklist' | 'web_risk', destination: string): Problem {
-  refusals.inc({ source });
-  const lister = source === 'blocklist' ? "This service's blocklist covers" : 'Google Web Risk suspects';
-  return new Problem(
-    'unsafe_url',
-    `${lister} this address on ${new URL(destination).hostname}. Use another destination.`,
-  );
+function blocklistRefusal(destination: string): Problem {
+  refusals.inc({ source: 'blocklist' });
+  const { hostname } = new URL(destination);
+  return new Problem('unsafe_url', `This service's blocklist covers this address on ${hostname}. Use another destination.`);
 }
 
-export function createSafety({ blocklists, webRisk, secret, clock }: SafetyParts): Safety {
+function webRiskRefusal(destination: string, { types }: Threat): Problem {
+  refusals.inc({ source: 'web_risk' });
+  const advisory = advisoryOf(types);
+  const refusal = `Google Web Risk suspects this address on ${new URL(destination).hostname}. Use another destination.`;
+  return new Problem('unsafe_url', `${refusal} ${advisoryAsText(advisory)}`, { advisory });
+}
+
+export type Safety = ReturnType<typeof createSafety>;
+
+/** The one check of destinations. A listed one throws an `unsafe_url` problem. */
+export function createSafety({ blocklists, webRisk, secret, clock }: SafetyParts) {
   const tokens = createCheckTokens(secret, clock);
 
-  async function refuseListed(destinations: string[]): Promise<void> {
+  async function checkBlocklists(destinations: string[]): Promise<void> {
     if (destinations.length === 0) return;
     const blocklist = await blocklists.current();
     const listed = destinations.find((destination) => blocklist.matches(destination).length > 0);
-    if (listed !== undefined) throw refusal('blocklist', listed);
+    if (listed !== undefined) throw blocklistRefusal(listed);
   }
 
-  async function ask(destination: string, checkToken?: string): Promise<Verdict> {
-    const verdict = tokens.verdictOf(checkToken, destination) ?? (await webRisk?.(destination, DEADLINE_MS));
-    if (verdict === 'unsafe') throw refusal('web_risk', destination);
+  async function askWebRisk(destination: string, checkToken?: string): Promise<PassingVerdict> {
+    const verdict = tokens.verdictOf(checkToken, destination) ?? (await webRisk?.lookUp(destination));
+    if (isThreat(verdict)) throw webRiskRefusal(destination, verdict);
     return verdict ?? 'unknown';
   }
 
   return {
-    async screen(destinations, checkToken) {
-      await refuseListed(destinations);
+    /** Asks every source, and says when to ask Web Risk again. */
+    async screen(destinations: string[], checkToken?: string): Promise<Pick<Link, 'recheckAt'>> {
+      await checkBlocklists(destinations);
       if (!webRisk || destinations.length === 0) return { recheckAt: null };
-      const verdicts = await Promise.all(destinations.map((destination) => ask(destination, checkToken)));
-      return { recheckAt: clock() + (verdicts.includes('unknown') ? 0 : SECOND_OPINION_AFTER_MS) };
+      const verdicts = await Promise.all(destinations.map((destination) => askWebRisk(destination, checkToken)));
+      return { recheckAt: clock() + (verdicts.includes('unknown') ? 0 : SECOND_CHECK_AFTER_MS) };
     },
-    async screenOffline(destinations) {
-      await refuseListed(destinations);
-      return { recheckAt: webRisk ? clock() : null };
+
+    /** Returns a token that spares `screen` its call to Web Risk. */
+    async check(destination: string): Promise<string> {
+      await checkBlocklists([destination]);
+      return tokens.issue(destination, await askWebRisk(destination));
     },
-    async check(destination) {
-      await refuseListed([destination]);
-      return tokens.issue(destination, await ask(destination));
-    },
+
+    /** An import asks only the blocklists, and leaves Web Risk to `importChecks`. */
+    checkBlocklists,
+    /** Null without Web Risk. */
+    importChecks: webRisk && createImportChecks(clock),
   };
 }

@@ -4,13 +4,8 @@ import type { Response } from 'express';
 export const NDJSON = 'application/x-ndjson';
 const PROGRESS_EVERY_MS = 200;
 
-export interface ImportEvents {
-  progress: (done: number, total: number) => void;
-  end(event: ImportEvent): void;
-}
-
 /** The answer starts with the first event, so a file that is refused whole still gets its status. */
-export function createImportEvents(response: Response): ImportEvents {
+export function createImportEvents(response: Response) {
   let lastProgressAt = -Infinity;
 
   function send(event: ImportEvent): void {
@@ -24,13 +19,13 @@ export function createImportEvents(response: Response): ImportEvents {
   }
 
   return {
-    progress(done, total) {
+    progress: (done: number, total: number): void => {
       const isTooSoon = performance.now() - lastProgressAt < PROGRESS_EVERY_MS && done < total;
       if (isTooSoon || response.writableNeedDrain) return;
       lastProgressAt = performance.now();
       send({ progress: { done, total } });
     },
-    end(event) {
+    end(event: ImportEvent): void {
       send(event);
       response.end();
     },

@@ -21,7 +21,7 @@ export interface ImporterParts extends BatchParts, QuotaParts {
   clock: Clock;
 }
 
-export interface ImportOrder {
+export interface ImportRequest {
   table: Table;
   account: AccountCaller;
   isDryRun: boolean;
@@ -44,7 +44,7 @@ function quotaUsedUp(quota: Quota): Problem {
 }
 
 export async function importTable(
-  { table, account, isDryRun, zone, dateOrder, signal, onProgress }: ImportOrder,
+  { table, account, isDryRun, zone, dateOrder, signal, onProgress }: ImportRequest,
   parts: ImporterParts,
 ): Promise<{ result: ImportResult; visible: boolean }> {
   const survey = await surveyTable(table, dateOrder, signal);
@@ -52,7 +52,7 @@ export async function importTable(
   const drafting = { account, domains: parts.domains, now: parts.clock() };
   const quota = quotaFor(account, isDryRun, parts);
   const importBatch = createBatchImporter(parts, quota, isDryRun);
-  const report = createReport(parts.domains, isDryRun);
+  const report = createReport(parts.domains, parts.safety, isDryRun);
   const state = { rowsDone: 0, charactersWaiting: 0, visible: true, isOverQuota: false };
   const waiting: { line: number; item: Draft | Rejection }[] = [];
 

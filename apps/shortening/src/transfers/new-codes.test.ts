@@ -5,7 +5,7 @@ import { openSqliteLinks } from '@shorthop/links/sqlite';
 import { blankLink } from '@shorthop/links';
 import { deriveKey } from '@shorthop/platform';
 import { assignNewCodes } from './new-codes';
-import { createOccupancy } from './occupancy';
+import { createTakenCodes } from './taken-codes';
 
 const folder = mkdtempSync(join(tmpdir(), 'shorthop-new-codes-'));
 const { stores: store, close } = openSqliteLinks(folder);
@@ -22,16 +22,16 @@ async function linkFor(longUrl, fields = {}) {
     longUrl,
     ...fields,
   };
-  await assignNewCodes([link], createOccupancy(store, false), key);
+  await assignNewCodes([link], createTakenCodes(store, false), key);
   return link;
 }
 
 test.each([
   ["someone else's link", 'https://a.example/', { ownerId: 'bob' }],
   ['the tombstone of its own link', 'https://b.example/', { longUrl: null, deletedAt: 2, purgedAt: 3 }],
-])('a row whose code holds %s gets another, and finds that one again', async (_, longUrl, occupant) => {
+])('a row whose code holds %s gets another, and finds that one again', async (_, longUrl, conflict) => {
   const first = await linkFor(longUrl);
-  await store.insert([{ ...first, ...occupant }]);
+  await store.insert([{ ...first, ...conflict }]);
   const second = await linkFor(longUrl);
   expect(second.code).not.toBe(first.code);
   await store.insert([second]);

@@ -1,6 +1,6 @@
 import { createHmac, type KeyObject } from 'node:crypto';
 import { exactId, type Link } from '@shorthop/links';
-import type { Occupancy } from './occupancy';
+import type { TakenCodes } from './taken-codes';
 
 const ALPHABET = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz';
 const CODE_LENGTH = 8;
@@ -21,13 +21,13 @@ function codeFor(link: Link, attempt: number, key: KeyObject): string {
  * Gives codes to links whose rows name none. Each is a keyed hash of its row and not one of keygen's, so that the
  * same row finds its link again: after an interruption, on another instance, and when the link was edited since.
  */
-export async function assignNewCodes(links: Link[], occupancy: Occupancy, key: KeyObject): Promise<void> {
+export async function assignNewCodes(links: Link[], takenCodes: TakenCodes, key: KeyObject): Promise<void> {
   for (let waiting = links, attempt = 0; waiting.length > 0; attempt++) {
     for (const link of waiting) {
       link.code = codeFor(link, attempt, key);
       link.id = exactId(link.domain, link.code);
     }
-    await occupancy.load(waiting);
-    waiting = waiting.filter((link) => ['another', 'purged'].includes(occupancy.occupantOf(link)));
+    await takenCodes.load(waiting);
+    waiting = waiting.filter((link) => ['another', 'purged'].includes(takenCodes.conflictOf(link)));
   }
 }

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { openBlocklistFiles } from './blocklist';
-import { entriesCovering, urlEntryOf } from './entries';
-import { parseLine } from './parse-line';
+import { urlEntryOf } from './entries';
+import { parseLine as parseRules } from './parse-line';
 import { readList } from './read-list';
 
 const folder = mkdtempSync(join(tmpdir(), 'shorthop-blocklist-'));
@@ -15,8 +15,9 @@ function save(content: string | Buffer, name = 'list.txt') {
   return join(folder, name);
 }
 
-const covers = (line: string, destination: string) =>
-  entriesCovering(new URL(destination).href).some((entry) => parseLine(line)?.includes(entry));
+const parseLine = (line: string) => parseRules(line)?.map(({ entry }) => entry) ?? null;
+const covers = async (line: string, destination: string) =>
+  (await openBlocklistFiles([save(line)]).current()).matches(new URL(destination).href).length > 0;
 
 describe('a line', () => {
   it.each([
@@ -46,8 +47,6 @@ describe('a line', () => {
     '! Title: ads',
     '// bad.example',
     '[Adblock Plus 2.0]',
-    '@@||good.example^',
-    'good.example##.banner',
     '127.0.0.1 localhost localhost.localdomain',
     '127.0.0.1 localhost.localdomain',
     '::1 ip6-localhost ip6-loopback',
@@ -103,7 +102,7 @@ it.each([
   ['https://shared.example/phish', 'https://shared.example/phishing', false],
   ['https://shared.example/', 'https://shared.example/page', false],
   ['https://shared.example/form?id=1', 'https://shared.example/form?id=2', false],
-])('%s covers %s: %s', (line, destination, expected) => expect(covers(line, destination)).toBe(expected));
+])('%s covers %s: %s', async (line, destination, expected) => expect(await covers(line, destination)).toBe(expected));
 
 describe('a file', () => {
   const text = 'first.example\n\n# Liste für März\nnot a host\nbücher.example';
@@ -115,8 +114,8 @@ describe('a file', () => {
     ['UTF-16LE', Buffer.from(`\ufeff${text}`, 'utf16le')],
     ['UTF-16BE', Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
   ])('is read in %s', async (_, content) => {
-    const { entries, skipped } = await readList(save(content));
-    expect(entries.join('').split('\n').filter(Boolean).sort()).toEqual([
+    const { rules, skipped } = await readList(save(content));
+    expect(rules.get('block').entries.join('').split('\n').filter(Boolean).sort()).toEqual([
       'first.example',
       'xn--bcher-kva.example',
     ]);

@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import {
   log,
@@ -8,78 +7,54 @@ import {
   UnavailableError,
 } from '@shorthop/platform';
 import { Gauge } from 'prom-client';
-import { entriesCovering, type Entry } from './entries';
-import { BUCKET_COUNT, entriesInBucket, hasEntry } from './entry-set';
-import { readList, type List } from './read-list';
+import { combineLists, type Blocklist } from './combine';
+import { NotAListError, readList, type List } from './read-list';
 
 const entryGauge = new Gauge({
   name: 'shorthop_blocklist_entries',
-  help: 'Hosts and URLs in the blocklists that this process has read.',
+  help: 'Entries, exceptions included, in the blocklists that this process has read.',
 });
 
 export const BLOCKLIST_POLL_MS = SECOND_MS;
 const MAX_UNSETTLED_POLLS = 4;
-
-/** All the files, as they were at one moment. */
-export interface Blocklist {
-  /** The entries that cover a destination; none if it is not listed. */
-  matches(destination: string): Entry[];
-  /** For each bucket that has entries, a hash of them. */
-  digests: Map<number, string>;
-  entriesIn(bucket: number): Entry[];
-}
-
-export interface BlocklistFiles {
-  /** Waits for the first reading, so that nothing gets past a list that is still loading. */
-  current(): Promise<Blocklist>;
-  /** Reads the files that changed. One that cannot be read keeps the entries it had. */
-  refresh(): Promise<void>;
-}
-
-function combine(lists: List[]): Blocklist {
-  const digests = new Map<number, string>();
-  for (let bucket = 0; bucket < BUCKET_COUNT; bucket++) {
-    const parts = lists.flatMap(({ entries }) => entries[bucket] ?? []);
-    if (parts.length > 0) digests.set(bucket, hash('sha256', Buffer.concat(parts), 'base64url').slice(0, 11));
-  }
-  return {
-    matches: (destination) =>
-      entriesCovering(destination).filter((entry) => lists.some(({ entries }) => hasEntry(entries, entry))),
-    digests,
-    entriesIn: (bucket) => lists.flatMap(({ entries }) => entriesInBucket(entries, bucket)),
-  };
-}
 
 async function versionOf(file: string): Promise<string> {
   const { ino, size, mtimeMs, ctimeMs } = await stat(file);
   return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
 }
 
-/** Each call gives the file's list if there is a newer one to give. */
+/** Each call gives the file's list if the file has changed, and otherwise null. */
 function followFile(file: string): () => Promise<List | null> {
   let read: string | undefined;
   let seen: string | undefined;
   let unsettledPolls = 0;
+  let refused: { version: string; error: NotAListError } | undefined;
 
   return async () => {
     const version = await versionOf(file);
+    if (version === refused?.version) throw refused.error;
     const isSettled = read === undefined || version === seen;
     seen = version;
     // A file that is still being written may end in half a name, which could be another site's.
     if (version === read || (!isSettled && ++unsettledPolls <= MAX_UNSETTLED_POLLS)) return null;
-    const list = await readList(file);
+    const list = await readList(file).catch((error: unknown) => {
+      if (error instanceof NotAListError) refused = { version, error };
+      throw error;
+    });
     [read, unsettledPolls] = [version, 0];
     log.info({ file, entries: list.count }, 'blocklist read');
     if (list.skipped.count > 0) {
-      log.warn({ file, ...list.skipped }, 'blocklist lines skipped: each must hold only hosts or URLs');
+      log.warn({ file, ...list.skipped }, 'blocklist lines skipped: they name no host or page to block');
     }
     return list;
   };
 }
 
-export function openBlocklistFiles(files: string[]): BlocklistFiles {
+export type BlocklistFiles = ReturnType<typeof openBlocklistFiles>;
+
+export function openBlocklistFiles(files: string[]) {
   const followed = files.map((file) => ({ next: followFile(file), list: null as List | null }));
-  let blocklist = files.length === 0 ? combine([]) : null;
+  let blocklist = files.length === 0 ? combineLists([]) : null;
 
   async function readChanges(): Promise<void> {
     let hasChanged = false;
@@ -95,7 +70,7 @@ export function openBlocklistFiles(files: string[]): BlocklistFiles {
     }
     const lists = followed.flatMap(({ list }) => list ?? []);
     if (!hasChanged || lists.length < files.length) return;
-    blocklist = combine(lists);
+    blocklist = combineLists(lists);
     entryGauge.set(lists.reduce((sum, { count }) => sum + count, 0));
   }
 
@@ -103,8 +78,10 @@ export function openBlocklistFiles(files: string[]): BlocklistFiles {
   const refresh = (): Promise<void> => (reading ??= readChanges().finally(() => (reading = null)));
 
   return {
+    /** Reads the files that changed. One that cannot be read, or is no list, keeps the entries it had. */
     refresh,
-    async current() {
+    /** Waits for the first reading, so that nothing gets past a list that is still loading. */
+    async current(): Promise<Blocklist> {
       if (!blocklist) await refresh();
       if (!blocklist) throw new UnavailableError('the blocklist');
       return blocklist;

@@ -1,68 +1,41 @@
-import { isIP, isIPv6 } from 'node:net';
-import { hostEntryOf, urlEntryOf, type Entry } from './entries';
+import { parseAdblockRule } from './parse-adblock';
+import { DNSMASQ_LINE, parseDnsmasqLine } from './parse-dnsmasq';
+import { parsePlainLine } from './parse-plain';
+import type { Rule } from './rule';
 
-/** Nearly every line of a big list, which needs no URL parser. */
-const PLAIN_HOST =
-  /^(?:(?:0\.0\.0\.0|127\.0\.0\.1)[ \t]+)?((?:[a-z\d_-]+\.)+(?!localdomain$)[a-z][a-z\d-]*)$/;
-/** Likewise a URL that the parser would leave as it is. */
-const PLAIN_URL = /^https?:\/\/((?:[a-z\d_-]+\.)+[a-z][a-z\d-]*(?:\/(?!\.)[\w.~=&+-]*)+(?:\?[\w.~=&+/-]+)?)$/;
-/** `@@` and `##` start Adblock rules that allow a site or hide part of it, and must not block it. */
-const SAYS_NOTHING = /^(?:$|[#!;]|\/\/|@@|\[adblock|[^\s#/]+#[@?$]?#)/i;
-const TRAILING_COMMENT = /(?:#|\s;|\s\/\/).*/;
-/** What every hosts file says of the machine itself. */
-const OWN_NAME = /^(?:[^.]*|localhost\.localdomain|0\.0\.0\.0)$/i;
-const HOST = /^(?:[\w-]+\.)*[\w-]+$|^\[/;
-/** Commas and semicolons in a URL are part of it. */
-const URL_START = /^[^\s,;]*\//;
-const ADDRESS_RANGE = /^[\d.]+\/\d+$/;
+const HOST = String.raw`(?:[a-z\d_-]+\.)+(?!localdomain$)[a-z][a-z\d-]*`;
+/** Nearly every line of a big list has one of these forms, in which the entry needs no URL parser. */
+const COMMON_FORMS = [
+  String.raw`(?:(?:0\.0\.0\.0|127\.0\.0\.1)[ \t]+|\*\.)?(${HOST})`,
+  String.raw`\|\|(${HOST})\^(?:\$(?:all|doc|document))?`,
+  String.raw`(?:address|local|server)=/(${HOST})/`,
+  String.raw`address=/(${HOST})/(?:0\.0\.0\.0|#)`,
+  String.raw`https?://(${HOST}(?:/(?!\.)[\w.~=&+-]*)+(?:\?[\w.~=&+/-]+)?)`,
+].map((form) => new RegExp(`^${form}$`));
 
-/** Threat reports spell a URL `hxxp://a[.]example`, so that nobody clicks it. */
-function refanged(word: string): string {
-  return word.replace(/^hxxp/i, 'http').replaceAll('[.]', '.').replaceAll('[:]', ':');
-}
+/** Adblock rules that hide part of a page or run a script in it. They name a site, and must not block it. */
+const COSMETIC_RULE = /^[^\s#/]+(?:#@?[?$%]{0,2}#|\$@?\$)/;
+const COMMENT = /^(?:$|[#!;]|\/\/|\[adblock)/i;
+const ADBLOCK_RULE = /^(?:@@|\|)|^[^\s/]+\^(?:\$|$)/;
 
-function parseWord(written: string): Entry | null {
-  const word = refanged(written.replace(/^\|\|(.*)\^$/, '$1'));
-  const name = word.replace(/^\*?\./, '');
-  const hasScheme = /^https?:\/\//i.test(name);
-  if (!hasScheme && (ADDRESS_RANGE.test(name) || /^[^/]*@|:\/\//.test(name.replace(/\?.*/, '')))) return null;
-  const url = URL.parse(hasScheme ? name : `http://${isIPv6(name) ? `[${name}]` : name}`);
-  if (!url) return null;
-
-  const host = hostEntryOf(url);
-  // The parser would read a bare number, such as a count or a date, as an address.
-  if (!HOST.test(host) || (!hasScheme && /^[\d.]+$/.test(name) && name !== host)) return null;
-  if (hasScheme || url.pathname !== '/' || url.search !== '') return urlEntryOf(url);
-  return name !== word && !host.includes('.') ? `.${host}` : host;
-}
-
-/** Several words are a list only if each has a dot; otherwise they are prose, which may mention any site. */
-function parseWords(words: string[]): Entry[] | null {
-  const entries = words.flatMap((word) => parseWord(word) ?? []);
-  const isProse = words.length > 1 && entries.some((entry) => !/[.:]/.test(entry));
-  return isProse || entries.length < words.length ? null : entries;
-}
-
-/** What a line of a plain list or a hosts file names; null if it cannot be understood. */
-export function parseLine(line: string): Entry[] | null {
-  const plain = (PLAIN_HOST.exec(line) ?? PLAIN_URL.exec(line))?.[1];
-  if (plain !== undefined) return [plain];
+/** The rules in a line of a plain, hosts, adblock or dnsmasq list. Null if the line cannot be used. */
+export function parseLine(line: string): Rule[] | null {
+  for (const form of COMMON_FORMS) {
+    const entry = form.exec(line)?.[1];
+    if (entry !== undefined) return [{ entry, effect: 'block' }];
+  }
 
   // A spreadsheet leaves quotes around a cell, and separators after it.
   const text = line
     .replaceAll('"', '')
     .replace(/[\s,;]+$/, '')
     .trim();
-  if (SAYS_NOTHING.test(text)) return [];
-  const content = text.replace(TRAILING_COMMENT, '').trim();
-  const [first = '', ...rest] = content.split(URL_START.test(content) ? /[,;]?\s+/ : /[\s,;]+/);
-  const separator = content.charAt(first.length);
-
-  const namesOthers = rest.length > 0 && rest.every((word) => isIP(word) === 0 || word === first);
-  if (isIP(first) !== 0 && /\s/.test(separator) && namesOthers) {
-    return parseWords(rest.filter((word) => !OWN_NAME.test(word)));
+  if (COMMENT.test(text)) return [];
+  if (COSMETIC_RULE.test(text)) return null;
+  if (DNSMASQ_LINE.test(text)) return parseDnsmasqLine(text);
+  if (ADBLOCK_RULE.test(text)) {
+    const rule = parseAdblockRule(text);
+    return rule && [rule];
   }
-  // In a spreadsheet's row, the cells after the first are notes.
-  const isRow = first.includes('.') && /[,;\t]/.test(separator);
-  return parseWords([first, ...rest]) ?? (isRow ? parseWords([first]) : null);
+  return parsePlainLine(text)?.map((entry) => ({ entry, effect: 'block' })) ?? null;
 }
