@@ -34,9 +34,7 @@ export function createSmtpDelivery(url: string, from: string): Delivery {
   return async (queued, signal) => {
     const { createTransport } = await import('nodemailer');
     const transport = createTransport(url);
-    await transport
-      .sendMail({ ...compose(queued, from), signal })
-      .finally(() => transport.close());
+    await transport.sendMail({ ...compose(queued, from), signal }).finally(() => transport.close());
   };
 }
 

@@ -172,18 +172,24 @@ it.each([
   expect([existsSync(join(dataDir, 'mail')), await outbox.depth()]).toEqual([false, left]);
 });
 
-it.each([550, 553])('keeps a mail that gets %i 5.7.1, logs the code and names the server as down', async (code) => {
-  const warn = jest.spyOn(log, 'warn');
-  cleanups.push(() => warn.mockRestore());
-  const denied = await metric('shorthop_mails_total', 'denied');
-  const { outbox, deliver } = await queueByHand(`${code}policy@example.com`, smtpAt((await startSmtp()).port));
-  await deliver();
+it.each([550, 553])(
+  'keeps a mail that gets %i 5.7.1, logs the code and names the server as down',
+  async (code) => {
+    const warn = jest.spyOn(log, 'warn');
+    cleanups.push(() => warn.mockRestore());
+    const denied = await metric('shorthop_mails_total', 'denied');
+    const { outbox, deliver } = await queueByHand(
+      `${code}policy@example.com`,
+      smtpAt((await startSmtp()).port),
+    );
+    await deliver();
 
-  expect([await outbox.depth(), dependenciesDown()]).toEqual([1, ['mail server']]);
-  expect(await metric('shorthop_mails_total', 'denied')).toBe(denied + 1);
-  expect(JSON.stringify(warn.mock.calls)).toContain(`${code} 5.7.1`);
-  expect(JSON.stringify(warn.mock.calls)).not.toContain('@example.com');
-});
+    expect([await outbox.depth(), dependenciesDown()]).toEqual([1, ['mail server']]);
+    expect(await metric('shorthop_mails_total', 'denied')).toBe(denied + 1);
+    expect(JSON.stringify(warn.mock.calls)).toContain(`${code} 5.7.1`);
+    expect(JSON.stringify(warn.mock.calls)).not.toContain('@example.com');
+  },
+);
 
 it('sends each mail once from several instances', async () => {
   const delivery = smtpAt((await startSmtp()).port);

@@ -53,7 +53,10 @@ export function createMailer(parts: MailerParts) {
 
   return {
     /** Returns once the mail is stored for delivery; false if the address has had its mails for the day. */
-    async send(mail: Mail, { allowance, expiresAt = Infinity, id = randomUUID() }: SendOptions): Promise<boolean> {
+    async send(
+      mail: Mail,
+      { allowance, expiresAt = Infinity, id = randomUUID() }: SendOptions,
+    ): Promise<boolean> {
       const queuedAt = clock();
       const queued = { id, mail, queuedAt, expiresAt: Math.min(expiresAt, queuedAt + KEPT_MS) };
       const added = await outbox.add(queued, quotaFor(mail.to, allowance));

@@ -9,14 +9,21 @@ import { eventually, startShorthop } from '@shorthop/testing';
 /** A map, string or 16-bit number in the data encoding of the MaxMind DB format. */
 function encode(value) {
   if (typeof value === 'number') return Buffer.from([0xa2, value >> 8, value & 0xff]);
-  if (typeof value === 'string') return Buffer.concat([Buffer.from([0x40 + value.length]), Buffer.from(value)]);
+  if (typeof value === 'string')
+    return Buffer.concat([Buffer.from([0x40 + value.length]), Buffer.from(value)]);
   const entries = Object.entries(value);
   return Buffer.concat([Buffer.from([0xe0 + entries.length]), ...entries.flat().map(encode)]);
 }
 
 /** A database of one node, which puts every address in one country. */
 function databaseOf(iso_code, database_type = 'DBIP-Country-Lite') {
-  const metadata = { node_count: 1, record_size: 24, ip_version: 6, binary_format_major_version: 2, build_epoch: 1 };
+  const metadata = {
+    node_count: 1,
+    record_size: 24,
+    ip_version: 6,
+    binary_format_major_version: 2,
+    build_epoch: 1,
+  };
   return Buffer.concat([
     Buffer.from([0, 0, 17, 0, 0, 17]),
     Buffer.alloc(16),
@@ -35,13 +42,20 @@ let shorthop, code;
 
 function publish(monthsAgo, bytes) {
   const now = new Date();
-  const month = new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth() - monthsAgo)).toISOString().slice(0, 7);
+  const month = new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth() - monthsAgo))
+    .toISOString()
+    .slice(0, 7);
   published.set(`/free/dbip-country-lite-${month}.mmdb.gz`, bytes);
 }
 
 async function start(settings = {}) {
-  shorthop = await startShorthop({ settings: { GEOIP_URL: `http://127.0.0.1:${dbIp.address().port}`, ...settings } });
-  const rules = ['US', 'FR', 'SE'].map((name) => ({ when: { country: [name] }, long_url: `https://example.com/${name}` }));
+  shorthop = await startShorthop({
+    settings: { GEOIP_URL: `http://127.0.0.1:${dbIp.address().port}`, ...settings },
+  });
+  const rules = ['US', 'FR', 'SE'].map((name) => ({
+    when: { country: [name] },
+    long_url: `https://example.com/${name}`,
+  }));
   const owner = await shorthop.account();
   ({ code } = (await owner.post('/links', { long_url: 'https://example.com/', rules }).expect(201)).body);
 }
@@ -50,7 +64,10 @@ const update = () => shorthop.command(['geoip', 'update']);
 const credit = async () => (await shorthop.anonymous.get('/instance')).body.country_credit;
 const untilVisitorIsIn = (country) =>
   eventually(() =>
-    shorthop.visit(`/${code}`).set('X-Forwarded-For', '8.8.8.8').expect('Location', `https://example.com/${country}`),
+    shorthop
+      .visit(`/${code}`)
+      .set('X-Forwarded-For', '8.8.8.8')
+      .expect('Location', `https://example.com/${country}`),
   );
 
 beforeAll(() => once(dbIp.listen(0, '127.0.0.1'), 'listening'));
@@ -64,7 +81,10 @@ test('the bundled database is credited, and an update replaces it in a running s
   await start();
   expect(await credit()).toEqual({ text: 'IP Geolocation by DB-IP', url: 'https://db-ip.com' });
   await untilVisitorIsIn('US');
-  expect(await update()).toMatchObject({ code: 1, stderr: expect.stringContaining('has no country database') });
+  expect(await update()).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('has no country database'),
+  });
 
   publish(1, gzipSync(databaseOf('FR')));
   expect(await update()).toMatchObject({ code: 0 });

@@ -21,7 +21,10 @@ test('a link with every option near its limit is exported and imported again', a
 
     const { text } = await owner.get('/exports').expect(200);
     expect(text.length).toBeGreaterThan(850_000);
-    expect((await heir.post('/imports').type('text/csv').send(text)).body).toMatchObject({ imported: 1, rejected: [] });
+    expect((await heir.post('/imports').type('text/csv').send(text)).body).toMatchObject({
+      imported: 1,
+      rejected: [],
+    });
     expect((await heir.get('/links/largest')).body).toMatchObject({ ...link, rules, split: original.split });
   } finally {
     await Promise.all([source.stop(), target.stop()]);

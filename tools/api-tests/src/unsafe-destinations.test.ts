@@ -136,11 +136,15 @@ describe('a blocklist', () => {
 it('a list that yields no entry stops the start', async () => {
   const page = join(folder, 'error-page.txt');
   writeFileSync(page, '<html>\n<h1>Not found</h1>\n');
-  await expect(startShorthop({ settings: { BLOCKLIST: page }, mode: 'embedded' })).rejects.toThrow(/error-page.txt holds no entry/);
+  await expect(startShorthop({ settings: { BLOCKLIST: page }, mode: 'embedded' })).rejects.toThrow(
+    /error-page.txt holds no entry/,
+  );
 });
 
 it("a blocklist's refusal does not name Google", async () => {
-  expect((await owner.post('/links', { long_url: 'https://bad.example/' }).expect(422)).text).not.toMatch(/google/i);
+  expect((await owner.post('/links', { long_url: 'https://bad.example/' }).expect(422)).text).not.toMatch(
+    /google/i,
+  );
 });
 
 describe('Web Risk', () => {
@@ -197,9 +201,13 @@ describe('Web Risk', () => {
 
   const advisory = {
     threats: [{ type: 'SOCIAL_ENGINEERING', learn_more: { url: 'https://www.antiphishing.org/' } }],
-    attribution: { text: 'Advisory provided by Google', url: 'https://cloud.google.com/web-risk/docs/advisory' },
+    attribution: {
+      text: 'Advisory provided by Google',
+      url: 'https://cloud.google.com/web-risk/docs/advisory',
+    },
   };
-  const pageOf = async (code) => (await shorthop.visit(`/${code}`).set('Accept', 'text/html').expect(410)).text;
+  const pageOf = async (code) =>
+    (await shorthop.visit(`/${code}`).set('Accept', 'text/html').expect(410)).text;
   async function importListed(code) {
     const url = listedUrl();
     await owner.post('/imports').type('text/csv').send(`code,long_url\n${code},${url}\n`).expect(200);
@@ -237,8 +245,11 @@ describe('Web Risk', () => {
 
   it("says what an import will cost, and checks a report ahead of that import's links", async () => {
     const rows = Array.from({ length: 2000 }, (_, index) => `https://many.example/${index},2020-01-01`);
-    const file = ['url,created_at', ...rows, 'https://many.example/new,', 'mailto:ada@example.com,'].join('\n');
-    const upload = async (query) => (await owner.post(`/imports${query}`).type('text/csv').send(file).expect(200)).body;
+    const file = ['url,created_at', ...rows, 'https://many.example/new,', 'mailto:ada@example.com,'].join(
+      '\n',
+    );
+    const upload = async (query) =>
+      (await owner.post(`/imports${query}`).type('text/csv').send(file).expect(200)).body;
     const askedOfImport = () => webRisk.asked.filter((uri) => uri.includes('many.example')).length;
     // The link without a date is new, and so is looked up again a day later.
     expect(await upload('?dry_run=true')).toMatchObject({ imported: 2002, web_risk_calls: 2002 });

@@ -45,7 +45,9 @@ function describe(result: ImportResult, isDryRun: boolean): string[] {
     ...andMore(imported - sample.length, 'links'),
     ...rejected.map(({ line, reason }) => `line ${line}: ${reason}`),
     ...andMore(rejected_count - rejected.length, 'rejections'),
-    ...(web_risk_calls ? [`Checking these links takes up to ${counted(web_risk_calls)} billable calls to Google Web Risk.`] : []),
+    ...(web_risk_calls
+      ? [`Checking these links takes up to ${counted(web_risk_calls)} billable calls to Google Web Risk.`]
+      : []),
     isDryRun
       ? `Dry run, so nothing was written: ${counted(imported)} to import, ${totals}.`
       : `${counted(imported)} imported, ${totals}.`,

@@ -43,7 +43,9 @@ async function downloadNewest(origin: string): Promise<{ month: string; bytes: B
     const bytes = await download(`${origin}/free/dbip-country-lite-${month}.mmdb.gz`);
     if (bytes) return { month, bytes };
   }
-  throw new OperatorError(`${origin} has no country database for ${months.join(' or ')}. Nothing was changed.`);
+  throw new OperatorError(
+    `${origin} has no country database for ${months.join(' or ')}. Nothing was changed.`,
+  );
 }
 
 /** Null for a file that is no database. */

@@ -8,7 +8,9 @@ import { listOf, origin, settingError } from './values';
 export const safetySettings = {
   BLOCKLIST: listOf(z.string())
     .prefault('')
-    .describe('Paths of plain, hosts, adblock or dnsmasq lists, comma-separated. Changes block existing links too.'),
+    .describe(
+      'Paths of plain, hosts, adblock or dnsmasq lists, comma-separated. Changes block existing links too.',
+    ),
   WEB_RISK_KEY: z
     .string()
     .optional()
@@ -28,7 +30,11 @@ function checkReadable(file: string): void {
 }
 
 /** Only a process that runs shortening needs the files. */
-export async function safetyOptions({ BLOCKLIST, WEB_RISK_KEY, WEB_RISK_URL }: Settings): Promise<SafetyOptions> {
+export async function safetyOptions({
+  BLOCKLIST,
+  WEB_RISK_KEY,
+  WEB_RISK_URL,
+}: Settings): Promise<SafetyOptions> {
   // Every command reads this file's settings, and most never load the service.
   const { checkList } = await import('@shorthop/shortening');
   for (const file of BLOCKLIST) {

@@ -37,7 +37,11 @@ function canBeBlocked(link: Link, isByWebRisk: boolean): boolean {
 
 export type BlockUnsafe = ReturnType<typeof createBlockUnsafe>;
 
-export function createBlockUnsafe(writer: LinkWriter, moderation: { overruledFor(linkIds: LinkId[]): Promise<Finding[]> }, clock: Clock) {
+export function createBlockUnsafe(
+  writer: LinkWriter,
+  moderation: { overruledFor(linkIds: LinkId[]): Promise<Finding[]> },
+  clock: Clock,
+) {
   /** Blocks each link that has a finding which nobody has overruled. Web Risk's findings come with `threatFor`. */
   return async (
     links: Link[],

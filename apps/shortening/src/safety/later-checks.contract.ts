@@ -120,8 +120,7 @@ export function describeLaterChecks(open: OpenStorage) {
     beforeEach(() => {
       asked = [];
     });
-    const recheck = () =>
-      rig.run(createRecheck({ ...rig.parts, blockUnsafe: rig.blockUnsafe, webRisk }));
+    const recheck = () => rig.run(createRecheck({ ...rig.parts, blockUnsafe: rig.blockUnsafe, webRisk }));
 
     it('is asked until it answers, then once more when the link is a day old', async () => {
       const link = await rig.add({ recheckAt: START });
@@ -158,7 +157,10 @@ export function describeLaterChecks(open: OpenStorage) {
       const link = await rig.add({ longUrl: 'https://bad.example/', recheckAt: START });
       await checkWhenDue(link, () => listedFor(MINUTE_MS));
       await rig.run(startWith(['bad.example']).scan);
-      expect(await checkWhenDue(link, () => 'safe')).toMatchObject({ blockedAt: { unsafe: START }, recheckAt: null });
+      expect(await checkWhenDue(link, () => 'safe')).toMatchObject({
+        blockedAt: { unsafe: START },
+        recheckAt: null,
+      });
     });
 
     it('is not paid to renew the verdict on a link that has expired', async () => {

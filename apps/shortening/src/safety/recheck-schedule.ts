@@ -26,7 +26,8 @@ export function nextCheckOf(link: Link, verdicts: Verdict[], now: number): numbe
   if (blockedAt.unsafe !== undefined && (threat === null || blockedAt.admin !== undefined)) return null;
   if (isDormantThreat(link, now)) return now + HOUR_MS;
   if (deletedAt !== null) return null;
-  if (threat && threat.expiresAt > now) return Math.max(threat.expiresAt - RENEW_AHEAD_MS, now + MIN_PAUSE_MS);
+  if (threat && threat.expiresAt > now)
+    return Math.max(threat.expiresAt - RENEW_AHEAD_MS, now + MIN_PAUSE_MS);
   // The newer a link, the sooner an unanswered check is tried again.
   if (verdicts.includes('unknown')) {
     return now + Math.round(Math.min(Math.max((now - updatedAt) / 20, MIN_PAUSE_MS), HOUR_MS));

@@ -25,7 +25,9 @@ function destinationsToCheck(link: Link, now: number): string[] {
 /** The first links, as many as a second's calls cover. One link alone always fits. */
 function oneSecondOf(links: Link[], now: number): Link[] {
   let calls = 0;
-  return links.filter((link) => (calls += destinationsToCheck(link, now).length) <= BACKGROUND_CALLS_A_SECOND);
+  return links.filter(
+    (link) => (calls += destinationsToCheck(link, now).length) <= BACKGROUND_CALLS_A_SECOND,
+  );
 }
 
 /** One threat for all of a link's listed destinations, fresh for as long as each of them is. */
@@ -38,7 +40,10 @@ function combinedThreat(verdicts: Verdict[]): Threat | null {
   };
 }
 
-function unblockIfClean({ threat, blockedAt: { unsafe, ...others } }: Link, verdicts: Verdict[]): Partial<Link> {
+function unblockIfClean(
+  { threat, blockedAt: { unsafe, ...others } }: Link,
+  verdicts: Verdict[],
+): Partial<Link> {
   const isClean = threat !== null && unsafe !== undefined && verdicts.every((verdict) => verdict === 'safe');
   return isClean ? { blockedAt: others, threat: null } : {};
 }
@@ -58,7 +63,9 @@ export function createRecheck({ webRisk, links, writer, blockUnsafe, clock }: Re
     async step() {
       const now = clock();
       const due = oneSecondOf(await links.findDue('recheckAt', now, LINKS_A_STEP), now);
-      const verdicts = await webRisk.lookUpInBackground(due.flatMap((link) => destinationsToCheck(link, now)));
+      const verdicts = await webRisk.lookUpInBackground(
+        due.flatMap((link) => destinationsToCheck(link, now)),
+      );
       if (!verdicts) return false;
       // A link that was edited meanwhile may have a destination that was not asked about.
       const verdictsOn = (link: Link): Verdict[] =>
@@ -70,7 +77,9 @@ export function createRecheck({ webRisk, links, writer, blockUnsafe, clock }: Re
         (link) => combinedThreat(verdictsOn(link)),
       );
       const blocked = due.filter(({ threat }) => threat !== null);
-      await writer.changeAll(blocked, { by: null, action: 'unblock' }, (link) => unblockIfClean(link, verdictsOn(link)));
+      await writer.changeAll(blocked, { by: null, action: 'unblock' }, (link) =>
+        unblockIfClean(link, verdictsOn(link)),
+      );
       const current = (await links.get(due.map(({ id }) => id))).filter((link) => link !== null);
       await writer.changeAll(current, null, (link) => renewAndReschedule(link, verdictsOn(link), clock()));
       return ![...verdicts.values()].includes('unknown');

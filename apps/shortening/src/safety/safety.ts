@@ -23,7 +23,10 @@ interface SafetyParts {
 function blocklistRefusal(destination: string): Problem {
   refusals.inc({ source: 'blocklist' });
   const { hostname } = new URL(destination);
-  return new Problem('unsafe_url', `This service's blocklist covers this address on ${hostname}. Use another destination.`);
+  return new Problem(
+    'unsafe_url',
+    `This service's blocklist covers this address on ${hostname}. Use another destination.`,
+  );
 }
 
 function webRiskRefusal(destination: string, { types }: Threat): Problem {
@@ -57,7 +60,9 @@ export function createSafety({ blocklists, webRisk, secret, clock }: SafetyParts
     async screen(destinations: string[], checkToken?: string): Promise<Pick<Link, 'recheckAt'>> {
       await checkBlocklists(destinations);
       if (!webRisk || destinations.length === 0) return { recheckAt: null };
-      const verdicts = await Promise.all(destinations.map((destination) => askWebRisk(destination, checkToken)));
+      const verdicts = await Promise.all(
+        destinations.map((destination) => askWebRisk(destination, checkToken)),
+      );
       return { recheckAt: clock() + (verdicts.includes('unknown') ? 0 : SECOND_CHECK_AFTER_MS) };
     },
 

@@ -15,7 +15,11 @@ afterAll(() => server.close().closeAllConnections());
 beforeEach(() => {
   [now, status, threat, calls] = [Date.UTC(2031, 0), 200, undefined, 0];
   counter = createMemoryWindowCounter(() => now);
-  webRisk = createWebRisk({ key: 'key', url: `http://127.0.0.1:${server.address().port}` }, counter, () => now);
+  webRisk = createWebRisk(
+    { key: 'key', url: `http://127.0.0.1:${server.address().port}` },
+    counter,
+    () => now,
+  );
 });
 
 test('a listing is kept until its expireTime, and no longer', async () => {

@@ -1,5 +1,13 @@
 import { THREAT_TYPES, type Threat } from '@shorthop/contracts';
-import { createGuard, DAY_MS, MINUTE_MS, SECOND_MS, UnavailableError, type Clock, type WindowCounter } from '@shorthop/platform';
+import {
+  createGuard,
+  DAY_MS,
+  MINUTE_MS,
+  SECOND_MS,
+  UnavailableError,
+  type Clock,
+  type WindowCounter,
+} from '@shorthop/platform';
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import * as z from 'zod';

@@ -63,7 +63,8 @@ export function createBatchImporter(parts: BatchParts, quota: Quota, isDryRun: b
   /** Another call took these codes between our read and our write. */
   async function recordLostRaces(drafts: Draft[], outcomes: Map<Draft, Outcome>): Promise<void> {
     await takenCodes.load(drafts.map(({ link }) => link));
-    for (const draft of drafts) outcomes.set(draft, outcomeOfConflict(takenCodes.conflictOf(draft.link), draft));
+    for (const draft of drafts)
+      outcomes.set(draft, outcomeOfConflict(takenCodes.conflictOf(draft.link), draft));
     takenCodes.endBatch();
   }
 

@@ -43,7 +43,5 @@ export const EXPORT_HEADER = `\uFEFF${writeCsv([Object.keys(columns)])}`;
 
 export function exportRows(links: Exported[]): string {
   const cellWriters = Object.values(columns);
-  return writeCsv(
-    links.map((exported) => cellWriters.map((write) => write(exported))),
-  );
+  return writeCsv(links.map((exported) => cellWriters.map((write) => write(exported))));
 }

@@ -53,7 +53,9 @@ export function createTakenCodes(store: Pick<LinkStore, 'get'>, isDryRun: boolea
   return {
     /** Reads what `conflictOf` needs for these links. */
     async load(links: Link[]): Promise<void> {
-      const ids = links.flatMap(({ domain, code }) => candidateIds(domain, code)).filter((id) => !loaded.has(id));
+      const ids = links
+        .flatMap(({ domain, code }) => candidateIds(domain, code))
+        .filter((id) => !loaded.has(id));
       for (let start = 0; start < ids.length; start += LINKS_A_READ) {
         const some = ids.slice(start, start + LINKS_A_READ);
         const summaries = (await store.get(some)).map((link) => link && summaryOf(link));

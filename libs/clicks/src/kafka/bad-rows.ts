@@ -32,7 +32,8 @@ export function withoutBadRows(json: unknown): ClickBatch | null {
   const { link, agent, ...named } = columns;
   if (Object.values(columns).some((column) => column.length !== link.length)) return null;
 
-  const pointsInto = (table: unknown[], position?: number | null): boolean => (table[position ?? -1] ?? null) !== null;
+  const pointsInto = (table: unknown[], position?: number | null): boolean =>
+    (table[position ?? -1] ?? null) !== null;
   const isGood = link.map(
     (id, row) =>
       id !== null &&

@@ -81,7 +81,10 @@ export function consumeClicks({ kafka, topic }: KafkaConnection, sink: ClickSink
       await consumer.connect();
       await consumer.subscribe({ topic, fromBeginning: true });
       stopping.throwIfAborted();
-      await consumer.run({ eachBatchAutoResolve: false, eachBatch: (payload) => countPartition(sink, payload) });
+      await consumer.run({
+        eachBatchAutoResolve: false,
+        eachBatch: (payload) => countPartition(sink, payload),
+      });
       stopping.throwIfAborted();
     }
 

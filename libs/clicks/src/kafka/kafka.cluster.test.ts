@@ -150,8 +150,13 @@ test('a message of an unknown format stays for a later consumer, with all behind
   const admin = connection.kafka.admin();
   stopLater({ stop: () => admin.disconnect() });
   await admin.connect();
-  const [{ partitions }] = await admin.fetchOffsets({ groupId: `${connection.topic}-analytics`, topics: [connection.topic] });
+  const [{ partitions }] = await admin.fetchOffsets({
+    groupId: `${connection.topic}-analytics`,
+    topics: [connection.topic],
+  });
   const ends = await admin.fetchTopicOffsets(connection.topic);
-  const behind = partitions.filter(({ partition, offset }) => ends.find((end) => end.partition === partition).high !== offset);
+  const behind = partitions.filter(
+    ({ partition, offset }) => ends.find((end) => end.partition === partition).high !== offset,
+  );
   expect([consumer.sequencesOf('a'), behind.map(({ offset }) => offset)]).toEqual([[1], ['1']]);
 });

@@ -28,7 +28,11 @@ test('a bad row costs no other row', () => {
   );
   batch.columns.agent[3] = 99;
   const [{ columns, names, sequence }] = read(batch).batches;
-  expect([sequence, columns.link, columns.country.map((at) => names[at])]).toEqual([1, ['/first', '/last'], ['DE', 'JP']]);
+  expect([sequence, columns.link, columns.country.map((at) => names[at])]).toEqual([
+    1,
+    ['/first', '/last'],
+    ['DE', 'JP'],
+  ]);
 });
 
 test('columns that do not line up give no click', () => {
@@ -39,6 +43,10 @@ test('columns that do not line up give no click', () => {
 
 test('reading stops before a message of an unknown format', () => {
   const batch = batchOf({ linkId: '/a' });
-  expect(read(batch, { format: 2 }, batch)).toMatchObject({ batches: [batch], lastOffset: '0', waiting: { offset: '1' } });
+  expect(read(batch, { format: 2 }, batch)).toMatchObject({
+    batches: [batch],
+    lastOffset: '0',
+    waiting: { offset: '1' },
+  });
   expect(read({ format: 2 }, batch)).toMatchObject({ batches: [], lastOffset: undefined });
 });

@@ -11,7 +11,9 @@ const rejectedMessages = new Counter({
 });
 
 const otherFormatSchema = z.object({
-  format: z.union([z.number(), z.string()]).refine((format) => format !== clickBatchSchema.shape.format.value),
+  format: z
+    .union([z.number(), z.string()])
+    .refine((format) => format !== clickBatchSchema.shape.format.value),
 });
 
 interface Readable {
@@ -49,7 +51,10 @@ export function readBatches(fetched: Pick<Batch, 'partition' | 'messages' | 'las
     const rest = withoutBadRows(json);
     if (rest) batches.push(rest);
     rejectedMessages.inc();
-    log.error({ ...where, clicks_kept: rest?.columns.link.length ?? 0 }, 'a message on the click topic is malformed');
+    log.error(
+      { ...where, clicks_kept: rest?.columns.link.length ?? 0 },
+      'a message on the click topic is malformed',
+    );
   }
   return { batches, lastOffset: fetched.lastOffset() };
 }

@@ -24,11 +24,15 @@ async function currentError(client: Client): Promise<number> {
  */
 async function flushClickStream(client: Client): Promise<void> {
   const code = await until(async () => {
-    const { status, body } = await client.api('POST', '/links', { long_url: 'https://example.com/', title: 'probe' });
+    const { status, body } = await client.api('POST', '/links', {
+      long_url: 'https://example.com/',
+      title: 'probe',
+    });
     assert(status === 201 || status === 202, `a create answered ${status}`);
     return String(body.code);
   });
-  for (let sent = 0; sent < PROBES; sent++) await until(async () => assert.equal(await client.probe(code), 302));
+  for (let sent = 0; sent < PROBES; sent++)
+    await until(async () => assert.equal(await client.probe(code), 302));
   await until(async () => {
     const { bots } = (await client.api('GET', `/links/${code}/stats`)).body;
     assert(Number(bots) >= PROBES, `${String(bots)} of ${PROBES} probes were counted`);

@@ -102,7 +102,9 @@ it.each([
   ['https://shared.example/phish', 'https://shared.example/phishing', false],
   ['https://shared.example/', 'https://shared.example/page', false],
   ['https://shared.example/form?id=1', 'https://shared.example/form?id=2', false],
-])('%s covers %s: %s', async (line, destination, expected) => expect(await covers(line, destination)).toBe(expected));
+])('%s covers %s: %s', async (line, destination, expected) =>
+  expect(await covers(line, destination)).toBe(expected),
+);
 
 describe('a file', () => {
   const text = 'first.example\n\n# Liste für März\nnot a host\nbücher.example';

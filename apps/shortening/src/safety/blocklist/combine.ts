@@ -24,7 +24,9 @@ function digestOf(parts: (Buffer | string)[]): string {
 
 function digestsOf(blocking: RuleSet[], exceptions: RuleSet[]): Map<number, string> {
   // Removing an exception can widen an entry in any bucket, so the exceptions are part of every digest.
-  const exceptionBuckets = exceptions.flatMap(({ entries }) => entries.filter((bucket) => bucket !== undefined));
+  const exceptionBuckets = exceptions.flatMap(({ entries }) =>
+    entries.filter((bucket) => bucket !== undefined),
+  );
   const salt = exceptions.length === 0 ? '' : digestOf(exceptionBuckets);
   const digests = new Map<number, string>();
   for (let bucket = 0; bucket < BUCKET_COUNT; bucket++) {

@@ -3,7 +3,8 @@ import { domainEntryOf, patternEntryOf, type Entry } from './entries';
 import type { Effect, Rule } from './rule';
 
 const OPTIONS = /\$(~?[a-z\d_-]+(?:[=,][^$]*)?)$/i;
-const HOST_AND_PATTERN = /^(?:\|\||\|https?:\/\/)?(?:\*?\.)?(\[[\da-f:.]+\]|[^\s/^*|?:]+)(?::\d+)?([/^|?].*)?$/i;
+const HOST_AND_PATTERN =
+  /^(?:\|\||\|https?:\/\/)?(?:\*?\.)?(\[[\da-f:.]+\]|[^\s/^*|?:]+)(?::\d+)?([/^|?].*)?$/i;
 
 /** A visit to a destination is a top-level navigation, which adblock syntax calls a document. */
 const PAGE_TYPES = new Set(['all', 'doc', 'document']);

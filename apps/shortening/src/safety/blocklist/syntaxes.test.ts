@@ -47,7 +47,11 @@ it.each([
 });
 
 it.each([
-  ['||s.example/file.zip^$all', ['/file.zip', '/FILE.zip?x=1', '/fil%65.zip/a', '/file.zip#a'], ['/', '/file.zip2']],
+  [
+    '||s.example/file.zip^$all',
+    ['/file.zip', '/FILE.zip?x=1', '/fil%65.zip/a', '/file.zip#a'],
+    ['/', '/file.zip2'],
+  ],
   ['||s.example/user/repo^$all', ['/user/repo/raw/a.exe'], ['/user', '/user/repo-two']],
   ['||s.example/^$all', ['/', '/?a=1'], ['/page']],
   ['||s.example/dir/pre', ['/dir/prefix'], ['/dir/']],
@@ -111,11 +115,15 @@ it('removing an exception marks the entries that it lifted for a new scan', asyn
 });
 
 it('many wildcards do not make a long URL slow to match', async () => {
-  expect(await blockedAmong([`s.example/${'a'.repeat(8000)}`], `||s.example/${'*a'.repeat(20)}*b^`)).toEqual([]);
+  expect(await blockedAmong([`s.example/${'a'.repeat(8000)}`], `||s.example/${'*a'.repeat(20)}*b^`)).toEqual(
+    [],
+  );
 });
 
 it('a file with lines but no entry is refused, and one with only comments is not', async () => {
-  await expect(checkList(save('# List\n<html>\n<p>Not found</p>'))).rejects.toThrow(/0\.txt holds no entry.*line 2/);
+  await expect(checkList(save('# List\n<html>\n<p>Not found</p>'))).rejects.toThrow(
+    /0\.txt holds no entry.*line 2/,
+  );
   for (const list of ['', '! Nothing yet\n', '<html>\nbad.example']) await checkList(save(list));
 });
 
