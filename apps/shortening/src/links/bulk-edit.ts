@@ -6,7 +6,7 @@ import {
   type BulkEdit,
   type LinkRef,
 } from '@shorthop/contracts';
-import { letOthersRun } from '@shorthop/platform';
+import { currentRequester, letOthersRun } from '@shorthop/platform';
 import type { LinkContext } from './context';
 import { applyEdit, checkEdit, deleteLink, extendLink, restoreLink, saveChange } from './edit-link';
 import { findLink } from './find-link';
@@ -67,6 +67,7 @@ export async function editLinks(
   const change = await operationOf(context, actor, input);
   const outcomes: PromiseSettledResult<Written>[] = [];
   for (let size = 0; outcomes.length < input.links.length && size < MAX_ANSWER_CHARACTERS;) {
+    currentRequester().signal?.throwIfAborted();
     const refs = input.links.slice(outcomes.length, outcomes.length + LINKS_AT_ONCE);
     const settled = await Promise.allSettled(refs.map((ref) => change(ref).catch(hideMiss)));
     outcomes.push(...settled);

@@ -1,5 +1,6 @@
 import { newLinkSchema, operations, type BulkResult, type LinkView } from '@shorthop/contracts';
 import { parseInput, route, toProblem } from '@shorthop/http';
+import { shareCpu } from '@shorthop/platform';
 import type { Router } from 'express';
 import pLimit from 'p-limit';
 import type { LinkContext } from './context';
@@ -25,10 +26,8 @@ export function serveCreates(router: Router, context: LinkContext, views: LinkVi
     const key = headers['idempotency-key'];
     const outcomes = await pLimit(BULK_CONCURRENCY).map(body.links, async (input, index) => {
       try {
-        const created = await createLink(
-          context,
-          caller,
-          parseInput(newLinkSchema, input, 'link'),
+        const link = await shareCpu(() => parseInput(newLinkSchema, input, 'link'));
+const created = await createLink(context, caller, link,
           key && `${key}\n${index}`,
         );
         return { result: { link: await viewOf(created) }, visible: created.visible };
