@@ -18,6 +18,8 @@ export const callerSchema = z.discriminatedUnion('kind', [
     plan: planSchema,
     email: z.string(),
     emailVerified: z.boolean(),
+    /** Set when the call came with an API key. */
+    apiKeyId: z.string().optional(),
     missesResumeInSeconds,
   }),
 ]);

@@ -54,12 +54,12 @@ export function createCallers({ accounts, sessions, apiKeys, cookie }: CallerPar
   async function holderOf({
     kind,
     token,
-  }: Credential): Promise<{ account: Account; sessionId?: string } | null> {
+  }: Credential): Promise<{ account: Account; sessionId?: string; apiKeyId?: string } | null> {
     if (kind === 'manage') return null;
     if (kind !== 'key') return sessions.find(kind, token);
     const key = await apiKeys.findByHash(hashToken(token));
     const account = key && (await accounts.findById(key.accountId));
-    return account && { account };
+    return account && { account, apiKeyId: key.id };
   }
 
   return {
@@ -73,7 +73,7 @@ export function createCallers({ accounts, sessions, apiKeys, cookie }: CallerPar
         if (credential.kind === 'cookie' && holder?.account.standing !== 'active') cookie.clear(response);
         if (!holder) throw new Problem('unauthorized', refusals[credential.kind]);
         refuseIfSuspended(holder.account);
-        setCaller(response, callerFor(holder.account));
+        setCaller(response, { ...callerFor(holder.account), apiKeyId: holder.apiKeyId });
         response.locals.sessionId = holder.sessionId;
       }
       refuseIfUnexpected(request, callerOf(response));

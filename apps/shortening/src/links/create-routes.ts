@@ -27,9 +27,7 @@ export function serveCreates(router: Router, context: LinkContext, views: LinkVi
     const outcomes = await pLimit(BULK_CONCURRENCY).map(body.links, async (input, index) => {
       try {
         const link = await shareCpu(() => parseInput(newLinkSchema, input, 'link'));
-const created = await createLink(context, caller, link,
-          key && `${key}\n${index}`,
-        );
+        const created = await createLink(context, caller, link, key && `${key}\n${index}`);
         return { result: { link: await viewOf(created) }, visible: created.visible };
       } catch (error) {
         return { result: { error: toProblem(error).toDocument() }, visible: true };
