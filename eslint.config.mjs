@@ -64,17 +64,29 @@ const oneWayImports = shorteningFolders.map((folder, index) => {
   };
 });
 
+const explicitReturnType = ts.plugin.rules['explicit-function-return-type'];
+
+/** The stock rule, but for a factory whose file derives a type from it with `ReturnType<typeof factory>`. */
+const returnTypeUnlessDerived = {
+  meta: explicitReturnType.meta,
+  create(context) {
+    const allowedNames = context.sourceCode.text.match(/(?<=ReturnType<typeof )\w+/g) ?? [];
+    const options = { value: [{ allowExpressions: true, allowedNames }] };
+    return explicitReturnType.create(Object.create(context, { options }));
+  },
+};
+
 export default defineConfig(
   { ignores: ['**/dist', '**/generated', 'tmp', '.cluster', '.tools', '.nx'] },
   js.configs.recommended,
   {
     files: ['**/*.{ts,tsx}'],
     extends: [ts.configs.strictTypeChecked],
-    plugins: { '@nx': nx },
+    plugins: { '@nx': nx, local: { rules: { 'explicit-return-type': returnTypeUnlessDerived } } },
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: {
       ...boundaries([]),
-      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      'local/explicit-return-type': 'error',
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
@@ -89,7 +101,7 @@ export default defineConfig(
     extends: [ts.configs.disableTypeChecked],
     rules: {
       ...boundaries(['@shorthop/testing', '@shorthop/cluster']),
-      '@typescript-eslint/explicit-function-return-type': 'off',
+      'local/explicit-return-type': 'off',
     },
   },
 );
