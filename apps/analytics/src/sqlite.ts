@@ -8,12 +8,13 @@ import { createSqliteDataset } from './counts/sqlite/sqlite-dataset';
 import { openTallyTable } from './counts/sqlite/tally-table';
 
 export function openSqliteStorage(dataDir: string): Storage<AnalyticsStores> {
-  const database = openDatabase(join(dataDir, 'clicks.db'));
+  const file = join(dataDir, 'clicks.db');
+  const database = openDatabase(file);
   migrate(database, clicksSchema);
   const table = openTallyTable(database);
   return {
     stores: { counts: createSqliteCountStore(database, table) },
-    datasets: [createSqliteDataset(database, table)],
+    datasets: [createSqliteDataset(database, file, table)],
     close: () => void database.close(),
   };
 }

@@ -1,17 +1,21 @@
 import type { GatewayStores } from '@shorthop/gateway';
 import type { Dataset } from '@shorthop/platform';
-import { prepareDataDir } from './data-dir';
+import { makeDataDir } from './data-dir/files';
+import { prepareStores } from './data-dir/store-list';
+import type { MaintenanceStore } from './maintenance/maintenance-store';
+import { openSqliteMaintenanceStore } from './maintenance/sqlite-maintenance-store';
 import type { Settings } from './settings/settings';
 
 /** Every service's data, for the commands that work on it whether or not a server runs. */
 export interface AllStorage {
   gateway: GatewayStores;
+  maintenance: MaintenanceStore;
   datasets: Dataset[];
   close(): Promise<void>;
 }
 
-async function openEmbeddedStorage(dataDir: string): Promise<AllStorage> {
-  prepareDataDir(dataDir);
+/** Opens the files as they are. The caller has checked that none is lost. */
+export async function openEmbeddedStorage(dataDir: string): Promise<AllStorage> {
   const gateway = (await import('@shorthop/gateway/sqlite')).openSqliteStorage(dataDir);
   const all = [
     gateway,
@@ -19,16 +23,20 @@ async function openEmbeddedStorage(dataDir: string): Promise<AllStorage> {
     (await import('@shorthop/keygen/sqlite')).openSqliteStorage(dataDir),
     (await import('@shorthop/analytics/sqlite')).openSqliteStorage(dataDir),
   ];
+  const maintenance = openSqliteMaintenanceStore(dataDir);
   return {
     gateway: gateway.stores,
+    maintenance,
     datasets: all.flatMap(({ datasets }) => datasets),
     async close() {
-      for (const storage of all) storage.close();
+      for (const storage of [...all, maintenance]) storage.close();
     },
   };
 }
 
 export async function openAllStorage(settings: Settings): Promise<AllStorage> {
-  if (!settings.isCluster) return openEmbeddedStorage(settings.DATA_DIR);
-  return (await import('./serve/cluster-storage')).openClusterStorage(settings);
+  if (settings.isCluster) return (await import('./serve/cluster-storage')).openClusterStorage(settings);
+  makeDataDir(settings.DATA_DIR);
+  prepareStores(settings.DATA_DIR);
+  return openEmbeddedStorage(settings.DATA_DIR);
 }

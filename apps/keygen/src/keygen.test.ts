@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createKeygen } from './keygen';
@@ -14,13 +14,30 @@ afterAll(() => {
 
 function create() {
   const dataDir = mkdtempSync(join(root, 'store-'));
-  return () => {
-    opened.push(openSqliteStorage(dataDir));
-    return opened.at(-1).stores;
-  };
+  // Only one server at a time has a data folder.
+  const stores = open(dataDir);
+  return () => stores;
+}
+
+function open(dataDir) {
+  opened.push(openSqliteStorage(dataDir));
+  return opened.at(-1).stores;
 }
 
 keygenContract(create);
+
+test('a folder that is put back to an older copy repeats no code', async () => {
+  const [dataDir, copy] = [mkdtempSync(join(root, 'store-')), join(root, 'copy')];
+  async function runAndLease() {
+    const storage = openSqliteStorage(dataDir);
+    return createKeygen(storage.stores).lease({ length: 8, count: 100 }).finally(storage.close);
+  }
+  const first = await runAndLease();
+  cpSync(dataDir, copy, { recursive: true });
+  const lost = await runAndLease();
+  cpSync(copy, dataDir, { recursive: true });
+  expect(new Set([...first, ...lost, ...(await runAndLease())]).size).toBe(300);
+});
 
 test('a long lease lets other work run', async () => {
   const keygen = createKeygen(create()());

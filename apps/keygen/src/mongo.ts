@@ -4,7 +4,12 @@ import { createMongoCounterStore } from './counters/mongo-counter-store';
 import type { KeygenStores } from './keygen';
 
 export const mongoSchemas: MongoSchema[] = [
-  { name: 'counters', version: 1, minCompatibleVersion: 1, collections: [{ name: 'counters' }] },
+  {
+    name: 'counters',
+    version: 1,
+    minCompatibleVersion: 1,
+    collections: [{ name: 'counters', mayBeDropped: true }],
+  },
 ];
 
 export function openMongoStorage(mongo: Mongo): Storage<KeygenStores> {

@@ -1,4 +1,5 @@
 export * from './mongo/connection';
+export * from './mongo/dropped-collections';
 export { migrateMongo, type MongoCollection, type MongoSchema } from './mongo/migrations';
 export { isDuplicateKey } from './mongo/errors';
 export * from './mongo/records';

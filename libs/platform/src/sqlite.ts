@@ -1,3 +1,7 @@
 export * from './sqlite/database';
+export * from './sqlite/file-lock';
 export * from './sqlite/migrations';
+export { reportDiskFault, reportingOutages } from './sqlite/outages';
 export * from './sqlite/records';
+export { reserveSpace } from './sqlite/reserved-space';
+export { holdsDatabase } from './sqlite/watch-file';

@@ -90,9 +90,10 @@ test('codes issued after the backup are not issued again', async () => {
 });
 
 test('stores that are not empty are refused', async () => {
+  await target.halt();
   const { code, stderr } = await target.command(['restore', dest]);
   expect([code, stderr]).toEqual([1, expect.stringMatching(/^shorthop: The stores are not empty.*\n$/)]);
-});
+}, 120_000);
 
 test('the restored stores back up in turn, and a damaged backup of them is refused', async () => {
   const second = join(scratch, 'second');

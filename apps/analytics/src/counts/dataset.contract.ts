@@ -1,5 +1,4 @@
 import { QUARTER_HOUR_MS } from '@shorthop/contracts';
-import { eventually } from '@shorthop/testing';
 import { ALWAYS, batchOf, dumpOf, MIDNIGHT, plain, tidyUp } from './sample-clicks.contract';
 
 const menu = { link: '/menu', owner: 'ada', country: 'DE', referrer: 'a.example' };
@@ -36,10 +35,15 @@ export function datasetContract(openStorage) {
     await tidyUp(counts);
     full = await dumpOf(source.datasets[0]);
 
-    const since = Date.now() + 1;
-    await eventually(() => expect(Date.now()).toBeGreaterThan(since));
-    await counts.count(batches.slice(1));
+    const since = await source.datasets[0].mark(0);
+    // These writes are made by a clock that has been set back.
+    const now = Date.now;
+    const setBack = jest.spyOn(Date, 'now').mockImplementation(() => now() - 300_000);
+    await counts.count(batches.slice(1, 2));
+    await tidyUp(counts);
+    await counts.count(batches.slice(2));
     await counts.erase(['/later']);
+    setBack.mockRestore();
     incremental = await dumpOf(source.datasets[0], since);
 
     restored = await openStorage();

@@ -1,40 +1,55 @@
 import { Readable } from 'node:stream';
-import { DAY_MS, messageOf, MINUTE_MS, OperatorError } from '@shorthop/platform';
-import { writeDatasetFile } from './dataset-files';
-import { listBackups, markUnfinished, removeBackup, type Backup } from './inventory';
-import { datasetsInUse, type Job } from './job';
-import { refuseUnfinishedRestore } from './ledger/ledger';
+import { DAY_MS, isClockConfirmed, messageOf, MINUTE_MS, OperatorError } from '@shorthop/platform';
+import { refuseUnfinishedRestore } from '../maintenance/maintenance-store';
+import { datasetsInUse, type BackupContext } from './context';
+import { findChecksumFault, writeDatasetFile } from './dataset-files';
+import { listBackups, markUnfinished, positionAfter, removeBackup, type Backup } from './inventory';
 import { FORMAT, printManifest, type Manifest } from './manifest';
 import { backupName, MANIFEST, startOf, UNFINISHED } from './names';
 import { withProgress } from './progress';
 import { expiredBackups, type Retention } from './retention';
 
-/** A write is stamped before it lands, and by another machine's clock. */
+/** MongoDB stamps a write before it commits it, so an incremental backup looks back further than any write takes. */
 const OVERLAP_MS = MINUTE_MS;
 /** Without an end to each chain, retention could never remove anything. */
 const LONGEST_CHAIN_MS = 7 * DAY_MS;
 
-async function whyFull(
-  { ledger, place, datasets, clock }: Job,
+const markIn = (manifest: Manifest | null, dataset: string): number | undefined =>
+  manifest?.files.find((file) => file.dataset === dataset)?.mark;
+
+/** The backup that an incremental one can build on, or the reason why there is none. */
+async function findParent(
+  { maintenance, location, datasets, clock }: BackupContext,
   newest: Backup | undefined,
-): Promise<string | null> {
+): Promise<Manifest | string> {
   if (newest === undefined) return 'there is none to build on';
   if (newest.state !== 'complete') return `${newest.name} is damaged`;
-  if ((await ledger.lastBackupTo(place.name)) !== newest.name)
+  if ((await maintenance.lastBackupTo(location.name)) !== newest.name)
     return `these stores did not put ${newest.name} there`;
-  const {
-    chain: [base = newest.manifest],
-    manifest,
-  } = newest;
-  if (clock() - startOf(base.name) >= LONGEST_CHAIN_MS) return 'the last one is a week old';
+  const { chain, manifest } = newest;
+  if (chain.some(({ name }) => Math.abs(clock() - startOf(name)) >= LONGEST_CHAIN_MS))
+    return "the last one's date is a week or more away";
   const isAlike =
     manifest.format === FORMAT &&
     datasets.every(({ name }) => manifest.files.some(({ dataset }) => dataset === name));
-  return isAlike ? null : 'the last one is from another release';
+  if (!isAlike) return 'the last one is from another release';
+  for (const dataset of datasets) {
+    const mark = await dataset.mark?.(0);
+    if (mark !== undefined && mark < (markIn(manifest, dataset.name) ?? 0))
+      return `the store of ${dataset.name} is older than ${newest.name}`;
+  }
+  for (const backup of chain) {
+    const fault = await findChecksumFault(location, backup);
+    if (fault !== null) return fault;
+  }
+  return manifest;
 }
 
-/** On a new machine, a scheduled backup may run before the restore does. */
-async function refuseToHide({ datasets, place }: Job, newest: Backup | undefined): Promise<void> {
+/** On a new machine a scheduled backup may run before the restore does, and would then be the one restored. */
+async function refuseEmptyStores(
+  { datasets, location }: BackupContext,
+  newest: Backup | undefined,
+): Promise<void> {
   if (
     newest?.state !== 'complete' ||
     newest.chain.every(({ files }) => files.every(({ records }) => records === 0))
@@ -42,62 +57,88 @@ async function refuseToHide({ datasets, place }: Job, newest: Backup | undefined
     return;
   if ((await datasetsInUse(datasets)).length > 0) return;
   throw new OperatorError(
-    `The stores are empty, and a backup of them would hide ${newest.name} in ${place.name}. Restore it, or back up to another place.`,
+    `The stores are empty, and a backup of them would hide ${newest.name} in ${location.name}. Restore it, or back up to another place.`,
   );
 }
 
-async function write(job: Job, name: string, parent: string | null): Promise<Manifest> {
-  const { place, datasets } = job;
-  const manifest: Manifest = { format: FORMAT, name, parent, files: [] };
-  await markUnfinished(place, name);
+/** A clock that was set back or stands still can come to a name that is taken. */
+function unusedName(backups: Backup[], now: number, isFull: boolean): string {
+  const name = backupName(now, isFull);
+  return backups.some((backup) => backup.name === name) ? unusedName(backups, now + 1, isFull) : name;
+}
+
+async function write(
+  context: BackupContext,
+  name: string,
+  earlier: Backup[],
+  parent: Manifest | null,
+): Promise<Manifest> {
+  const { location, datasets } = context;
+  const manifest: Manifest = {
+    format: FORMAT,
+    name,
+    ...positionAfter(earlier, name),
+    parent: parent?.name ?? null,
+    files: [],
+  };
+  await markUnfinished(location, name);
   // Links before accounts, so that the owner of a link made meanwhile is there too.
   for (const kind of ['changes', 'whole']) {
     for (const dataset of datasets.filter((one) => one.kind === kind)) {
-      const changedSince = parent !== null && kind === 'changes' ? startOf(parent) - OVERLAP_MS : null;
-      const pages = withProgress(dataset.dump(changedSince), job, dataset.name);
-      manifest.files.push(await writeDatasetFile(place, name, dataset.name, pages));
+      const mark = await dataset.mark?.(OVERLAP_MS);
+      const pages = withProgress(dataset.dump(markIn(parent, dataset.name) ?? null), context, dataset.name);
+      manifest.files.push({ ...(await writeDatasetFile(location, name, dataset.name, pages)), mark });
     }
   }
-  await place.write(`${name}/${MANIFEST}`, Readable.from([Buffer.from(printManifest(manifest))]));
+  await location.write(`${name}/${MANIFEST}`, Readable.from([Buffer.from(printManifest(manifest))]));
   return manifest;
 }
 
+async function removeExpired(
+  { location, maintenance, clock, print }: BackupContext,
+  retention: Retention,
+): Promise<void> {
+  const now = clock();
+  const backups = await listBackups(location);
+  for (const backup of backups)
+    if (backup.state === 'damaged') print(`${backup.name} ${backup.fault}; it is left for you to remove.`);
+  let expired = expiredBackups(backups, retention, now);
+  const restorable = backups.filter(({ name, state }) => state === 'complete' && expired.includes(name));
+  if (restorable.length > 0 && !isClockConfirmed(await maintenance.readClock(), now)) {
+    print('No old backup is removed until a server has run for a day by a clock that agrees with this one.');
+    expired = expired.filter((name) => !restorable.some((backup) => backup.name === name));
+  }
+  for (const name of expired) {
+    await removeBackup(location, name);
+    print(`Removed ${name}`);
+  }
+}
+
 export async function backUp(
-  job: Job,
+  context: BackupContext,
   options: { incremental: boolean; retention: Retention },
 ): Promise<Manifest> {
-  const { place, ledger, clock, say } = job;
-  await refuseUnfinishedRestore(ledger);
-  const newest = (await listBackups(place)).findLast(({ state }) => state !== 'unfinished');
-  await refuseToHide(job, newest);
-  if (newest && startOf(newest.name) >= clock()) {
-    throw new OperatorError(
-      `${newest.name} in ${place.name} is dated in the future, so a restore would prefer it. Check this machine's clock.`,
-    );
-  }
-  const reason = options.incremental ? await whyFull(job, newest) : null;
-  if (reason !== null) say(`Making a full backup, since ${reason}.`);
-  const parent = options.incremental && reason === null && newest ? newest.name : null;
+  const { location, maintenance, clock, print } = context;
+  await refuseUnfinishedRestore(maintenance);
+  const backups = await listBackups(location);
+  const newest = backups.findLast(({ state }) => state !== 'unfinished');
+  await refuseEmptyStores(context, newest);
+  const found = options.incremental ? await findParent(context, newest) : null;
+  if (typeof found === 'string') print(`Making a full backup, since ${found}.`);
+  const parent = typeof found === 'string' ? null : found;
 
-  const name = backupName(clock(), parent === null);
-  say(`Writing ${name}`);
-  const manifest = await write(job, name, parent).catch(async (error: unknown) => {
+  const name = unusedName(backups, clock(), parent === null);
+  print(`Writing ${name}`);
+  const manifest = await write(context, name, backups, parent).catch(async (error: unknown) => {
     // What cannot be removed now is marked as unfinished, and a later backup removes it.
-    await removeBackup(place, name).catch(() => undefined);
+    await removeBackup(location, name).catch(() => undefined);
     throw error;
   });
-  await place.remove(`${name}/${UNFINISHED}`);
-  // A full disk is when a backup matters most.
-  await ledger.recordBackup(place.name, name, clock()).catch((error: unknown) => {
-    say(`The stores could not note this backup (${messageOf(error)}), so the next one will be full.`);
+  await location.remove(`${name}/${UNFINISHED}`);
+  // Stores on a full or read-only disk cannot record the backup, which is good all the same.
+  await maintenance.recordBackup(location.name, name, clock()).catch((error: unknown) => {
+    print(`The stores could not note this backup (${messageOf(error)}), so the next one will be full.`);
   });
-
-  const backups = await listBackups(place);
-  for (const backup of backups)
-    if (backup.state === 'damaged') say(`${backup.name} ${backup.fault}; it is left for you to remove.`);
-  for (const expired of expiredBackups(backups, options.retention, clock())) {
-    await removeBackup(place, expired);
-    say(`Removed ${expired}`);
-  }
+  await removeExpired(context, options.retention);
   return manifest;
 }

@@ -10,32 +10,34 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { DAY_MS, HOUR_MS } from '@shorthop/platform';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '@shorthop/platform';
 import { backUp } from './back-up';
 import { markUnfinished } from './inventory';
-import { openSqliteLedger } from './ledger/sqlite-ledger';
+import { openSqliteMaintenanceStore } from '../maintenance/sqlite-maintenance-store';
 import { backupName } from './names';
-import { openFolder } from './places/folder';
+import { openFolder } from './locations/folder';
 import { restore } from './restore';
 
 const root = mkdtempSync(join(tmpdir(), 'shorthop-backup-'));
-const ledgers = [];
+const opened = [];
 let folder, now, source;
 
 afterAll(() => {
-  for (const ledger of ledgers) ledger.close();
+  for (const maintenance of opened) maintenance.close();
   rmSync(root, { recursive: true });
 });
 
 function memoryDataset(name, kind) {
   const records = new Map();
+  let writes = 0;
   return {
     name,
     kind,
     records,
-    put: (id, value) => records.set(id, { id, value, at: now }),
+    put: (id, value) => records.set(id, { id, value, write: ++writes }),
+    mark: kind === 'changes' ? async () => writes : undefined,
     async *dump(since) {
-      yield [...records.values()].filter(({ at }) => since === null || at >= since);
+      yield [...records.values()].filter(({ write }) => since === null || write > since);
     },
     load: async (page) => page.forEach((record) => records.set(record.id, record)),
     isEmpty: async () => records.size === 0,
@@ -44,26 +46,33 @@ function memoryDataset(name, kind) {
 
 function newStores() {
   const [links, accounts] = [memoryDataset('links', 'changes'), memoryDataset('accounts', 'whole')];
-  const ledger = openSqliteLedger(mkdtempSync(join(root, 'data-')));
-  ledgers.push(ledger);
-  const said = [];
-  const say = (line) => said.push(line);
-  const job = { datasets: [accounts, links], ledger, place: openFolder(folder), clock: () => now, say };
+  const maintenance = openSqliteMaintenanceStore(mkdtempSync(join(root, 'data-')));
+  opened.push(maintenance);
+  const printed = [];
+  const print = (line) => printed.push(line);
+  const context = {
+    datasets: [accounts, links],
+    maintenance,
+    location: openFolder(folder),
+    clock: () => now,
+    print,
+  };
   return {
     links,
     accounts,
-    job,
-    said,
-    backUp(incremental = false, laterMs = HOUR_MS) {
+    context,
+    printed,
+    async backUp(incremental = false, laterMs = HOUR_MS, { isClockConfirmed = true } = {}) {
       now += laterMs;
-      return backUp(job, { incremental, retention: { daily: 2, weekly: 0 } });
+      if (isClockConfirmed) await maintenance.writeClock({ seenAt: now, pauseLeftMs: 0 });
+      return backUp(context, { incremental, retention: { daily: 2, weekly: 0 } });
     },
-    restore: (name) => restore(job, { name, pageSize: 2, forgetCachedLinks: async () => undefined }),
+    restore: (name) => restore(context, { name, pageSize: 2, forgetCachedLinks: async () => undefined }),
   };
 }
 
 beforeEach(() => {
-  folder = join(mkdtempSync(join(root, 'place-')), 'backups');
+  folder = join(mkdtempSync(join(root, 'location-')), 'backups');
   now = Date.UTC(2030, 0, 7);
   source = newStores();
   for (const id of ['a', 'b', 'c']) source.links.put(id, `line\nseparator\u2028🍋${'é'.repeat(200_000)}`);
@@ -112,7 +121,7 @@ test.each([
     (_, last) => rewrite(manifest(last), (text) => `${text}`.replace('2030', '2031')),
     'checksum',
   ],
-  ['a newer format', (_, last) => writeFileSync(manifest(last), '{"format":2}'), 'newer Shorthop'],
+  ['a newer format', (_, last) => writeFileSync(manifest(last), '{"format":99}'), 'newer Shorthop'],
   ['a missing parent', (first) => rmSync(first, { recursive: true }), 'which is missing'],
   ['a new name', (_, last) => renameSync(last, last.replace('20300107T', '20300108T')), 'renamed'],
 ])('%s is refused before anything is written', async (_, damage, message) => {
@@ -123,7 +132,7 @@ test.each([
   expect([
     target.links.records.size,
     target.accounts.records.size,
-    await target.job.ledger.restoring(),
+    await target.context.maintenance.restoring(),
   ]).toEqual([0, 0, null]);
 });
 
@@ -146,10 +155,10 @@ test('a backup that fails removes itself, and one that was killed is passed over
   await expect(source.backUp()).rejects.toThrow('store is down');
   expect(readdirSync(folder)).toEqual([name]);
 
-  await markUnfinished(source.job.place, backupName(now, true));
+  await markUnfinished(source.context.location, backupName(now, true));
   const target = newStores();
   expect((await target.restore()).name).toBe(name);
-  expect(target.said[0]).toContain('never finished');
+  expect(target.printed[0]).toContain('never finished');
 });
 
 test('an interrupted restore blocks backups, and goes on with the same backup', async () => {
@@ -164,7 +173,7 @@ test('an interrupted restore blocks backups, and goes on with the same backup', 
   await expect(target.restore(newer.name)).rejects.toThrow(`hold part of ${name}`);
   target.accounts.load = load;
   expect((await target.restore()).name).toBe(name);
-  expect([target.accounts.records, await target.job.ledger.restoring()]).toEqual([
+  expect([target.accounts.records, await target.context.maintenance.restoring()]).toEqual([
     source.accounts.records,
     null,
   ]);
@@ -186,10 +195,58 @@ test('a backup is full when it has nothing sound, recent and its own to build on
   ]);
 });
 
-test('neither empty stores nor a clock set back can hide the newest state', async () => {
+test.each([0, 1])('a changed byte in backup %i of the chain makes the next one full', async (index) => {
+  const chain = [await source.backUp(), await source.backUp(true)];
+  rewrite(links(join(folder, chain[index].name)), (bytes) => bytes.with(12, ~bytes[12]));
+  const next = await source.backUp(true);
+  expect([next.parent, source.printed.join()]).toEqual([null, expect.stringContaining('fails its checksum')]);
+  expect((await newStores().restore()).name).toBe(next.name);
+});
+
+test('a store that was put back to an older state gets a full backup', async () => {
+  await source.backUp();
+  source.links.mark = async () => 1;
+  expect((await source.backUp(true)).parent).toBeNull();
+});
+
+test('empty stores cannot hide the newest state', async () => {
   await source.backUp();
   await expect(newStores().backUp()).rejects.toThrow('would hide');
-  await expect(source.backUp(false, -DAY_MS)).rejects.toThrow('dated in the future');
+});
+
+describe.each([3650 * DAY_MS, -3650 * DAY_MS, -5 * MINUTE_MS, 0])('a backup dated %i ms off', (offsetMs) => {
+  async function restoredValue() {
+    const target = newStores();
+    await target.restore();
+    return target.links.records.get('a').value;
+  }
+
+  test('removes nothing, blocks nothing, and is the newest until the next', async () => {
+    const made = [await source.backUp(), await source.backUp(false, DAY_MS)];
+    source.links.put('a', 'under the wrong clock');
+    made.push(await source.backUp(false, offsetMs, { isClockConfirmed: false }));
+    expect(readdirSync(folder).sort()).toEqual(made.map(({ name }) => name).sort());
+    expect(await restoredValue()).toBe('under the wrong clock');
+
+    source.links.put('a', 'afterwards');
+    await source.backUp(true, MINUTE_MS - offsetMs);
+    expect(await restoredValue()).toBe('afterwards');
+    expect(readdirSync(folder)).toEqual(expect.arrayContaining([made[0].name, made[1].name]));
+  });
+
+  test('expires like any other', async () => {
+    await source.backUp(false, offsetMs, { isClockConfirmed: false });
+    now -= offsetMs;
+    const kept = [];
+    for (let day = 0; day < 3; day++) kept.push((await source.backUp(false, DAY_MS)).name);
+    expect(readdirSync(folder).sort()).toEqual(kept.slice(1));
+  });
+});
+
+test('a backup from the future that has lost its manifest does not block a restore', async () => {
+  rmSync(manifest(join(folder, (await source.backUp(false, 3650 * DAY_MS)).name)));
+  const { name } = await source.backUp(true, -3650 * DAY_MS);
+  expect((await newStores().restore()).name).toBe(name);
 });
 
 test('old backups are removed, except what a kept one builds on, and other files stay', async () => {

@@ -3,20 +3,20 @@ import { pipeline, Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import { OperatorError } from '@shorthop/platform';
-import type { DatasetFile } from './manifest';
+import type { DatasetFile, Manifest } from './manifest';
 import { datasetPath } from './names';
-import type { Place } from './places/place';
+import type { BackupLocation } from './locations/location';
 
 // A dataset's file is gzipped JSON Lines.
 
 const CHUNK_BYTES = 256 * 1024;
 const MAX_PAGE_CHARACTERS = 8_000_000;
 
-/** `pipeline` destroys its last stream with any error, so whoever reads that stream gets it. */
-const leaveToReader = (): void => undefined;
+/** `pipeline` needs a callback, but it also passes any error to whoever reads its last stream. */
+const ignoreResult = (): void => undefined;
 
 export async function writeDatasetFile(
-  place: Place,
+  location: BackupLocation,
   name: string,
   dataset: string,
   pages: AsyncIterable<unknown[]>,
@@ -27,11 +27,18 @@ export async function writeDatasetFile(
   async function* lines(): AsyncIterable<string> {
     for await (const page of pages) {
       records += page.length;
-      if (page.length > 0) yield page.map((record) => `${JSON.stringify(record)}\n`).join('');
+      let chunk = '';
+      for (const record of page) {
+        chunk += `${JSON.stringify(record)}\n`;
+        if (chunk.length < CHUNK_BYTES) continue;
+        yield chunk;
+        chunk = '';
+      }
+      if (chunk !== '') yield chunk;
     }
   }
   async function* measured(): AsyncIterable<Buffer> {
-    const gzip = pipeline(lines(), createGzip({ level: 3, chunkSize: CHUNK_BYTES }), leaveToReader);
+    const gzip = pipeline(lines(), createGzip({ level: 3, chunkSize: CHUNK_BYTES }), ignoreResult);
     for await (const chunk of gzip as AsyncIterable<Buffer>) {
       hash.update(chunk);
       bytes += chunk.length;
@@ -39,43 +46,57 @@ export async function writeDatasetFile(
     }
   }
 
-  await place.write(datasetPath(name, dataset), Readable.from(measured()));
+  await location.write(datasetPath(name, dataset), Readable.from(measured()));
   return { dataset, records, bytes, sha256: hash.digest('hex') };
 }
 
-async function* checkedChunks(place: Place, name: string, file: DatasetFile): AsyncIterable<Buffer> {
+async function* checkedChunks(
+  location: BackupLocation,
+  name: string,
+  file: DatasetFile,
+): AsyncIterable<Buffer> {
   const path = datasetPath(name, file.dataset);
   const hash = createHash('sha256');
-  for await (const chunk of (await place.read(path)) as AsyncIterable<Buffer>) {
+  for await (const chunk of (await location.read(path)) as AsyncIterable<Buffer>) {
     hash.update(chunk);
     yield chunk;
   }
   if (hash.digest('hex') !== file.sha256) throw new ChecksumError(`${path} fails its checksum`);
 }
 
-export class ChecksumError extends OperatorError {}
+class ChecksumError extends OperatorError {}
 
-export async function verifyDatasetFile(place: Place, name: string, file: DatasetFile): Promise<void> {
-  await finished(Readable.from(checkedChunks(place, name, file)).resume());
+/** Reads every file of a backup, and names the first that does not match its manifest. */
+export async function findChecksumFault(
+  location: BackupLocation,
+  { name, files }: Manifest,
+): Promise<string | null> {
+  try {
+    for (const file of files) await finished(Readable.from(checkedChunks(location, name, file)).resume());
+    return null;
+  } catch (error) {
+    if (error instanceof ChecksumError) return error.message;
+    throw error;
+  }
 }
 
 export async function* readDatasetFile(
-  place: Place,
+  location: BackupLocation,
   name: string,
   file: DatasetFile,
   pageSize: number,
 ): AsyncIterable<unknown[]> {
   const gunzip = pipeline(
-    checkedChunks(place, name, file),
+    checkedChunks(location, name, file),
     createGunzip({ chunkSize: CHUNK_BYTES }),
-    leaveToReader,
+    ignoreResult,
   );
   let page: unknown[] = [];
-  let [characters, unended] = [0, ''];
+  let [characters, partialLine] = [0, ''];
   // Not readline, which in newer Node also splits at U+2028, a character that JSON leaves as it is.
   for await (const text of gunzip.setEncoding('utf8') as AsyncIterable<string>) {
-    const lines = (unended + text).split('\n');
-    unended = lines.pop() ?? '';
+    const lines = (partialLine + text).split('\n');
+    partialLine = lines.pop() ?? '';
     for (const line of lines) {
       characters += line.length;
       if (page.push(JSON.parse(line)) < pageSize && characters < MAX_PAGE_CHARACTERS) continue;

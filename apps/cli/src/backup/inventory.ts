@@ -1,29 +1,36 @@
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import type { BackupLocation } from './locations/location';
 import { parseManifest, type Manifest } from './manifest';
 import { datasetPath, isBackupName, MANIFEST, UNFINISHED } from './names';
-import type { Place } from './places/place';
 
-/** A backup as its manifest and the sizes of its files show it. Checksums are left to a restore. */
+/** A backup as its manifest and the sizes of its files show it. `findChecksumFault` reads the files themselves. */
 export type Backup = { name: string } & (
   | { state: 'unfinished' }
-  | { state: 'damaged'; fault: string }
+  | { state: 'damaged'; fault: string; manifest?: Manifest }
   /** `chain` runs from a full backup to this one. */
   | { state: 'complete'; manifest: Manifest; chain: Manifest[] }
 );
 
-async function inspect(
-  place: Place,
+type Sizes = Map<string, number>;
+
+/** The backup's manifest, or the backup itself if it has none that can be used. */
+async function readManifest(
+  location: BackupLocation,
   name: string,
-  sizes: Map<string, number>,
-  earlier: Backup[],
-): Promise<Backup> {
+  sizes: Sizes,
+): Promise<Manifest | Backup> {
   const damaged = (fault: string): Backup => ({ name, state: 'damaged', fault });
   if (!sizes.has(`${name}/${MANIFEST}`)) {
     return sizes.has(`${name}/${UNFINISHED}`) ? { name, state: 'unfinished' } : damaged(`has no ${MANIFEST}`);
   }
-  const manifest = parseManifest(await text(await place.read(`${name}/${MANIFEST}`)), name);
-  if (typeof manifest === 'string') return damaged(manifest);
+  const manifest = parseManifest(await text(await location.read(`${name}/${MANIFEST}`)), name);
+  return typeof manifest === 'string' ? damaged(manifest) : manifest;
+}
+
+function inspect(manifest: Manifest, sizes: Sizes, earlier: Backup[]): Backup {
+  const { name } = manifest;
+  const damaged = (fault: string): Backup => ({ name, state: 'damaged', fault, manifest });
   for (const { dataset, bytes } of manifest.files) {
     const path = datasetPath(name, dataset);
     const size = sizes.get(path);
@@ -41,29 +48,55 @@ async function inspect(
   );
 }
 
-/** Oldest first. */
-export async function listBackups(place: Place): Promise<Backup[]> {
-  const sizes = await place.list();
+/** In the order that they were made, which their names do not show if a clock was wrong. */
+export async function listBackups(location: BackupLocation): Promise<Backup[]> {
+  const sizes = await location.list();
   const names = new Set([...sizes.keys()].map((path) => path.slice(0, path.indexOf('/'))));
-  const backups: Backup[] = [];
+  const found: (Manifest | Backup)[] = [];
   for (const name of [...names].filter(isBackupName).sort())
-    backups.push(await inspect(place, name, sizes, backups));
+    found.push(await readManifest(location, name, sizes));
+
+  const ordered: (Manifest | Backup)[] = found
+    .filter((one): one is Manifest => !('state' in one))
+    .sort((a, b) => a.sequence - b.sequence);
+  // One with no manifest goes after the last that has an earlier name and was not made later.
+  for (const backup of found.filter((one) => 'state' in one)) {
+    const previous = ordered.findLastIndex(
+      (one) => one.name < backup.name && ('state' in one || !one.supersedes.includes(backup.name)),
+    );
+    ordered.splice(previous + 1, 0, backup);
+  }
+
+  const backups: Backup[] = [];
+  for (const one of ordered) backups.push('state' in one ? one : inspect(one, sizes, backups));
   return backups;
 }
 
-export async function markUnfinished(place: Place, name: string): Promise<void> {
-  await place.write(
+/** What makes a new backup of this name come after all of these. */
+export function positionAfter(backups: Backup[], name: string): Pick<Manifest, 'sequence' | 'supersedes'> {
+  const manifestOf = (backup: Backup): Manifest | undefined =>
+    'manifest' in backup ? backup.manifest : undefined;
+  return {
+    sequence: 1 + Math.max(0, ...backups.map((backup) => manifestOf(backup)?.sequence ?? 0)),
+    supersedes: backups
+      .filter((backup) => backup.name > name && !manifestOf(backup))
+      .map((backup) => backup.name),
+  };
+}
+
+export async function markUnfinished(location: BackupLocation, name: string): Promise<void> {
+  await location.write(
     `${name}/${UNFINISHED}`,
     Readable.from([Buffer.from('This backup is being written or removed.\n')]),
   );
 }
 
 /** In an order that leaves it unfinished, never damaged, if this is interrupted. */
-export async function removeBackup(place: Place, name: string): Promise<void> {
-  const paths = [...(await place.list()).keys()].filter((path) => path.startsWith(`${name}/`));
+export async function removeBackup(location: BackupLocation, name: string): Promise<void> {
+  const paths = [...(await location.list()).keys()].filter((path) => path.startsWith(`${name}/`));
   const marker = `${name}/${UNFINISHED}`;
-  if (paths.includes(`${name}/${MANIFEST}`)) await markUnfinished(place, name);
-  await place.remove(`${name}/${MANIFEST}`);
-  for (const path of paths.filter((path) => path !== marker)) await place.remove(path);
-  await place.remove(marker);
+  if (paths.includes(`${name}/${MANIFEST}`)) await markUnfinished(location, name);
+  await location.remove(`${name}/${MANIFEST}`);
+  for (const path of paths.filter((path) => path !== marker)) await location.remove(path);
+  await location.remove(marker);
 }

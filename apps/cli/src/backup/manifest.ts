@@ -1,17 +1,23 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
 
-export const FORMAT = 1;
+export const FORMAT = 2;
 
 const fileSchema = z.object({
   dataset: z.string().regex(/^[\w-]+$/),
   records: z.int(),
   bytes: z.int(),
   sha256: z.string(),
+  /** The dataset's `mark` from just before it was read. The next incremental backup goes on from there. */
+  mark: z.int().optional(),
 });
 const contentsSchema = z.object({
   format: z.int(),
   name: z.string(),
+  /** One more than that of any backup before it in the same location. Format 1 has none, and goes by name. */
+  sequence: z.int().default(0),
+  /** Backups that were there before it, with a later date and no manifest to give their sequence. */
+  supersedes: z.array(z.string()).default([]),
   /** The backup that an incremental one builds on. */
   parent: z.string().nullable(),
   files: z.array(fileSchema),

@@ -1,6 +1,6 @@
 import { toRfc3339 } from '@shorthop/platform';
 
-// A backup is a folder named like 20300131T090000.000Z-full, so that names sort by time.
+// A backup is a folder named like 20300131T090000.000Z-full, after the time at which it started.
 
 const NAME = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d\.\d{3})Z-(?:full|incremental)$/;
 

@@ -1,6 +1,6 @@
 import { SECOND_MS, type Clock } from '@shorthop/platform';
 
-export type Say = (line: string) => void;
+export type Print = (line: string) => void;
 
 const EVERY_MS = 2 * SECOND_MS;
 
@@ -9,16 +9,16 @@ export const countOf = (records: number): string => records.toLocaleString('en-U
 /** Passes pages on, and says every few seconds and at the end how many records have gone by. */
 export async function* withProgress(
   pages: AsyncIterable<unknown[]>,
-  { say, clock }: { say: Say; clock: Clock },
+  { print, clock }: { print: Print; clock: Clock },
   label: string,
   total?: number,
 ): AsyncIterable<unknown[]> {
-  let [done, saidAt] = [0, clock()];
+  let [done, printedAt] = [0, clock()];
   const report = (): void =>
-    say(`  ${label}: ${countOf(done)}${total === undefined ? '' : ` of ${countOf(total)}`} records`);
+    print(`  ${label}: ${countOf(done)}${total === undefined ? '' : ` of ${countOf(total)}`} records`);
   for await (const page of pages) {
-    if (clock() - saidAt >= EVERY_MS) {
-      saidAt = clock();
+    if (clock() - printedAt >= EVERY_MS) {
+      printedAt = clock();
       report();
     }
     yield page;

@@ -1,11 +1,11 @@
 import { OperatorError, type Dataset } from '@shorthop/platform';
-import { ChecksumError, readDatasetFile, verifyDatasetFile } from './dataset-files';
+import { findChecksumFault, readDatasetFile } from './dataset-files';
 import { listBackups } from './inventory';
-import { datasetsInUse, type Job } from './job';
+import { datasetsInUse, type BackupContext } from './context';
 import type { DatasetFile, Manifest } from './manifest';
 import { withProgress } from './progress';
 
-export interface RestoreOptions {
+interface RestoreOptions {
   /** By default the newest. */
   name: string | undefined;
   pageSize: number;
@@ -25,21 +25,24 @@ function refusal(fault: string): OperatorError {
 }
 
 async function findChain(
-  { place, say }: Job,
+  { location, print }: BackupContext,
   name: string | undefined,
 ): Promise<{ newest: Manifest; chain: Manifest[] }> {
-  const backups = await listBackups(place);
+  const backups = await listBackups(location);
   const backup = backups.findLast((one) =>
     name === undefined ? one.state !== 'unfinished' : one.name === name,
   );
   if (backup === undefined || backup.state === 'unfinished') {
     throw new OperatorError(
-      `${place.name} holds no finished backup${name === undefined ? '' : ` named ${name}`}.`,
+      `${location.name} holds no finished backup${name === undefined ? '' : ` named ${name}`}.`,
     );
   }
   if (backup.state === 'damaged') throw refusal(`The backup ${backup.name} ${backup.fault}`);
-  const passedOver = name === undefined ? backups.filter((one) => one.name > backup.name) : [];
-  for (const one of passedOver) say(`Passing over ${one.name}, which was never finished.`);
+  const passedOver = backups.filter((one) => name === undefined && one.name > backup.name);
+  for (const one of passedOver) {
+    const why = one.state === 'unfinished' ? 'was never finished' : 'is older than its date says';
+    print(`Passing over ${one.name}, which ${why}.`);
+  }
   return { newest: backup.manifest, chain: backup.chain };
 }
 
@@ -56,10 +59,10 @@ function stepsOf(chain: Manifest[], datasets: Dataset[]): Step[] {
 
 /** Loading a record twice does no harm, so an interrupted restore of the same backup just starts over. */
 async function checkStores(
-  { ledger, datasets }: Job,
+  { maintenance, datasets }: BackupContext,
   asked: string | undefined,
 ): Promise<string | undefined> {
-  const interrupted = await ledger.restoring();
+  const interrupted = await maintenance.restoring();
   if (interrupted === null) {
     const inUse = await datasetsInUse(datasets);
     if (inUse.length === 0) return asked;
@@ -73,29 +76,27 @@ async function checkStores(
   );
 }
 
-export async function restore(job: Job, options: RestoreOptions): Promise<Manifest> {
-  const { place, ledger, say } = job;
-  const { newest, chain } = await findChain(job, await checkStores(job, options.name));
-  const steps = stepsOf(chain, job.datasets);
+export async function restore(context: BackupContext, options: RestoreOptions): Promise<Manifest> {
+  const { location, maintenance, print } = context;
+  const { newest, chain } = await findChain(context, await checkStores(context, options.name));
+  const steps = stepsOf(chain, context.datasets);
 
-  for (const { name, files } of chain) {
-    say(`Checking ${name}`);
-    for (const file of files) {
-      await verifyDatasetFile(place, name, file).catch((error: unknown) => {
-        throw error instanceof ChecksumError ? refusal(`The backup is damaged: ${error.message}`) : error;
-      });
-    }
+  for (const manifest of chain) {
+    print(`Checking ${manifest.name}`);
+    const fault = await findChecksumFault(location, manifest);
+    if (fault !== null) throw refusal(`The backup is damaged: ${fault}`);
   }
-  // Now too, to learn before the long part that the cache cannot be reached.
+  // Also done before loading, so that a cache that cannot be reached fails the restore early.
   await options.forgetCachedLinks();
 
-  await ledger.recordRestoring(newest.name);
+  await maintenance.recordRestoring(newest.name);
   for (const [index, { name, file, dataset }] of steps.entries()) {
-    if (name !== steps[index - 1]?.name) say(`Loading ${name}`);
-    const pages = readDatasetFile(place, name, file, options.pageSize);
-    for await (const page of withProgress(pages, job, dataset.name, file.records)) await dataset.load(page);
+    if (name !== steps[index - 1]?.name) print(`Loading ${name}`);
+    const pages = readDatasetFile(location, name, file, options.pageSize);
+    for await (const page of withProgress(pages, context, dataset.name, file.records))
+      await dataset.load(page);
   }
   await options.forgetCachedLinks();
-  await ledger.recordRestoring(null);
+  await maintenance.recordRestoring(null);
   return newest;
 }

@@ -12,16 +12,27 @@ const ABANDONED_MS = 3 * DAY_MS;
 /** The epoch fell on a Thursday, and weeks start on Monday. */
 const EPOCH_WEEKDAY = 3;
 
-const dayOf = (name: string): number => Math.floor(startOf(name) / DAY_MS);
-const weekOf = (name: string): number => Math.floor((dayOf(name) + EPOCH_WEEKDAY) / 7);
+const dayOf = (time: number): number => Math.floor(time / DAY_MS);
+const weekOf = (time: number): number => Math.floor((dayOf(time) + EPOCH_WEEKDAY) / 7);
+
+type Dated = Extract<Backup, { state: 'complete' }> & { at: number };
+
+/** A backup dated in the future takes the date of the one made after it, or it would be kept in place of real ones. */
+function withDates(backups: Backup[], now: number): Dated[] {
+  let at = now;
+  return backups
+    .filter((backup) => backup.state === 'complete')
+    .reverse()
+    .map((backup) => {
+      if (startOf(backup.name) <= now) at = startOf(backup.name);
+      return { ...backup, at };
+    })
+    .reverse();
+}
 
 /** The last backup in each of the newest `count` periods that have one. */
-function lastOfEach<Kept extends Backup>(
-  backups: Kept[],
-  periodOf: (name: string) => number,
-  count: number,
-): Kept[] {
-  const last = new Map(backups.map((backup) => [periodOf(backup.name), backup]));
+function lastOfEach(backups: Dated[], periodOf: (time: number) => number, count: number): Dated[] {
+  const last = new Map(backups.map((backup) => [periodOf(backup.at), backup]));
   return [...last]
     .sort(([a], [b]) => b - a)
     .slice(0, count)
@@ -30,11 +41,11 @@ function lastOfEach<Kept extends Backup>(
 
 /** Names to remove, newest first, so that no backup outlives one that it builds on. A damaged one is never removed. */
 export function expiredBackups(backups: Backup[], { daily, weekly }: Retention, now: number): string[] {
-  const complete = backups.filter((backup) => backup.state === 'complete');
+  const complete = withDates(backups, now);
   const full = complete.filter(({ manifest }) => manifest.parent === null);
   const kept = [
     // A backup that is running now may build on any of these.
-    ...complete.filter(({ name }) => startOf(name) > now - DAY_MS),
+    ...complete.filter(({ at }) => at > now - DAY_MS),
     ...lastOfEach(complete, dayOf, daily),
     // A week's full backup stands for it if it has one, since that needs no chain.
     ...lastOfEach([...complete, ...full], weekOf, weekly),
@@ -42,7 +53,9 @@ export function expiredBackups(backups: Backup[], { daily, weekly }: Retention, 
   const needed = new Set(kept.flatMap(({ chain }) => chain.map(({ name }) => name)));
   return backups
     .filter(({ name, state }) =>
-      state === 'complete' ? !needed.has(name) : state === 'unfinished' && startOf(name) < now - ABANDONED_MS,
+      state === 'complete'
+        ? !needed.has(name)
+        : state === 'unfinished' && Math.abs(now - startOf(name)) > ABANDONED_MS,
     )
     .map(({ name }) => name)
     .reverse();

@@ -1,23 +1,20 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { messageOf, OperatorError } from '@shorthop/platform';
 import { lowerPriority } from '../priority';
 import { readSettings, type Settings } from '../settings/settings';
-import { settingError } from '../settings/values';
-import { openAllStorage } from '../storage';
+import type { AllStorage } from '../storage';
 import { backUp } from './back-up';
-import type { Job } from './job';
-import { openSqliteLedger } from './ledger/sqlite-ledger';
-import { openFolder } from './places/folder';
-import type { Place } from './places/place';
+import type { BackupContext } from './context';
+import { openFolder } from './locations/folder';
+import type { BackupLocation } from './locations/location';
+import { openForBackup, openForRestore } from './open-storage';
 import { countOf } from './progress';
 import { restore } from './restore';
 
 /** SQLite pays for each commit, while MongoDB must take a page within one call's deadline. */
 const PAGE_SIZE = { embedded: 20_000, cluster: 1000 };
 
-async function openPlace(address: string, settings: Settings): Promise<Place> {
-  if (address.startsWith('s3://')) return (await import('./places/bucket')).openBucket(address, settings);
+async function openLocation(address: string, settings: Settings): Promise<BackupLocation> {
+  if (address.startsWith('s3://')) return (await import('./locations/bucket')).openBucket(address, settings);
   if (address !== '' && !/^\w+:\/\//.test(address)) return openFolder(address);
   throw new OperatorError(`"${address}" is neither a folder nor s3://bucket/prefix`);
 }
@@ -27,41 +24,34 @@ function reasonOf(error: unknown): string {
   return (messageOf(error) || String(code)) + (cause === undefined ? '' : `: ${reasonOf(cause)}`);
 }
 
-async function runJob(
+async function withContext(
   what: string,
-  address: string,
-  settings: Settings,
-  work: (job: Job) => Promise<void>,
+  location: BackupLocation,
+  storage: AllStorage,
+  work: (context: BackupContext) => Promise<void>,
 ): Promise<void> {
-  const place = await openPlace(address, settings);
-  const storage = await openAllStorage(settings);
-  const ledger: Job['ledger'] & { close(): Promise<void> | void } = settings.isCluster
-    ? (await import('./cluster-parts')).openClusterLedger(settings)
-    : openSqliteLedger(settings.DATA_DIR);
+  const { datasets, maintenance } = storage;
   try {
-    await work({ datasets: storage.datasets, ledger, place, clock: Date.now, say: console.error });
+    await work({ datasets, maintenance, location, clock: Date.now, print: console.error });
   } catch (error) {
     if (error instanceof OperatorError) throw error;
     throw new OperatorError(
-      `The ${what} ${place.name} failed (${reasonOf(error)}). Mend that and run it again.`,
+      `The ${what} ${location.name} failed (${reasonOf(error)}). Mend that and run it again.`,
     );
   } finally {
-    await ledger.close();
     await storage.close();
   }
 }
 
 export async function runBackup(dest: string, incremental: boolean): Promise<void> {
   const settings = readSettings(process.env);
-  if (!settings.isCluster && !existsSync(join(settings.DATA_DIR, 'links.db'))) {
-    throw settingError('DATA_DIR', `is ${settings.DATA_DIR}, which holds nothing to back up`);
-  }
+  const location = await openLocation(dest, settings);
   lowerPriority('all threads');
   const retention = { daily: settings.BACKUP_KEEP_DAILY, weekly: settings.BACKUP_KEEP_WEEKLY };
-  await runJob('backup to', dest, settings, async (job) => {
-    const { name, files } = await backUp(job, { incremental, retention });
+  await withContext('backup to', location, await openForBackup(settings, console.error), async (context) => {
+    const { name, files } = await backUp(context, { incremental, retention });
     const records = files.reduce((sum, file) => sum + file.records, 0);
-    console.log(`Backed up ${countOf(records)} records to ${job.place.name}/${name}`);
+    console.log(`Backed up ${countOf(records)} records to ${location.name}/${name}`);
   });
 }
 
@@ -69,10 +59,11 @@ export async function runRestore(source: string, name: string | undefined): Prom
   const settings = readSettings(process.env);
   const pageSize = settings.isCluster ? PAGE_SIZE.cluster : PAGE_SIZE.embedded;
   async function forgetCachedLinks(): Promise<void> {
-    if (settings.isCluster) await (await import('./cluster-parts')).forgetCachedLinks(settings);
+    if (settings.isCluster) await (await import('./forget-cached-links')).forgetCachedLinks(settings);
   }
-  await runJob('restore from', source, settings, async (job) => {
-    const restored = await restore(job, { name, pageSize, forgetCachedLinks });
-    console.log(`Restored ${job.place.name}/${restored.name}`);
+  const location = await openLocation(source, settings);
+  await withContext('restore from', location, await openForRestore(settings), async (context) => {
+    const restored = await restore(context, { name, pageSize, forgetCachedLinks });
+    console.log(`Restored ${location.name}/${restored.name}`);
   });
 }

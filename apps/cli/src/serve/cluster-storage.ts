@@ -4,6 +4,8 @@ import * as keygen from '@shorthop/keygen/mongo';
 import { messageOf } from '@shorthop/platform';
 import { connectMongo, type Mongo, type MongoSchema } from '@shorthop/platform/mongo';
 import * as shortening from '@shorthop/shortening/mongo';
+import { refuseDroppedCollections } from '../maintenance/dropped-collections';
+import { createMongoMaintenanceStore } from '../maintenance/mongo-maintenance-store';
 import type { Settings } from '../settings/settings';
 import { settingError } from '../settings/values';
 import type { AllStorage } from '../storage';
@@ -24,6 +26,7 @@ export function openMongo(settings: Settings): Mongo {
 export async function openClusterStorage(settings: Settings): Promise<AllStorage> {
   const mongo = openMongo(settings);
   await mongo.check();
+  await refuseDroppedCollections(mongo.db, clusterSchemas);
   const accounts = gateway.openMongoStorage(mongo);
   const all = [
     accounts,
@@ -31,6 +34,7 @@ export async function openClusterStorage(settings: Settings): Promise<AllStorage
   ];
   return {
     gateway: accounts.stores,
+    maintenance: createMongoMaintenanceStore(mongo),
     datasets: all.flatMap(({ datasets }) => datasets),
     async close() {
       for (const storage of all) storage.close();

@@ -32,12 +32,14 @@ export function clusterAdapters(settings: Settings, secret: string, keep: Keep):
 
   return {
     async gatewayStores() {
-      const { watchClusterBackups } = await import('../backup/ledger/watch-cluster');
-      keep(await watchClusterBackups(await mongo()));
+      const { watchClusterStorage } = await import('../maintenance/watch-cluster');
+      keep(await watchClusterStorage(await mongo()));
       return (await import('@shorthop/gateway/mongo')).openMongoStorage(await mongo()).stores;
     },
-    shorteningStores: async () =>
-      (await import('@shorthop/shortening/mongo')).openMongoStorage(await mongo()).stores,
+    async shorteningStores() {
+      keep((await import('../maintenance/watch-cluster')).guardClusterClock(await mongo()));
+      return (await import('@shorthop/shortening/mongo')).openMongoStorage(await mongo()).stores;
+    },
     keygenStores: async () => (await import('@shorthop/keygen/mongo')).openMongoStorage(await mongo()).stores,
     analyticsStores: async () =>
       (await import('@shorthop/analytics/mongo')).openMongoStorage(await mongo()).stores,

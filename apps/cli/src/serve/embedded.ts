@@ -1,15 +1,16 @@
 import { noLinkCache } from '@shorthop/links';
 import { openSqliteRouteStore } from '@shorthop/links/sqlite';
 import { createMemoryWindowCounter } from '@shorthop/platform';
-import { watchEmbeddedBackups } from '../backup/ledger/watch-embedded';
-import { prepareDataDir, readOrMakeSecret } from '../data-dir';
+import { claimDataDir } from '../data-dir/claim';
+import { readOrMakeSecret } from '../data-dir/secret';
+import { guardEmbeddedClock, watchEmbeddedBackups } from '../maintenance/watch-embedded';
 import type { Settings } from '../settings/settings';
 import type { Adapters } from './adapters';
 import type { Keep } from './role-table';
 
 /** Runs on the main thread before any role starts. Resolves to the secret. */
 export async function prepareEmbedded({ DATA_DIR, SECRET }: Settings, keep: Keep): Promise<string> {
-  prepareDataDir(DATA_DIR);
+  keep(claimDataDir(DATA_DIR));
   const secret = SECRET ?? readOrMakeSecret(DATA_DIR);
   keep(await watchEmbeddedBackups(DATA_DIR));
   // Two threads open the links, and neither should time out while the other migrates them.
@@ -26,8 +27,11 @@ export function embeddedAdapters({ DATA_DIR }: Settings, keep: Keep): Adapters {
 
   return {
     gatewayStores: async () => open((await import('@shorthop/gateway/sqlite')).openSqliteStorage).stores,
-    shorteningStores: async () =>
-      open((await import('@shorthop/shortening/sqlite')).openSqliteStorage).stores,
+    async shorteningStores() {
+      // It also covers the gateway's jobs, which start later in the same thread.
+      keep(guardEmbeddedClock(DATA_DIR));
+      return open((await import('@shorthop/shortening/sqlite')).openSqliteStorage).stores;
+    },
     keygenStores: async () => open((await import('@shorthop/keygen/sqlite')).openSqliteStorage).stores,
     analyticsStores: async () => open((await import('@shorthop/analytics/sqlite')).openSqliteStorage).stores,
     routes: async () => open(openSqliteRouteStore),

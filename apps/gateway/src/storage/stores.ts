@@ -1,4 +1,5 @@
 import type { OutboxStore } from '@shorthop/mail';
+import { mayEraseExpired } from '@shorthop/platform';
 import type { AccountStore } from '../accounts/account-store';
 import type { ApiKeyStore } from '../api-keys/api-key-store';
 import type { SolutionStore } from '../challenge/solution-store';
@@ -18,5 +19,6 @@ export async function removeExpired(
   { sessions, mailedTokens, solutions }: GatewayStores,
   now: number,
 ): Promise<void> {
+  if (!mayEraseExpired()) return;
   for (const store of [sessions, mailedTokens, solutions]) await store.removeExpired(now);
 }

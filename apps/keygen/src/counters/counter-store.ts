@@ -3,7 +3,7 @@ import type { CodeLength } from '@shorthop/contracts';
 export interface Counter {
   /** How many numbers have been leased. */
   next: number;
-  /** In hex. It is made with the counter and never changes. */
+  /** In hex. No two numbers give the same code under one key. */
   key: string;
 }
 

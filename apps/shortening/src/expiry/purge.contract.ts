@@ -1,4 +1,5 @@
-import { DAY_MS, HOUR_MS } from '@shorthop/platform';
+import { DAY_MS, guardClock, HOUR_MS } from '@shorthop/platform';
+import { eventually } from '@shorthop/testing';
 import { createRig, START, type OpenStorage, type Rig } from '../jobs/rig.contract';
 import { runJob } from '../jobs/jobs';
 
@@ -25,6 +26,19 @@ export function describePurge(open: OpenStorage) {
 
     const days = (await rig.read(links)).map(({ purgedAt }) => purgedAt && (purgedAt - START) / DAY_MS);
     expect(days).toEqual([30, 31, 366, 365, null]);
+  });
+
+  it('purges only once the clock has been confirmed', async () => {
+    const link = await rig.add({ deletedAt: START });
+    const purgedAts = [];
+    for (const pauseLeftMs of [HOUR_MS, 0]) {
+      const readClock = jest.fn(async () => ({ seenAt: Date.now(), pauseLeftMs }));
+      const guard = guardClock({ readClock, writeClock: async () => undefined });
+      await eventually(() => expect(readClock).toHaveReturned());
+      await purgeAt(START + 31 * DAY_MS).finally(() => guard.stop());
+      purgedAts.push((await rig.reread(link)).purgedAt);
+    }
+    expect(purgedAts).toEqual([null, START + 31 * DAY_MS]);
   });
 
   it('leaves a tombstone that holds the code, and nothing that names the destination or a person', async () => {

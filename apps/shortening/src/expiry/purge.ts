@@ -1,6 +1,6 @@
 import type { AnalyticsService } from '@shorthop/contracts';
 import { blankLink, type Link, type LinkStore } from '@shorthop/links';
-import { MINUTE_MS, UnavailableError, type Clock } from '@shorthop/platform';
+import { log, mayEraseExpired, MINUTE_MS, UnavailableError, type Clock } from '@shorthop/platform';
 import { Counter } from 'prom-client';
 import type { Job } from '../jobs/jobs';
 import type { LinkWriter } from '../links/link-writer';
@@ -11,7 +11,7 @@ const purges = new Counter({
   help: 'Links erased down to their tombstone.',
 });
 
-const LINKS_A_STEP = 200;
+const BATCH_SIZE = 200;
 /** Clicks and reports that were on their way when a link was purged have arrived by then. */
 const FOLLOW_UP_AFTER_MS = 10 * MINUTE_MS;
 
@@ -39,7 +39,7 @@ function tombstoneOf(link: Link, now: number): Link {
 
 export function createPurge({ links, writer, moderation, analytics, clock }: PurgeParts): Purge {
   /** False while analytics is away, which must not hold up the rest. */
-  async function eraseTraces(tombstones: Link[]): Promise<boolean> {
+  async function eraseReportsAndClicks(tombstones: Link[]): Promise<boolean> {
     const linkIds = tombstones.map(({ id }) => id);
     if (linkIds.length === 0) return true;
     await moderation.erase(linkIds);
@@ -53,30 +53,33 @@ export function createPurge({ links, writer, moderation, analytics, clock }: Pur
   }
 
   /** The tombstone goes first: a link that is restored in that moment must keep its statistics. */
-  async function purge(doomed: Link[], revise: (link: Link, now: number) => Partial<Link>): Promise<void> {
+  async function purge(targets: Link[], revise: (link: Link, now: number) => Partial<Link>): Promise<void> {
     const now = clock();
-    const written = await writer.changeAll(doomed, null, (link) =>
+    const written = await writer.changeAll(targets, null, (link) =>
       link.purgedAt === null ? revise(link, now) : {},
     );
     const tombstones = written.links.filter(({ purgedAt }) => purgedAt === now);
     purges.inc(tombstones.length);
-    await eraseTraces(tombstones);
+    if (tombstones.length > 0) log.info({ count: tombstones.length }, 'purged links');
+    await eraseReportsAndClicks(tombstones);
   }
 
   async function followUp(tombstones: Link[]): Promise<void> {
-    const purgeAt = (await eraseTraces(tombstones)) ? null : clock() + FOLLOW_UP_AFTER_MS;
+    const purgeAt = (await eraseReportsAndClicks(tombstones)) ? null : clock() + FOLLOW_UP_AFTER_MS;
     await writer.changeAll(tombstones, null, () => ({ purgeAt }));
   }
 
   return {
-    now: (doomed) =>
-      purge(doomed, (link, now) => ({ ...tombstoneOf(link, now), deletedAt: link.deletedAt ?? now })),
+    now: (targets) =>
+      purge(targets, (link, now) => ({ ...tombstoneOf(link, now), deletedAt: link.deletedAt ?? now })),
     job: {
       name: 'purge links',
       everyMs: MINUTE_MS,
-      isDue: async () => (await links.findDue('purgeAt', clock(), 1)).length > 0,
+      isDue: async () => mayEraseExpired() && (await links.findDue('purgeAt', clock(), 1)).length > 0,
       async step() {
-        const due = await links.findDue('purgeAt', clock(), LINKS_A_STEP);
+        const due = await links.findDue('purgeAt', clock(), BATCH_SIZE);
+        // Asked again, since the clock may have jumped while the links were read.
+        if (!mayEraseExpired()) return false;
         await purge(
           due.filter(({ purgedAt }) => purgedAt === null),
           (link, now) => ((link.purgeAt ?? Infinity) <= now ? tombstoneOf(link, now) : {}),

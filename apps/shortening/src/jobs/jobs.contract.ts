@@ -1,4 +1,4 @@
-import { SECOND_MS } from '@shorthop/platform';
+import { DAY_MS, SECOND_MS } from '@shorthop/platform';
 import { createRig, START, type OpenStorage, type Rig } from './rig.contract';
 
 export function describeJobs(open: OpenStorage) {
@@ -38,6 +38,14 @@ export function describeJobs(open: OpenStorage) {
     expect(state.left).toBe(3);
 
     rig.time.now += 20 * SECOND_MS;
+    await rig.run(job);
+    expect(state.left).toBe(0);
+  });
+
+  it('takes over from an instance that crashed under a clock set years ahead', async () => {
+    const { state, job } = countdown('misdated', 1);
+    const wrongNow = START + 3650 * DAY_MS;
+    await rig.stores.jobs.lease('misdated', 'crashed', wrongNow, wrongNow + 20 * SECOND_MS);
     await rig.run(job);
     expect(state.left).toBe(0);
   });

@@ -1,5 +1,5 @@
 import { unlessDuplicate, type Mongo, type MongoSchema } from '@shorthop/platform/mongo';
-import type { JobStore } from './job-store';
+import { MAX_LEASE_SKEW_MS, type JobStore } from './job-store';
 
 interface JobDocument {
   _id: string;
@@ -19,7 +19,15 @@ export function mongoJobStore({ db, guard }: Mongo): JobStore {
   const jobs = db.collection<JobDocument>('jobs');
   return {
     async lease(_id, holder, now, endsAt) {
-      const isFree = { _id, $or: [{ holder: null }, { holder }, { endsAt: { $lte: now } }] };
+      const isFree = {
+        _id,
+        $or: [
+          { holder: null },
+          { holder },
+          { endsAt: { $lte: now } },
+          { endsAt: { $gt: endsAt + MAX_LEASE_SKEW_MS } },
+        ],
+      };
       const taken = guard(() => jobs.updateOne(isFree, { $set: { holder, endsAt } }, { upsert: true }));
       return (await unlessDuplicate(taken)) !== false;
     },

@@ -7,6 +7,8 @@ export interface MongoCollection {
   indexes?: IndexDescription[];
   /** Only for a collection that grows big, such as `{ _id: 'hashed' }`. Ignored on a plain replica set. */
   shardKey?: Record<string, 1 | 'hashed'>;
+  /** Operators drop it on purpose, and the next write makes it again. */
+  mayBeDropped?: true;
 }
 
 export interface MongoSchema {
@@ -34,7 +36,7 @@ const FORMATS = 'formats';
 /** A running server reads the formats every second, and a write that it has started ends within four. */
 const LOCK_OUT_MS = 5000;
 
-async function storedFormats(db: Db): Promise<Map<string, Format>> {
+export async function storedFormats(db: Db): Promise<Map<string, Format>> {
   const formats = await db.collection<Format>(FORMATS).find().toArray();
   return new Map(formats.map((format) => [format._id, format]));
 }

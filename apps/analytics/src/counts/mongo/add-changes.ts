@@ -1,5 +1,5 @@
 import { UnavailableError } from '@shorthop/platform';
-import { isDuplicateKey } from '@shorthop/platform/mongo';
+import { isDuplicateKey, SERVER_TIMESTAMP } from '@shorthop/platform/mongo';
 import { ObjectId, type AnyBulkWriteOperation } from 'mongodb';
 import { emptyTallyFor, idOf, rollUpsOf, type TallyKey } from '../roll-ups';
 import { addTally, asKeptIn, parseTally, serializeTally, type Tally } from '../tally';
@@ -53,7 +53,7 @@ function plan({ key, changes }: Target, stored: TallyDocument | undefined, isSet
     ...serializeTally(tally),
     marks: [...new Map([...held, ...fresh.map(({ mark }) => mark)])],
     revision: new ObjectId(),
-    writtenAt: Date.now(),
+    writeTs: SERVER_TIMESTAMP,
   };
   const write = stored
     ? {

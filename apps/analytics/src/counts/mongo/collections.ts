@@ -1,6 +1,6 @@
 import { DAY_MS, SECOND_MS } from '@shorthop/platform';
 import type { Mongo, MongoSchema } from '@shorthop/platform/mongo';
-import type { Collection, Filter, ObjectId } from 'mongodb';
+import type { Collection, Filter, MongoServerError, ObjectId, Timestamp } from 'mongodb';
 import { idOf, QUARTER, type TallyKey } from '../roll-ups';
 import type { StoredTally } from '../tally';
 
@@ -14,7 +14,8 @@ export interface TallyDocument extends StoredTally, Omit<TallyKey, 'owner'> {
   marks: Mark[];
   /** New at each write, which succeeds only on the revision that it read. */
   revision: ObjectId;
-  writtenAt: number;
+  /** The cluster time of the last write, by which incremental backups find it. */
+  writeTs: Timestamp;
   /** An emptied document stays for a day, so that a frozen consumer cannot wake and insert its old counts. */
   emptiedAt?: Date;
 }
@@ -30,7 +31,7 @@ export interface ClickCollections {
   tallies: Collection<TallyDocument>;
   /** Each producer's settled sequence: every document holds its batches up to there. */
   producers: Collection<{ _id: string; sequence: number }>;
-  erased: Collection<{ _id: string; writtenAt: number }>;
+  erased: Collection<{ _id: string; writeTs: Timestamp }>;
   /** The page that a restore is adding, until every roll-up has it. */
   restoring: Collection<RestoredPage>;
 }
@@ -42,8 +43,20 @@ export const DOCUMENTS_PER_CALL = 500;
 
 export const clicksSchema: MongoSchema = {
   name: 'clicks',
-  version: 1,
-  minCompatibleVersion: 1,
+  version: 2,
+  // Format 1 wrote `writtenAt`, by the writer's own clock, in place of `writeTs`.
+  minCompatibleVersion: 2,
+  async convert(db) {
+    for (const name of ['click_tallies', 'click_erased_links']) {
+      await db
+        .collection(name)
+        .dropIndex('writtenAt_1')
+        .catch((error: unknown) => {
+          if (!['IndexNotFound', 'NamespaceNotFound'].includes(String((error as MongoServerError).codeName)))
+            throw error;
+        });
+    }
+  },
   collections: [
     {
       name: 'click_tallies',
@@ -57,11 +70,11 @@ export const clicksSchema: MongoSchema = {
           partialFilterExpression: { owner: { $exists: true } },
         },
         // For incremental backups.
-        { key: { writtenAt: 1 }, partialFilterExpression: { span: QUARTER } },
+        { key: { writeTs: 1 }, partialFilterExpression: { span: QUARTER } },
         { key: { emptiedAt: 1 }, sparse: true, expireAfterSeconds: DAY_MS / SECOND_MS },
       ],
     },
-    { name: 'click_erased_links', shardKey: { _id: 'hashed' }, indexes: [{ key: { writtenAt: 1 } }] },
+    { name: 'click_erased_links', shardKey: { _id: 'hashed' }, indexes: [{ key: { writeTs: 1 } }] },
     { name: 'click_producers' },
     { name: 'click_restoring' },
   ],

@@ -91,7 +91,11 @@ export async function eraseLinks(collections: ClickCollections, linkIds: string[
   const { mongo, erased } = collections;
   for (const chunk of inChunks(linkIds)) {
     const tombstones = chunk.map((_id) => ({
-      updateOne: { filter: { _id }, update: { $setOnInsert: { writtenAt: Date.now() } }, upsert: true },
+      updateOne: {
+        filter: { _id },
+        update: { $currentDate: { writeTs: { $type: 'timestamp' as const } } },
+        upsert: true,
+      },
     }));
     await mongo.guard(() => erased.bulkWrite(tombstones, { ordered: false }));
     await sweep(collections, chunk);

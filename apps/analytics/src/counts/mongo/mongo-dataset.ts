@@ -1,5 +1,6 @@
 import type { ClickRecord, CountRecord } from '@shorthop/contracts';
 import type { Dataset } from '@shorthop/platform';
+import { clusterTimeMark, timestampOfMark } from '@shorthop/platform/mongo';
 import type { FindCursor } from 'mongodb';
 import { DATASET_NAME, fromCountRecord, inPages, toCountRecord } from '../records';
 import { idOf, QUARTER } from '../roll-ups';
@@ -34,8 +35,8 @@ export function createMongoDataset(collections: ClickCollections): Dataset {
     }
   }
 
-  async function* recordsOf(changedSince: number | null): AsyncIterable<ClickRecord> {
-    const changed = changedSince === null ? {} : { writtenAt: { $gte: changedSince } };
+  async function* recordsOf(since: number | null): AsyncIterable<ClickRecord> {
+    const changed = since === null ? {} : { writeTs: { $gt: timestampOfMark(since) } };
     const sequences = new Map<string, number>();
     const note = ([producer, sequence]: Mark): void => {
       sequences.set(producer, Math.max(sequence, sequences.get(producer) ?? 0));
@@ -94,7 +95,8 @@ export function createMongoDataset(collections: ClickCollections): Dataset {
   return {
     name: DATASET_NAME,
     kind: 'changes',
-    dump: (changedSince) => inPages(recordsOf(changedSince)),
+    mark: (overlapMs) => clusterTimeMark(mongo, overlapMs),
+    dump: (since) => inPages(recordsOf(since)),
     async load(page) {
       const records = page as ClickRecord[];
       await loadCounts(records.filter((record) => record.kind === 'count'));

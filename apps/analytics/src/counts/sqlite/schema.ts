@@ -2,7 +2,7 @@ import type { SqliteSchema } from '@shorthop/platform/sqlite';
 
 export const clicksSchema: SqliteSchema = {
   name: 'clicks',
-  minCompatibleVersion: 1,
+  minCompatibleVersion: 2,
   migrations: [
     `CREATE TABLE tallies (
       subject TEXT NOT NULL,
@@ -23,5 +23,9 @@ export const clicksSchema: SqliteSchema = {
     CREATE TABLE journal (id INTEGER PRIMARY KEY, batch TEXT NOT NULL) STRICT;
     -- One row while a fold is under way: batches up to last_batch are in the tallies of links up to last_link.
     CREATE TABLE fold (last_batch INTEGER NOT NULL, last_link TEXT NOT NULL) STRICT;`,
+    // The latest `written_at`. Each transaction takes a greater one, even if the clock has been set back.
+    `CREATE TABLE last_write (written_at INTEGER NOT NULL) STRICT;
+    INSERT INTO last_write SELECT coalesce(max(written_at), 0)
+      FROM (SELECT written_at FROM tallies UNION ALL SELECT written_at FROM erased_links);`,
   ],
 };

@@ -24,29 +24,30 @@ function* unfoldedRecords(snapshot: Database): Iterable<ClickRecord> {
   }
 }
 
-function* recordsOf(file: string, changedSince: number): Iterable<ClickRecord> {
+function* recordsOf(file: string, since: number): Iterable<ClickRecord> {
   // A connection of its own sees one moment throughout, while the server goes on folding.
   const snapshot = openDatabase(file);
   try {
     snapshot.exec('BEGIN');
     const counts = snapshot.prepare<[number], StoredTally & TallyKey>(
-      `SELECT * FROM tallies WHERE span = ${QUARTER} AND written_at >= ? AND subject NOT LIKE '@%'`,
+      `SELECT * FROM tallies WHERE span = ${QUARTER} AND written_at > ? AND subject NOT LIKE '@%'`,
     );
-    for (const row of counts.iterate(changedSince)) yield toCountRecord(row, parseTally(row));
+    for (const row of counts.iterate(since)) yield toCountRecord(row, parseTally(row));
     yield* unfoldedRecords(snapshot);
     yield* snapshot
       .prepare<[number], ErasedRecord>(
-        `SELECT 'erased' AS kind, link AS linkId FROM erased_links WHERE written_at >= ?`,
+        `SELECT 'erased' AS kind, link AS linkId FROM erased_links WHERE written_at > ?`,
       )
-      .iterate(changedSince);
+      .iterate(since);
     yield* snapshot.prepare<[], ProducerRecord>(`SELECT 'producer' AS kind, * FROM producers`).iterate();
   } finally {
     snapshot.close();
   }
 }
 
-export function createSqliteDataset(database: Database, table: TallyTable): Dataset {
+export function createSqliteDataset(database: Database, file: string, table: TallyTable): Dataset {
   const replaceProducer = database.prepare('REPLACE INTO producers VALUES (?, ?)');
+  const selectLastWrite = database.prepare('SELECT written_at FROM last_write').pluck();
   const selectAny = database.prepare(
     'SELECT 1 FROM tallies UNION ALL SELECT 1 FROM erased_links UNION ALL SELECT 1 FROM producers LIMIT 1',
   );
@@ -54,7 +55,8 @@ export function createSqliteDataset(database: Database, table: TallyTable): Data
   return {
     name: DATASET_NAME,
     kind: 'changes',
-    dump: (changedSince) => inPages(recordsOf(database.name, changedSince ?? 0)),
+    mark: async () => selectLastWrite.get() as number,
+    dump: (since) => inPages(recordsOf(file, since ?? -1)),
     async load(page) {
       const records = page as ClickRecord[];
       table.write((writer) => {

@@ -67,19 +67,25 @@ export function openTallyTable(database: Database): TallyTable {
   const removeLink = database.prepare('DELETE FROM tallies WHERE subject = ?');
   const selectErased = database.prepare('SELECT 1 FROM erased_links WHERE link = ?').pluck();
   const insertErased = database.prepare('INSERT OR IGNORE INTO erased_links VALUES (?, ?)');
+  const advanceLastWrite = database
+    .prepare<[number], number>(
+      'UPDATE last_write SET written_at = max(written_at + 1, ?) RETURNING written_at',
+    )
+    .pluck();
 
   function read(key: TallyKey): Tally {
     const row = select.get(key.subject, key.span, key.start);
     return row ? parseTally(row) : emptyTallyFor(key);
   }
 
-  function save({ subject, span, start, owner }: TallyKey, tally: Tally): void {
+  function save({ subject, span, start, owner }: TallyKey, tally: Tally, writtenAt: number): void {
     const { clicks, bots, lists } = serializeTally(tally);
     if (isEmptyTally(tally)) remove.run(subject, span, start);
-    else upsert.run(subject, span, start, owner, clicks, bots, Date.now(), lists);
+    else upsert.run(subject, span, start, owner, clicks, bots, writtenAt, lists);
   }
 
   function withWriter<Result>(work: (writer: TallyWriter) => Result): Result {
+    const writtenAt = advanceLastWrite.get(Date.now()) as number;
     // Many clicks feed one roll-up, so each tally is read and saved once a transaction.
     const touched = new Map<string, [TallyKey, Tally]>();
 
@@ -91,7 +97,7 @@ export function openTallyTable(database: Database): TallyTable {
     }
 
     function saveTouched(): void {
-      for (const [key, tally] of touched.values()) save(key, tally);
+      for (const [key, tally] of touched.values()) save(key, tally, writtenAt);
       touched.clear();
     }
 
@@ -105,7 +111,7 @@ export function openTallyTable(database: Database): TallyTable {
     function erase(linkIds: string[]): void {
       saveTouched();
       for (const linkId of linkIds) {
-        insertErased.run(linkId, Date.now());
+        insertErased.run(linkId, writtenAt);
         for (const row of selectLink.iterate(linkId)) {
           const account = accountKeyOf(row);
           if (account) subtractTally(touch(account), parseTally(row));

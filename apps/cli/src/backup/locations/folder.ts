@@ -1,7 +1,7 @@
 import { mkdir, open, readdir, rename, rm, rmdir, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { isBackupName } from '../names';
-import type { Place } from './place';
+import type { BackupLocation } from './location';
 
 const ignoring =
   (...codes: string[]) =>
@@ -16,7 +16,7 @@ async function syncFolder(folder: string): Promise<void> {
   await handle.sync().finally(() => handle.close());
 }
 
-export function openFolder(path: string): Place {
+export function openFolder(path: string): BackupLocation {
   const root = resolve(path);
   const namesIn = async (folder: string): Promise<string[]> =>
     (await readdir(folder).catch(ignoring('ENOENT'))) ?? [];

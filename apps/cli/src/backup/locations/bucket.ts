@@ -4,7 +4,7 @@ import { Upload } from '@aws-sdk/lib-storage';
 import { MINUTE_MS, OperatorError, SECOND_MS } from '@shorthop/platform';
 import type { Settings } from '../../settings/settings';
 import { settingError } from '../../settings/values';
-import type { Place } from './place';
+import type { BackupLocation } from './location';
 
 /** An upload has at most 10,000 parts, so a file can reach 160 GiB. */
 const PART_BYTES = 16 * 2 ** 20;
@@ -32,7 +32,7 @@ function connect(settings: Settings): S3Client {
   });
 }
 
-export function openBucket(address: string, settings: Settings): Place {
+export function openBucket(address: string, settings: Settings): BackupLocation {
   const [Bucket, ...folders] = address.slice('s3://'.length).split('/');
   if (!Bucket) throw new OperatorError(`${address} names no bucket. Write s3://bucket/prefix.`);
   const prefix = folders.map((folder) => folder && `${folder}/`).join('');

@@ -1,8 +1,8 @@
 import type { Readable } from 'node:stream';
 
-/** Where backups gather. Paths are relative, with `/` between a backup's name and its files. */
-export interface Place {
-  /** For messages, and for the ledger. */
+/** A folder or bucket of backups. Paths are relative, with `/` between a backup's name and its files. */
+export interface BackupLocation {
+  /** For messages, and as its key in the maintenance store. */
   readonly name: string;
   /** The size in bytes of each file that is one folder deep. */
   list(): Promise<Map<string, number>>;

@@ -1,15 +1,15 @@
 import type { Clock, Dataset } from '@shorthop/platform';
-import type { BackupLedger } from './ledger/ledger';
-import type { Place } from './places/place';
-import type { Say } from './progress';
+import type { MaintenanceStore } from '../maintenance/maintenance-store';
+import type { BackupLocation } from './locations/location';
+import type { Print } from './progress';
 
 /** What a backup or a restore works with. */
-export interface Job {
+export interface BackupContext {
   datasets: Dataset[];
-  ledger: BackupLedger;
-  place: Place;
+  maintenance: MaintenanceStore;
+  location: BackupLocation;
   clock: Clock;
-  say: Say;
+  print: Print;
 }
 
 export async function datasetsInUse(datasets: Dataset[]): Promise<string[]> {
