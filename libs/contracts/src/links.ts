@@ -66,6 +66,35 @@ export const splitSchema = z.array(splitTargetSchema).max(10);
 export type Rule = z.infer<typeof ruleSchema>;
 export type SplitTarget = z.infer<typeof splitTargetSchema>;
 
+/** What changes how a visit is answered. A new one needs a line here and a row in the table of link fields. */
+const optionFields = {
+  forward_query: z.boolean(),
+  rules: rulesSchema.describe('The first rule whose conditions all hold takes the visit.'),
+  split: splitSchema.describe('Shares, by weight, the visits that no rule took.'),
+};
+
+/** What an owner can edit, as answers show it. */
+const shownFields = {
+  long_url: z.string().nullable().describe('Null once the link is purged.'),
+  title: z.string().nullable(),
+  tags: z.array(z.string()),
+  expires_at: timeSchema.nullable(),
+  has_password: z.boolean(),
+  ...optionFields,
+};
+
+type Clearable<Shape extends Record<string, z.ZodType>> = {
+  [Name in keyof Shape]: z.ZodOptional<z.ZodNullable<Shape[Name]>>;
+};
+
+function clearable<Shape extends Record<string, z.ZodType>>(shape: Shape): Clearable<Shape> {
+  const entries = Object.entries(shape).map(([name, schema]) => [
+    name,
+    schema.nullish().meta({ description: schema.description }),
+  ]);
+  return Object.fromEntries(entries) as Clearable<Shape>;
+}
+
 const linkStatusSchema = z.enum(['active', 'expired', 'deleted', 'blocked']);
 export type LinkStatus = z.infer<typeof linkStatusSchema>;
 
@@ -74,9 +103,7 @@ export const linkSchema = z
     code: z.string(),
     domain: z.string(),
     short_url: z.string(),
-    long_url: z.string().nullable().describe('Null once the link is purged.'),
-    title: z.string().nullable(),
-    tags: z.array(z.string()),
+    ...shownFields,
     status: linkStatusSchema,
     advisory: advisorySchema.optional(),
     clicks: z.int().nullable().describe('Visits by people. Null while analytics is away.'),
@@ -84,12 +111,7 @@ export const linkSchema = z
     created_at: timeSchema,
     updated_at: timeSchema,
     updated_by: z.string().nullable(),
-    expires_at: timeSchema.nullable(),
     version: z.int(),
-    has_password: z.boolean(),
-    forward_query: z.boolean(),
-    rules: rulesSchema,
-    split: splitSchema,
   })
   .meta({ id: 'Link' });
 export type LinkView = z.infer<typeof linkSchema>;
@@ -105,9 +127,7 @@ const editableFields = {
   title: titleSchema.nullish(),
   tags: tagsSchema.nullish(),
   password: passwordOfAtLeast(1).nullish(),
-  forward_query: z.boolean().nullish(),
-  rules: rulesSchema.nullish().describe('The first rule whose conditions all hold takes the visit.'),
-  split: splitSchema.nullish().describe('Shares, by weight, the visits that no rule took.'),
+  ...clearable(optionFields),
   check_token: tokenSchema.optional().describe('From `POST /checks`.'),
 };
 
@@ -133,27 +153,26 @@ const linkEditSchema = z
   .meta({ id: 'LinkEdit', description: 'A field left out stays as it is; null clears it.' });
 export type LinkEdit = z.infer<typeof linkEditSchema>;
 
-const changedFieldsSchema = linkSchema
-  .pick({
-    long_url: true,
-    title: true,
-    tags: true,
-    expires_at: true,
-    has_password: true,
-    forward_query: true,
-    rules: true,
-    split: true,
-  })
-  .partial()
-  .meta({ id: 'ChangedFields' });
+const changedFieldsSchema = z.object(shownFields).partial().meta({ id: 'ChangedFields' });
 export type ChangedFields = z.infer<typeof changedFieldsSchema>;
+
+const actorSchema = z
+  .object({
+    kind: z
+      .enum(['account', 'api_key', 'admin', 'import', 'token', 'anonymous', 'system'])
+      .describe('`token` is a management token, and `system` is Shorthop itself.'),
+    account_id: z.string().nullable(),
+    api_key_id: z.string().nullable(),
+  })
+  .meta({ id: 'Actor' });
 
 const changeSchema = z
   .object({
     version: z.int(),
     at: timeSchema,
     by: z.string().nullable().describe('An account id; null for a management token or Shorthop itself.'),
-    action: z.enum(['create', 'edit', 'delete', 'restore', 'block', 'unblock']),
+    actor: actorSchema,
+    action: z.enum(['create', 'edit', 'delete', 'restore', 'block', 'unblock', 'claim']),
     from: changedFieldsSchema.nullable(),
     to: changedFieldsSchema.nullable(),
   })
@@ -226,12 +245,28 @@ export const linkOperations = {
     summary: 'List your links, newest first',
     query: z.strictObject({
       long_url: z.string().optional().describe('Only links to this destination.'),
-      q: lineOfText(200).optional().describe('Text in the code, destination, title or tags, in any case.'),
-      tag: lineOfText(64).optional(),
+      q: lineOfText(200)
+        .optional()
+        .describe('Words in the short URL, title, tags or any destination. The start of a word is enough.'),
+      tag: z
+        .union([lineOfText(64), z.array(lineOfText(64)).max(20)], {
+          error: 'must be at most 20 tags, each one line of at most 64 characters',
+        })
+        .optional()
+        .describe('Repeat it for links that have all of several tags.'),
+      domain: z.string().max(260).optional().describe('Only links on this short domain.'),
+      expires_before: timeSchema.optional().describe('Only links whose expiry is before this time.'),
       status: linkStatusSchema.optional().describe('Without it, all but deleted links.'),
       ...pageQueryFields,
     }),
-    responses: { 200: z.object({ links: z.array(linkSchema), next_cursor: z.string().nullable() }) },
+    responses: {
+      200: z.object({
+        links: z.array(linkSchema).describe('Fewer than `limit` if they are large, even when more follow.'),
+        next_cursor: z.string().nullable(),
+        total: z.int().describe('How many links match, on all pages.'),
+        total_capped: z.boolean().describe('True if counting stopped at `total`, and more links match.'),
+      }),
+    },
     problems: ['invalid_url'],
   },
   getLink: {
@@ -290,9 +325,14 @@ export const linkOperations = {
         .int()
         .min(1)
         .optional()
-        .describe('Only versions below this; 1,000 come at once.'),
+        .describe('Only versions below this: the `next_before` of the page before.'),
     }),
-    responses: { 200: z.object({ changes: z.array(changeSchema) }) },
+    responses: {
+      200: z.object({
+        changes: z.array(changeSchema).describe('Up to 1,000, or fewer if they are large.'),
+        next_before: z.int().nullable().describe('Null on the last page.'),
+      }),
+    },
     problems: ['link_not_found'],
   },
   getLinkQr: {

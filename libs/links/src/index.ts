@@ -1,8 +1,11 @@
-export * from './blank-link';
 export * from './domains';
 export * from './link';
 export * from './link-cache';
+export * from './link-events';
+export { EDITABLE_FIELDS, editableFieldsOf, isSet } from './link-fields';
 export * from './link-id';
+export { blankLink } from './link-record';
 export * from './link-store';
 export * from './reachable-destinations';
 export * from './route';
+export { searchTermsOf } from './search-words';

@@ -1,61 +1,65 @@
 import type { Link } from './link';
-
-type Essential = 'id' | 'createdAt' | 'writeId' | 'writtenAt';
+import { EMPTY_FIELDS, isSet } from './link-fields';
+import { aliasId, exactId } from './link-id';
 
 /** A link less every value that `unpackLink` can supply: how stores and backups hold it. */
-export type PackedLink = Pick<Link, Essential> & Partial<Link>;
+export type PackedLink = Pick<Link, 'id' | 'createdAt' | 'writeId' | 'writtenAt'> & Partial<Link>;
 
-export function unpackLink(packed: PackedLink): Link {
-  const { id, createdAt, writeId, writtenAt } = packed;
+/** The values that a record implies by its other fields. */
+function impliedBy({
+  id,
+  writtenAt,
+  ownerId,
+}: PackedLink): Pick<Link, 'domain' | 'code' | 'updatedAt' | 'updatedBy'> {
   const slash = id.indexOf('/');
   return {
-    id,
-    domain: packed.domain ?? id.slice(0, slash),
-    code: packed.code ?? id.slice(slash + 1),
-    isAlias: packed.isAlias ?? false,
-    isImportedCode: packed.isImportedCode ?? false,
-    longUrl: packed.longUrl ?? null,
-    title: packed.title ?? null,
-    tags: packed.tags ?? [],
-    passwordHash: packed.passwordHash ?? null,
-    forwardQuery: packed.forwardQuery ?? false,
-    rules: packed.rules ?? [],
-    split: packed.split ?? [],
-    ownerId: packed.ownerId ?? null,
-    manageTokenHash: packed.manageTokenHash ?? null,
-    contact: packed.contact ?? null,
-    reusable: packed.reusable ?? false,
-    requestMark: packed.requestMark ?? null,
-    importedClicks: packed.importedClicks ?? 0,
-    createdAt,
-    updatedAt: packed.updatedAt ?? writtenAt,
-    updatedBy: packed.updatedBy === undefined ? (packed.ownerId ?? null) : packed.updatedBy,
-    version: packed.version ?? 1,
-    expiresAt: packed.expiresAt ?? null,
-    deletedAt: packed.deletedAt ?? null,
-    purgedAt: packed.purgedAt ?? null,
-    blockedAt: packed.blockedAt ?? {},
-    threat: packed.threat ?? null,
-    purgeAt: packed.purgeAt ?? null,
-    remindAt: packed.remindAt ?? null,
-    recheckAt: packed.recheckAt ?? null,
-    writeId,
-    writtenAt,
+    domain: id.slice(0, slash),
+    code: id.slice(slash + 1),
+    updatedAt: writtenAt,
+    updatedBy: ownerId ?? null,
   };
 }
 
-function isEmpty(value: unknown): boolean {
-  return typeof value === 'object' && value !== null && Object.keys(value).length === 0;
+/** Fields that this release does not know stay on the link, so an edit or a backup keeps what a newer one wrote. */
+export function unpackLink(packed: PackedLink): Link {
+  return Object.assign({ ...EMPTY_FIELDS }, impliedBy(packed), packed);
 }
+
+const isDeclared = (key: string): key is keyof typeof EMPTY_FIELDS => Object.hasOwn(EMPTY_FIELDS, key);
 
 export function packLink(link: Link): PackedLink {
   const { id, createdAt, writeId, writtenAt } = link;
-  const packed: PackedLink = { id, createdAt, writeId, writtenAt };
-  if (link.ownerId !== null) packed.ownerId = link.ownerId;
-  const usual = unpackLink(packed);
-  for (const field of Object.keys(usual) as (keyof Link)[]) {
-    const value = link[field];
-    if (value !== usual[field] && !isEmpty(value)) (packed as Record<string, unknown>)[field] = value;
+  const packed: PackedLink & Record<string, unknown> = { id, createdAt, writeId, writtenAt };
+  const implied: Record<string, unknown> = impliedBy(link);
+  // An unknown field may hold the owner's text, which a purge must erase.
+  const keepsUnknown = link.purgedAt === null;
+  for (const key of Object.keys(link)) {
+    const value: unknown = link[key as keyof Link];
+    const isKept = isDeclared(key)
+      ? isSet(key, value)
+      : key in implied
+        ? value !== implied[key]
+        : keepsUnknown;
+    if (isKept) packed[key] = value;
   }
   return packed;
+}
+
+/** A first version with nothing set. The writer fills in the schedule, `writeId` and `writtenAt`. */
+export function blankLink(
+  identity: Pick<Link, 'domain' | 'code' | 'isAlias' | 'ownerId' | 'createdAt'>,
+): Link {
+  const { domain, code, isAlias, ownerId, createdAt } = identity;
+  const id = isAlias ? aliasId(domain, code) : exactId(domain, code);
+  return unpackLink({
+    id,
+    domain,
+    code,
+    isAlias,
+    ownerId,
+    createdAt,
+    updatedAt: createdAt,
+    writeId: '',
+    writtenAt: 0,
+  });
 }

@@ -1,10 +1,15 @@
 import fc from 'fast-check';
+import { createDomains } from './domains';
 import { statusOf } from './link';
+import { createEventOf, eventBetween } from './link-events';
 import { unpackLink } from './link-record';
 import { routeOf } from './route';
+import { searchTermsOf } from './search-words';
 
 const NOW = 1_800_000_000_000;
 let serial = 0;
+const domains = createDomains('https://sho.rt', ['go.example', 'xn--bcher-kva.test']);
+export const words = (text) => searchTermsOf(text, domains);
 
 export function aLink(fields = {}) {
   serial += 1;
@@ -15,21 +20,14 @@ export function aLink(fields = {}) {
 
 export function edit(old, fields = {}) {
   const link = { ...old, version: old.version + 1, writeId: `write${++serial}`, ...fields };
-  const change = {
-    version: link.version,
-    at: new Date(NOW).toISOString(),
-    by: old.ownerId,
-    action: 'edit',
-    from: { long_url: old.longUrl },
-    to: { long_url: link.longUrl },
-  };
-  return { link, replaces: old.writeId, change };
+  const actor = { kind: 'api_key', accountId: 'editor', apiKeyId: 'key' };
+  return { link, replaces: old.writeId, event: eventBetween(old, link, 'edit', actor) };
 }
 
 export function purge(old) {
   const { id, ownerId, createdAt, version } = old;
   const link = aLink({ id, ownerId, createdAt, version, longUrl: null, deletedAt: NOW, purgedAt: NOW });
-  return { link, replaces: old.writeId, change: null };
+  return { link, replaces: old.writeId, event: null };
 }
 
 const everyField = () => ({
@@ -58,6 +56,8 @@ const everyField = () => ({
   purgeAt: NOW + 1,
   remindAt: NOW + 2,
   recheckAt: NOW + 3,
+  fromALaterRelease: { kept: [] },
+  emptyFromALaterRelease: [],
 });
 
 const idsOf = (links) => links.map(({ id }) => id);
@@ -73,9 +73,9 @@ async function allPages(pageAt) {
   return links;
 }
 
-async function copy(from, to, changedSince) {
+async function copy(from, to, since) {
   const records = [];
-  for await (const page of from.dump(changedSince)) records.push(...JSON.parse(JSON.stringify(page)));
+  for await (const page of from.dump(since)) records.push(...JSON.parse(JSON.stringify(page)));
   await to.load(records);
   return records;
 }
@@ -84,8 +84,13 @@ async function copy(from, to, changedSince) {
 export function linkStoreContract(open) {
   let store, routes;
   beforeAll(async () => ({ store, routes } = await open()));
-  const list = (ownerId, query = {}, limit = 100) =>
-    allPages((cursor) => store.list({ ownerId, status: 'kept', now: NOW, limit, cursor, ...query }));
+  async function list(ownerId, { text, ...query } = {}, limit = 100) {
+    const filter = { ownerId, status: 'kept', now: NOW, search: text && words(text), ...query };
+    const links = await allPages((cursor) => store.list({ ...filter, limit, cursor }));
+    expect(await store.count(filter)).toEqual({ total: links.length, capped: false });
+    return links;
+  }
+  const eventsOf = async (id) => (await store.history(id, 999, 999)).events;
 
   describe('writing and reading', () => {
     test('gives back every link and its route as written, in the order asked', async () => {
@@ -127,7 +132,7 @@ export function linkStoreContract(open) {
       ]);
     });
 
-    test('lets one of several edits of a state win, and keeps only its change', async () => {
+    test('lets one of several edits of a state win, and keeps only its event', async () => {
       const link = aLink();
       await store.insert([link]);
       const first = edit(link);
@@ -140,23 +145,25 @@ export function linkStoreContract(open) {
       const winner = rivals[won.indexOf(true)];
       expect(await store.replace([...rivals, edit(aLink())])).toEqual([...won, false]);
       expect(await routes.routes([link.id])).toEqual([routeOf(winner.link)]);
-      expect(await store.history(link.id, 100, 10)).toEqual([winner.change, first.change]);
+      expect(await eventsOf(link.id)).toEqual([winner.event, first.event, createEventOf(link)]);
     });
 
     test('pages a history, which bookkeeping leaves alone and a purge erases', async () => {
       let link = aLink({ ownerId: 'historian' });
       await store.insert([link]);
       for (const isBookkeeping of [false, false, true, false, true, false]) {
-        const next = isBookkeeping ? { ...edit(link, { version: link.version }), change: null } : edit(link);
+        const next = isBookkeeping ? { ...edit(link, { version: link.version }), event: null } : edit(link);
         expect(await store.replace([next])).toEqual([true]);
         link = next.link;
       }
-      const versions = async (before, limit) =>
-        (await store.history(link.id, before, limit)).map(({ version }) => version);
-      expect([await versions(99, 99), await versions(99, 1), await versions(5, 2)]).toEqual([
-        [5, 4, 3, 2],
-        [5],
-        [4, 3],
+      const versions = async (before, limit) => {
+        const { events, hasMore } = await store.history(link.id, before, limit);
+        return [...events.map(({ version }) => version), ...(hasMore ? ['more'] : [])];
+      };
+      expect(await Promise.all([versions(99, 5), versions(99, 1), versions(5, 2)])).toEqual([
+        [5, 4, 3, 2, 1],
+        [5, 'more'],
+        [4, 3, 'more'],
       ]);
 
       const tombstone = purge(link);
@@ -165,6 +172,67 @@ export function linkStoreContract(open) {
       expect(await store.get([link.id])).toEqual([tombstone.link]);
       expect(await list('historian', { status: 'any' })).toEqual([]);
       expect(await store.insert([aLink({ id: link.id })])).toEqual([false]);
+    });
+
+    test('recognises a repeated write by its event, after later writes', async () => {
+      const link = aLink({ ownerId: 'repeater' });
+      const actor = { kind: 'import', accountId: 'repeater' };
+      await store.insert([link], actor);
+      const first = edit(link, { title: 'first' });
+      const second = edit(first.link, { title: 'second' });
+      const bookkeeping = { ...edit(second.link, { version: 3, remindAt: NOW }), event: null };
+      for (const next of [first, second, bookkeeping]) await store.replace([next]);
+
+      expect(await store.insert([link], actor)).toEqual([true]);
+      expect(await store.replace([first, second, edit(link, { title: 'first' })])).toEqual([
+        true,
+        true,
+        false,
+      ]);
+      expect(await store.get([link.id])).toEqual([bookkeeping.link]);
+      expect(await eventsOf(link.id)).toEqual([second.event, first.event, createEventOf(link, actor)]);
+    });
+
+    describe('an alias and an exact code', () => {
+      const alias = (code) => aLink({ id: `/${code.toLowerCase()}`, code, isAlias: true });
+      const exact = (code) => aLink({ id: `/${code}`, isImportedCode: true });
+
+      test.each([
+        [alias('Tea'), exact('Tea'), false],
+        [alias('jam'), exact('JAM'), false],
+        [exact('Pie'), alias('Pie'), false],
+        [exact('Bun'), alias('bun'), true],
+        [exact('egg'), exact('Egg'), true],
+      ])('are refused where one spelling would reach both (%#)', async (first, second, isAllowed) => {
+        expect([await store.insert([first]), await store.insert([second])]).toEqual([[true], [isAllowed]]);
+        expect(await store.get([first.id, second.id])).toEqual([first, isAllowed ? second : null]);
+      });
+
+      test('with one spelling cannot both be added at once', async () => {
+        const codes = Array.from({ length: 30 }, (_, n) => `Menu${n}`);
+        const [aliases, exacts] = await Promise.all(
+          [alias, exact].map((kind) => store.insert(codes.map(kind))),
+        );
+        expect(exacts).toEqual(aliases.map((won) => !won));
+      });
+
+      test('leave the spelling free when the alias is taken', async () => {
+        await store.insert([exact('ham')]);
+        expect([await store.insert([alias('Ham')]), await store.insert([exact('Ham')])]).toEqual([
+          [false],
+          [true],
+        ]);
+      });
+    });
+
+    test('keeps a field that it does not know through an edit, but not a purge', async () => {
+      const link = aLink({ later: 'private' });
+      await store.insert([link]);
+      await store.replace([edit((await store.get([link.id]))[0], { title: 'edited' })]);
+      const [edited] = await store.get([link.id]);
+      expect(edited).toMatchObject({ later: 'private', title: 'edited' });
+      await store.replace([edit(edited, { purgedAt: NOW })]);
+      expect((await store.get([link.id]))[0]).not.toHaveProperty('later');
     });
 
     test('names what was written since a time', async () => {
@@ -183,15 +251,20 @@ export function linkStoreContract(open) {
       ['STRASSE', 'Straße', 'strase'],
       ['οδος', 'ΟΔΟΣΤΡΩΜΑ', 'οδο'],
       ['привет', 'ПРИВЕТ мир', 'привед'],
-      ['é', 'cafe\u0301', 'cafè'],
-      ['日本', '東京 日本語', '本日'],
-      ['🍋', 'a 🍋', '🎈'],
-      ['0%', '50% off', '50 off'],
-      ['a_c', 'a_c', 'abc'],
-      ['a.*c', 'xa.*c', 'abbc'],
-      ['a?c', 'a?c', 'abc'],
-      ['[a-c]', 'x[a-c]', 'b'],
-      ['"it\'s" (\\', '"it\'s" (\\)', 'its'],
+      ['izmir', 'İzmir', 'Ankara'],
+      ['café', 'cafe\u0301', 'cafè'],
+      ['menu spr', 'Spring lunch menu', 'Offspring menu'],
+      ['internationalisa', 'internationalisation', 'internationalization'],
+      ['本語', '東京の日本語', '語本'],
+      ['語', '東京の日本語', '東京'],
+      ['京の日本語学', '東京の日本語学校', '東京の日本語 学校'],
+      ['iphone ケース', '新しいiPhoneケース', '新しいiPhone'],
+      ['ไทย', 'ภาษาไทยง่าย', 'ภาษา'],
+      ['🍋', 'a🍋', '🎈'],
+      ['❤', 'love❤️', 'love'],
+      ['50%', '50% off', '150% off'],
+      ['near not', 'NEAR(a NOT b)', 'near'],
+      ['"it\'s" (\\ k.*', '"it\'s" (\\) k', 'its'],
     ])('finds %s in "%s" and not in "%s"', async (text, holds, lacks) => {
       const ownerId = `searcher${++serial}`;
       const links = [
@@ -203,18 +276,29 @@ export function linkStoreContract(open) {
       expect(await list(ownerId, { text })).toEqual([links[0]]);
     });
 
-    test('searches the code, destination, title and tags, but not across them', async () => {
-      const link = aLink({
-        id: '/Alpha',
-        ownerId: 'fields',
-        longUrl: 'https://beta.example/',
-        title: 'gamma',
-        tags: ['delta'],
-      });
-      await store.insert([link]);
-      for (const text of ['alpha', 'BETA', 'amm', 'delta'])
-        expect(await list('fields', { text })).toEqual([link]);
-      for (const text of ['gammadelta', 'gamma delta']) expect(await list('fields', { text })).toEqual([]);
+    test.each([
+      [{ title: 'Spring lunch menu', tags: ['cafe'] }, 'lunch cafe'],
+      [{ id: '/Zq7Alpha' }, 'zq7a'],
+      [{ id: '/Zq7Beta' }, 'https://sho.rt/Zq7Beta'],
+      [{ id: 'go.example/crème', isAlias: true }, 'go.example/cr%C3%A8me'],
+      [{ id: 'xn--bcher-kva.test/x' }, 'bücher'],
+      [{ longUrl: 'https://de.example.org/wiki/K%C3%B6ln' }, 'köln'],
+      [{ longUrl: 'https://de.example.org/wiki/K%C3%B6ln' }, 'https://de.example.org/wiki/K%C3%B6ln'],
+      [{ longUrl: 'https://example.org/Annual%20Report.pdf' }, 'Annual Report'],
+      [{ longUrl: 'https://example.org/%E6%9D%B1%E4%BA%AC?bad=%E6%' }, '東京'],
+      [{ longUrl: 'https://xn--mnchen-3ya.example/' }, 'münchen'],
+      [{ rules: [{ when: { country: ['FR'] }, long_url: 'https://example.org/winter' }] }, 'winter'],
+      [{ split: [{ long_url: 'https://example.org/winter', weight: 1 }] }, 'winter'],
+    ])('finds %j by "%s"', async (fields, text) => {
+      const ownerId = `searcher${++serial}`;
+      const links = [aLink({ ownerId, ...fields }), aLink({ ownerId })];
+      await store.insert(links);
+      expect(await list(ownerId, { text })).toEqual([links[0]]);
+    });
+
+    test('finds nothing by a short URL on another domain, or by a text without words', async () => {
+      await store.insert([aLink({ ownerId: 'elsewhere', id: 'go.example/Zq7Gamma' })]);
+      for (const text of ['sho.rt/Zq7Gamma', '%-*']) expect(await list('elsewhere', { text })).toEqual([]);
     });
 
     test('pages through links made in one millisecond, and keeps a later one first', async () => {
@@ -235,23 +319,34 @@ export function linkStoreContract(open) {
     });
 
     test('lists what a plain filter would, after any writes', async () => {
-      const words = fc.constantFrom('red', 'Red', 'green', 'reed');
+      const word = fc.constantFrom('red', 'Red', 'green', 'reed');
       const urls = fc.constantFrom('https://a.example/', 'https://b.example/');
       const fields = fc.record({
         longUrl: urls,
-        // Long titles, so that a few links fill several pages of an index.
-        title: fc.tuple(words, fc.nat(290)).map(([word, padding]) => word + '-'.repeat(padding)),
-        tags: fc.uniqueArray(words, { maxLength: 2 }),
+        title: word,
+        tags: fc.uniqueArray(word, { maxLength: 3 }),
         expiresAt: fc.constantFrom(null, NOW - 1, NOW, NOW + 1),
         deletedAt: fc.constantFrom(null, null, NOW),
         blockedAt: fc.constantFrom({}, {}, { unsafe: NOW }),
       });
-      const status = fc.constantFrom('any', 'kept', 'active', 'expired', 'deleted', 'blocked');
+      const domain = fc.constantFrom('', 'go.example');
       const query = fc.record(
-        { status, text: fc.constantFrom('RED', 'ee'), tag: words, longUrl: urls },
+        {
+          status: fc.constantFrom('any', 'kept', 'active', 'expired', 'deleted', 'blocked'),
+          text: fc.constantFrom('RED', 'ree', 'gr re'),
+          tags: fc.uniqueArray(word, { maxLength: 2 }),
+          longUrl: urls,
+          domain,
+          expiresBefore: fc.constantFrom(NOW, NOW + 2),
+        },
         { requiredKeys: ['status'] },
       );
-      const made = fc.uniqueArray(fc.tuple(fc.nat(1000), fields), {
+      const sparseQuery = fc
+        .tuple(query, fc.subarray(['text', 'tags', 'longUrl', 'domain', 'expiresBefore'], { minLength: 2 }))
+        .map(([all, left]) =>
+          Object.fromEntries(Object.entries(all).filter(([name]) => !left.includes(name))),
+        );
+      const made = fc.uniqueArray(fc.tuple(fc.nat(1000), fields, domain), {
         selector: ([time]) => time,
         minLength: 30,
         maxLength: 90,
@@ -264,10 +359,12 @@ export function linkStoreContract(open) {
       const property = fc.asyncProperty(
         made,
         changes,
-        fc.array(query, { minLength: 12, maxLength: 12 }),
+        fc.array(sparseQuery, { minLength: 25, maxLength: 25 }),
         async (made, changes, queries) => {
           const ownerId = `model${++serial}`;
-          const links = made.map(([createdAt, given]) => aLink({ ...given, ownerId, createdAt }));
+          const links = made.map(([createdAt, given, domain]) =>
+            aLink({ ...given, id: `${domain}/m${++serial}`, ownerId, createdAt }),
+          );
           for (let start = 0; start < links.length; start += 13)
             await store.insert(links.slice(start, start + 13));
           for (const [index, given] of changes) {
@@ -276,26 +373,54 @@ export function linkStoreContract(open) {
             await store.replace([next]);
             links[index] = next.link;
           }
-          for (const { status, text, tag, longUrl } of queries) {
-            const expected = links
-              .filter(
-                (link) =>
-                  link.purgedAt === null &&
-                  [statusOf(link, NOW), 'any', link.deletedAt ?? 'kept'].includes(status),
-              )
-              .filter(
-                (link) => !text || `${link.title} ${link.tags}`.toLowerCase().includes(text.toLowerCase()),
-              )
-              .filter((link) => (!tag || link.tags.includes(tag)) && (!longUrl || link.longUrl === longUrl))
-              .sort((a, b) => b.createdAt - a.createdAt);
-            expect(idsOf(await list(ownerId, { status, text, tag, longUrl }, 17))).toEqual(idsOf(expected));
+          const listed = links
+            .filter((link) => link.purgedAt === null)
+            .sort((a, b) => b.createdAt - a.createdAt);
+          for (const query of queries) {
+            const { status, text, tags = [], longUrl, domain, expiresBefore } = query;
+            const holds = (link, start) =>
+              [link.title, ...link.tags].some((own) => own.toLowerCase().startsWith(start));
+            const expected = listed.filter(
+              (link) =>
+                [statusOf(link, NOW), 'any', link.deletedAt ?? 'kept'].includes(status) &&
+                (text?.toLowerCase().split(' ') ?? []).every((start) => holds(link, start)) &&
+                tags.every((tag) => link.tags.includes(tag)) &&
+                (longUrl ?? link.longUrl) === link.longUrl &&
+                (domain ?? link.domain) === link.domain &&
+                (expiresBefore === undefined || (link.expiresAt ?? Infinity) < expiresBefore),
+            );
+            expect({ query, ids: idsOf(await list(ownerId, query, 17)) }).toEqual({
+              query,
+              ids: idsOf(expected),
+            });
           }
+          const used = listed.flatMap((link) => (link.deletedAt === null ? link.tags : []));
+          expect(await store.tagCounts(ownerId)).toEqual(
+            [...new Set(used)]
+              .sort()
+              .map((name) => ({ name, links: used.filter((tag) => tag === name).length })),
+          );
         },
       );
       await fc.assert(property, { seed: 1, numRuns: 8, endOnFailure: true });
     });
 
-    test('offers for reuse only the owner’s reusable links on the default domain', async () => {
+    test('moves a link between owners’ lists', async () => {
+      const link = aLink({ title: 'wanderer', tags: ['moving'] });
+      await store.insert([link]);
+      const claimed = edit(link, { ownerId: 'first' });
+      const moved = edit(claimed.link, { ownerId: 'second' });
+      for (const next of [claimed, moved]) await store.replace([next]);
+      const seenBy = async (owner) => [
+        await list(owner),
+        await list(owner, { text: 'wand' }),
+        await store.tagCounts(owner),
+      ];
+      expect(await seenBy('first')).toEqual([[], [], []]);
+      expect(await seenBy('second')).toEqual([[moved.link], [moved.link], [{ name: 'moving', links: 1 }]]);
+    });
+
+    test('offers for reuse only the owner’s reusable links on the domain', async () => {
       const same = { ownerId: 'reuser', longUrl: 'https://reuse.example/', reusable: true };
       const others = [
         { reusable: false },
@@ -306,7 +431,7 @@ export function linkStoreContract(open) {
       const links = [{}, {}, ...others].map((fields) => aLink({ ...same, ...fields }));
       await store.insert(links);
       const urls = ['https://unseen.example/', same.longUrl];
-      const offers = await Promise.all(urls.map((url) => store.findReusable(same.ownerId, url)));
+      const offers = await Promise.all(urls.map((url) => store.findReusable(same.ownerId, url, '')));
       expect(offers).toEqual([[], [links[1], links[0]]]);
     });
 
@@ -340,6 +465,41 @@ export function linkStoreContract(open) {
     });
   });
 
+  test('bounds every page in bytes, and still reaches everything', async () => {
+    const { store, dataset } = await open();
+    const large = (n) => [{ long_url: `https://large.test/${n}/${'x'.repeat(500_000)}`, weight: 1 }];
+    const links = Array.from({ length: 20 }, (_, n) =>
+      aLink({ ownerId: 'large', split: large(n), purgeAt: 1 }),
+    );
+    await store.insert(links);
+    for (let n = 0; n < 9; n++) {
+      const next = edit(links[0], { split: large(`edit${n}`) });
+      await store.replace([next]);
+      links[0] = next.link;
+    }
+    const bounded = (page) => {
+      expect(JSON.stringify(page).length).toBeLessThan(6_500_000);
+      return page;
+    };
+
+    const query = { ownerId: 'large', status: 'any', now: NOW, limit: 500 };
+    for (const pageAt of [
+      (cursor) => store.list({ ...query, cursor }),
+      (cursor) => store.list({ ...query, cursor, search: words('large') }),
+      (cursor) => store.findByHosts(['large.test'], { limit: 500, cursor }),
+    ]) {
+      expect(idsOf(await allPages((cursor) => pageAt(cursor).then(bounded)))).toEqual(idsOf(links).reverse());
+    }
+    expect(bounded(await store.findDue('purgeAt', NOW, 500))).not.toEqual([]);
+    expect(bounded(await store.history(links[0].id, 999, 999)).hasMore).toBe(true);
+    const dumped = [];
+    for await (const page of dataset.dump(null)) dumped.push(...bounded(page));
+    expect(dumped.filter(({ id }) => id)).toHaveLength(20);
+    expect(dumped.flatMap(({ changes = [] }) => changes.map(({ version }) => version))).toEqual([
+      9, 8, 7, 6, 5, 4, 3, 2, 1,
+    ]);
+  });
+
   test('the dataset carries links, histories and later changes to another store', async () => {
     const [from, to] = [await open(), await open()];
     expect(await to.dataset.isEmpty()).toBe(true);
@@ -351,34 +511,31 @@ export function linkStoreContract(open) {
       await from.store.replace([next]);
       links[index] = next.link;
     };
+    const emptyMark = await from.dataset.mark(0);
     await from.store.insert(links);
     for (let edits = 0; edits < 102; edits++) await write(1, edit(links[1], { writtenAt: 99 }));
     await write(2, edit(links[2]));
+    const mark = await from.dataset.mark(0);
     await copy(from.dataset, to.dataset, null);
     expect(await to.dataset.isEmpty()).toBe(false);
-    expect(await to.store.history(links[1].id, 999, 999)).toEqual(
-      await from.store.history(links[1].id, 999, 999),
-    );
-    expect(await to.store.history(links[1].id, 999, 999)).toHaveLength(102);
 
+    // By the clock, these come before everything else.
     await write(2, purge(links[2]));
-    await write(3, edit(links[3], { title: 'renamed', writtenAt: 101 }));
-    const changed = await copy(from.dataset, to.dataset, 101);
+    await write(3, edit(links[3], { title: 'renamed', writtenAt: 1 }));
+    const changed = await copy(from.dataset, to.dataset, mark);
     expect(changed.map(({ id, historyOf }) => id ?? historyOf).sort()).toEqual(
-      idsOf([0, 2, 3, 3].map((n) => links[n])).sort(),
+      idsOf([2, 3, 3].map((n) => links[n])).sort(),
     );
-    const again = await copy(from.dataset, to.dataset, 100);
-    expect(again.filter(({ id }) => id)).toHaveLength(links.length - 1);
+    expect((await copy(from.dataset, to.dataset, emptyMark)).filter(({ id }) => id)).toHaveLength(
+      links.length,
+    );
 
     expect(await to.store.get(idsOf(links))).toEqual(links);
-    expect(await to.store.history(links[2].id, 999, 999)).toEqual([]);
-    const found = await to.store.list({
-      ownerId: 'moved',
-      status: 'any',
-      now: NOW,
-      limit: 5,
-      text: 'renamed',
-    });
-    expect(found.links).toEqual([links[3]]);
+    const historiesIn = ({ store }) =>
+      Promise.all(links.slice(0, 5).map(({ id }) => store.history(id, 999, 999)));
+    expect(await historiesIn(to)).toEqual(await historiesIn(from));
+    expect((await historiesIn(to)).map(({ events }) => events.length)).toEqual([1, 103, 0, 2, 1]);
+    const query = { ownerId: 'moved', status: 'any', now: NOW, limit: 5, search: words('renamed') };
+    expect((await to.store.list(query)).links).toEqual([links[3]]);
   });
 }

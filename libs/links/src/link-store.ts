@@ -1,6 +1,8 @@
-import type { Change, LinkStatus } from '@shorthop/contracts';
+import type { LinkStatus } from '@shorthop/contracts';
 import type { Link } from './link';
+import type { EventActor, LinkEvent } from './link-events';
 import type { LinkId } from './link-id';
+import type { SearchTerm } from './search-words';
 
 export interface LinkPage {
   links: Link[];
@@ -13,46 +15,59 @@ export interface PageRequest {
   cursor?: string;
 }
 
-export interface LinkQuery extends PageRequest {
+export interface LinkFilter {
   ownerId: string;
   /** `kept` is everything but deleted links, and `any` includes them. Purged links are never listed. */
   status: LinkStatus | 'kept' | 'any';
   now: number;
   longUrl?: string;
-  /** Found anywhere in the code, destination, title or tags, in any letter case. */
-  text?: string;
-  tag?: string;
+  /** The stored name of a short domain. */
+  domain?: string;
+  /** A link must have all of them. */
+  tags?: string[];
+  expiresBefore?: number;
+  /** From `searchTermsOf`. A link must match every term; a search without terms finds nothing. */
+  search?: SearchTerm[];
 }
+
+export type LinkQuery = LinkFilter & PageRequest;
 
 export interface LinkReplacement {
   link: Link;
   /** The `writeId` of the state that `link` was derived from. */
   replaces: string;
-  /** Added to the history with the write; null for bookkeeping. Writing a purged link erases its history. */
-  change: Change | null;
+  /** Null for bookkeeping, which makes no new version. Writing a purged link erases its events. */
+  event: LinkEvent | null;
 }
 
-type LinkTask = 'purgeAt' | 'remindAt' | 'recheckAt';
-
 /**
- * Every write is durable before it returns. One that throws `UnavailableError` may or may not have happened, and is
- * safe to repeat: finding its own `writeId` there counts as success.
+ * Every write stores its event atomically, and is durable before it returns. One that throws `UnavailableError` may or
+ * may not have happened, and is safe to repeat: finding its `writeId` on the link or in its events counts as success.
+ *
+ * Whatever takes a `limit` is also bounded in bytes, so it may return fewer items than asked though more follow.
  */
 export interface LinkStore {
   /** In the order asked; null where there is no link. */
   get(ids: LinkId[]): Promise<(Link | null)[]>;
-  /** For each link, false if its id is taken, by a tombstone too. */
-  insert(links: Link[]): Promise<boolean[]>;
+  /**
+   * For each link, false if its id is taken, by a tombstone too, or if its alias or imported code already reaches another link.
+   * `actor` goes into the events, and defaults to each link's owner.
+   */
+  insert(links: Link[], actor?: EventActor): Promise<boolean[]>;
   /** For each replacement, false if another write came first. */
   replace(replacements: LinkReplacement[]): Promise<boolean[]>;
-  /** The changes stored by `replace` with a version below `before`, newest first. */
-  history(id: LinkId, before: number, limit: number): Promise<Change[]>;
+  /** The link's events with a version below `before`, newest first. */
+  history(id: LinkId, before: number, limit: number): Promise<{ events: LinkEvent[]; hasMore: boolean }>;
   /** Newest first, by `createdAt`. */
   list(query: LinkQuery): Promise<LinkPage>;
-  /** The owner's `reusable` links to this destination on the default domain, newest first, a handful at most. */
-  findReusable(ownerId: string, longUrl: string): Promise<Link[]>;
+  /** `capped` means that there are more than `total`, and counting them all would take too long. */
+  count(filter: LinkFilter): Promise<{ total: number; capped: boolean }>;
+  /** The tags of the owner's links that are not deleted, by name. Of very many, only the most used. */
+  tagCounts(ownerId: string): Promise<{ name: string; links: number }[]>;
+  /** The owner's `reusable` links to this destination on one short domain, newest first, a handful at most. */
+  findReusable(ownerId: string, longUrl: string, domain: string): Promise<Link[]>;
   /** Links with any destination on one of these hosts (lower-case ASCII, no trailing dot) or their subdomains. */
   findByHosts(hosts: string[], page: PageRequest): Promise<LinkPage>;
   /** Links whose time for a task has come, longest due first. */
-  findDue(task: LinkTask, now: number, limit: number): Promise<Link[]>;
+  findDue(task: 'purgeAt' | 'remindAt' | 'recheckAt', now: number, limit: number): Promise<Link[]>;
 }

@@ -1,8 +1,12 @@
 import type { Threat } from '@shorthop/contracts';
-import { isBlocked, threatOf, type Link } from './link';
+import { stateOf, threatOf, type Link } from './link';
+import { isSet, OPTION_KEYS, type OptionKey } from './link-fields';
 import type { LinkId } from './link-id';
 
-export type RouteOptions = Pick<Link, 'passwordHash' | 'forwardQuery' | 'rules' | 'split'>;
+export type RouteOptions = Pick<Link, OptionKey>;
+
+/** Names the shape of a cached route. Adding an option changes it; raise the first number for any other change. */
+export const ROUTE_FORMAT = `2.${OPTION_KEYS.length}`;
 
 /** As much of a link as a visit needs: what redirect reads and the cache holds. */
 export interface Route extends Pick<Link, 'code' | 'isAlias' | 'ownerId' | 'longUrl' | 'expiresAt'> {
@@ -14,10 +18,12 @@ export interface Route extends Pick<Link, 'code' | 'isAlias' | 'ownerId' | 'long
 }
 
 export function routeOf(link: Link): Route {
-  const { code, isAlias, ownerId, longUrl, expiresAt, passwordHash, forwardQuery, rules, split } = link;
-  const gone = link.deletedAt !== null ? 'deleted' : isBlocked(link) ? 'blocked' : null;
-  const hasOptions = passwordHash !== null || forwardQuery || rules.length > 0 || split.length > 0;
-  const options = hasOptions ? { passwordHash, forwardQuery, rules, split } : null;
+  const { code, isAlias, ownerId, longUrl, expiresAt } = link;
+  const state = stateOf(link);
+  const gone = state === 'open' ? null : state;
+  const options = OPTION_KEYS.some((key) => isSet(key, link[key]))
+    ? (Object.fromEntries(OPTION_KEYS.map((key) => [key, link[key]])) as RouteOptions)
+    : null;
   const threat = gone === 'blocked' ? threatOf(link) : null;
   return { code, isAlias, ownerId, longUrl, expiresAt, gone, options, ...(threat && { threat }) };
 }
@@ -33,7 +39,7 @@ export interface RouteStore {
 export interface RouteCache {
   /** Never waits for the store: undefined where the cache cannot say. */
   routes(ids: LinkId[]): Promise<(Route | null | undefined)[]>;
-  /** Remembers for as long as any link that these ids hold none, since each is one spelling of an alias. */
+  /** Keeps these ids cached as unknown for as long as a link is. Each is another spelling of a cached alias. */
   keepUnknown(ids: LinkId[]): void;
 }
 

@@ -84,7 +84,7 @@ describe('editing', () => {
         to: { long_url: link.long_url, title: 'First' },
       },
     ]);
-    await owner.get(`${path}/history?before=3`).expect(200, { changes: changes.slice(3) });
+    await owner.get(`${path}/history?before=3`).expect(200, { changes: changes.slice(3), next_before: null });
   });
 });
 
@@ -198,7 +198,7 @@ describe('listing', () => {
 
   test('filters by text, tag, status and destination', async () => {
     expect(await codesFor({ q: 'brûlée' })).toEqual([links[0].code]);
-    expect(await codesFor({ q: '%' })).toEqual([links[1].code]);
+    expect(await codesFor({ q: '100%' })).toEqual([links[1].code]);
     expect(await codesFor({ q: 'jobs' })).toEqual(['Jobs-2031']);
     expect(await codesFor({ tag: 'food' })).toEqual([links[0].code]);
     expect(await codesFor({ status: 'deleted' })).toEqual([links[3].code]);

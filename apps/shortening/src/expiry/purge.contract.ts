@@ -65,7 +65,7 @@ export function describePurge(open: OpenStorage) {
     for (const dataset of rig.datasets) for await (const page of dataset.dump(null)) everything.push(...page);
     expect(JSON.stringify(everything)).not.toContain('private');
     expect(await rig.reread(link)).toMatchObject({ code: link.code, deletedAt: START, importedClicks: 0 });
-    expect(await links.history(link.id, 99, 99)).toEqual([]);
+    expect((await links.history(link.id, 99, 99)).events).toEqual([]);
     expect((await links.findByHosts(['private.example'], { limit: 9 })).links).toEqual([]);
     expect(rig.statistics.erased).toEqual([link.id]);
     expect((await rig.parts.writer.add([rig.draft({ code: link.code })])).added).toEqual([false]);

@@ -92,7 +92,9 @@ async function reuse(
 ): Promise<Outcome | undefined> {
   const isReusable = (link: Link): boolean =>
     link.reusable && link.longUrl === draft.longUrl && statusOf(link, context.clock()) === 'active';
-  const found = (await context.store.findReusable(draft.ownerId ?? '', draft.longUrl ?? '')).find(isReusable);
+  const found = (
+    await context.store.findReusable(draft.ownerId ?? '', draft.longUrl ?? '', draft.domain)
+  ).find(isReusable);
   if (!found) return undefined;
 
   const { link, visible } = await context.writer.change(found, null, (current) =>

@@ -1,39 +1,36 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Change, ChangedFields } from '@shorthop/contracts';
-import type { Link, LinkStore } from '@shorthop/links';
-import { toRfc3339 } from '@shorthop/platform';
-import { editableFieldsOf } from './link-view';
+import { changeOf, createEventOf, editableFieldsOf, type Link, type LinkStore } from '@shorthop/links';
+import { letOthersRun } from '@shorthop/platform';
 
 const PAGE_SIZE = 1000;
 
-/** The history entry that leads from one version of a link to the next. It holds only the fields that differ. */
-export function changeBetween(before: Link, after: Link, action: Change['action']): Change {
-  const from = editableFieldsOf(before);
-  const to = editableFieldsOf(after);
-  const names = (Object.keys(from) as (keyof ChangedFields)[]).filter((name) =>
-    name === 'has_password'
-      ? before.passwordHash !== after.passwordHash
-      : !isDeepStrictEqual(from[name], to[name]),
-  );
-  const pick = (fields: ChangedFields): ChangedFields | null =>
-    names.length === 0 ? null : Object.fromEntries(names.map((name) => [name, fields[name]]));
-  const { version, updatedAt, updatedBy: by } = after;
-  return { version, at: toRfc3339(updatedAt), by, action, from: pick(from), to: pick(to) };
-}
-
-/** Most links are never edited, so the first entry is not stored: undoing every change gives it. */
-async function firstChangeOf(store: LinkStore, link: Link): Promise<Change> {
+/** A link from format 1 has no event for its create. Undoing every later change gives it. */
+async function reconstructCreate(store: LinkStore, link: Link): Promise<Change> {
   let to: ChangedFields = editableFieldsOf(link);
+  let { ownerId } = link;
   for (let before = link.version + 1; before > 2;) {
-    const changes = await store.history(link.id, before, PAGE_SIZE);
-    for (const change of changes) to = { ...to, ...change.from };
-    before = changes.at(-1)?.version ?? 0;
+    const { events } = await store.history(link.id, before, PAGE_SIZE);
+    for (const { from, action } of events) {
+      to = { ...to, ...from };
+      if (action === 'claim') ownerId = null;
+    }
+    before = events.at(-1)?.version ?? 0;
+    await letOthersRun();
   }
-  return { version: 1, at: toRfc3339(link.createdAt), by: link.ownerId, action: 'create', from: null, to };
+  return changeOf({ ...createEventOf({ ...link, ownerId, version: 1 }), to });
 }
 
-export async function historyOf(store: LinkStore, link: Link, before = Infinity): Promise<Change[]> {
-  if (link.purgedAt !== null || before <= 1) return [];
-  const changes = await store.history(link.id, Math.min(before, link.version + 1), PAGE_SIZE);
-  return changes.length === PAGE_SIZE ? changes : [...changes, await firstChangeOf(store, link)];
+/** One page of a link's history, newest first. */
+export async function historyOf(
+  store: LinkStore,
+  link: Link,
+  before = Infinity,
+): Promise<{ changes: Change[]; next_before: number | null }> {
+  if (link.purgedAt !== null || before <= 1) return { changes: [], next_before: null };
+  const { events, hasMore } = await store.history(link.id, Math.min(before, link.version + 1), PAGE_SIZE);
+  const changes = events.map(changeOf);
+  const oldest = events.at(-1);
+  if (oldest?.action === 'create') return { changes, next_before: null };
+  if (oldest && (hasMore || events.length === PAGE_SIZE)) return { changes, next_before: oldest.version };
+  return { changes: [...changes, await reconstructCreate(store, link)], next_before: null };
 }

@@ -1,5 +1,5 @@
-import { fieldProblem, type Caller, type LinkEdit, type Problem } from '@shorthop/contracts';
-import type { Domains, Link } from '@shorthop/links';
+import { fieldProblem, spanInWords, type Caller, type LinkEdit, type Problem } from '@shorthop/contracts';
+import { EDITABLE_FIELDS, isSet, type Domains, type Link } from '@shorthop/links';
 import { hashPassword, SECOND_MS } from '@shorthop/platform';
 import { checkDestination } from './destination';
 
@@ -37,30 +37,28 @@ function expiryOf(input: LinkEdit, caller: Caller, policy: LinkPolicy, now: numb
     throw needsAccount(
       caller,
       field,
-      `needs an account to reach past ${String(policy.defaultTtlSeconds)} seconds from now`,
+      `needs an account to reach past ${spanInWords(policy.defaultTtlSeconds ?? 0)} from now`,
     );
   }
   return { expiresAt };
 }
 
-async function optionsOf(input: LinkEdit, caller: Caller, { domains }: LinkPolicy): Promise<Partial<Link>> {
-  const { password, forward_query, rules, split } = input;
-  const used = Object.entries({ password, forward_query, rules: rules?.length, split: split?.length }).find(
-    ([, value]) => value,
-  );
-  if (used && caller.kind !== 'account') throw needsAccount(caller, used[0]);
+/** The fields that a request names as answers do. Null clears one. */
+function plainFieldsOf(input: LinkEdit): Partial<Link> {
+  const given: Partial<Record<string, unknown>> = input;
+  const named = EDITABLE_FIELDS.filter(({ name }) => given[name] !== undefined);
+  return Object.fromEntries(named.map(({ key, name, empty }) => [key, given[name] ?? empty]));
+}
 
-  const checked = <Option extends { long_url: string }>(name: string, options: Option[] | null): Option[] =>
-    (options ?? []).map((option, index) => ({
-      ...option,
-      long_url: checkDestination(option.long_url, domains, `${name}.${index}.long_url`),
-    }));
-  return {
-    ...(forward_query !== undefined && { forwardQuery: forward_query ?? false }),
-    ...(rules !== undefined && { rules: checked('rules', rules) }),
-    ...(split !== undefined && { split: checked('split', split) }),
-    ...(password !== undefined && { passwordHash: password && (await hashPassword(password)) }),
-  };
+function checkedTargets<Target extends { long_url: string }>(
+  name: string,
+  targets: Target[],
+  domains: Domains,
+): Target[] {
+  return targets.map((target, index) => ({
+    ...target,
+    long_url: checkDestination(target.long_url, domains, `${name}.${index}.long_url`),
+  }));
 }
 
 /** What a create or an edit sets, checked against the caller's powers. A field left out is absent. */
@@ -70,12 +68,22 @@ export async function fieldsOf(
   policy: LinkPolicy,
   now: number,
 ): Promise<Partial<Link>> {
-  const { long_url, title, tags } = input;
-  return {
+  const { long_url, title, tags, password, rules, split } = input;
+  const fields = {
+    ...plainFieldsOf(input),
     ...(long_url !== undefined && { longUrl: checkDestination(long_url, policy.domains) }),
-    ...(title !== undefined && { title: title === '' ? null : title }),
-    ...(tags !== undefined && { tags: [...new Set(tags)] }),
+    ...(title === '' && { title: null }),
+    ...(tags && { tags: [...new Set(tags)] }),
     ...expiryOf(input, caller, policy, now),
-    ...(await optionsOf(input, caller, policy)),
+  };
+  const option = password
+    ? 'password'
+    : EDITABLE_FIELDS.find(({ key, isOption }) => isOption && key in fields && isSet(key, fields[key]))?.name;
+  if (option && caller.kind !== 'account') throw needsAccount(caller, option);
+  return {
+    ...fields,
+    ...(rules && { rules: checkedTargets('rules', rules, policy.domains) }),
+    ...(split && { split: checkedTargets('split', split, policy.domains) }),
+    ...(password !== undefined && { passwordHash: password && (await hashPassword(password)) }),
   };
 }

@@ -1,34 +1,15 @@
-import { advisoryOf, type AnalyticsService, type ChangedFields, type LinkView } from '@shorthop/contracts';
-import { statusOf, threatOf, type Domains, type Link } from '@shorthop/links';
+import { advisoryOf, type AnalyticsService, type LinkView } from '@shorthop/contracts';
+import { editableFieldsOf, statusOf, threatOf, type Domains, type Link } from '@shorthop/links';
 import { toRfc3339, UnavailableError, type Clock } from '@shorthop/platform';
-
-/** What an owner can edit, as the API and the history show it. */
-export function editableFieldsOf(link: Link): Required<ChangedFields> {
-  return {
-    long_url: link.longUrl,
-    title: link.title,
-    tags: link.tags,
-    expires_at: link.expiresAt === null ? null : toRfc3339(link.expiresAt),
-    has_password: link.passwordHash !== null,
-    forward_query: link.forwardQuery,
-    rules: link.rules,
-    split: link.split,
-  };
-}
 
 export function etagOf(link: Link): string {
   return `"${link.version}"`;
 }
 
-export interface LinkViews {
-  /** `counted` is what analytics says, or null if it is away. */
-  viewOf(link: Link, counted: number | null): LinkView;
-  /** Asks analytics once for the whole page, of at most 1,000 links. */
-  withClicks(links: Link[]): Promise<LinkView[]>;
-  oneWithClicks(link: Link): Promise<LinkView>;
-}
+export type LinkViews = ReturnType<typeof createLinkViews>;
 
-export function createLinkViews(domains: Domains, analytics: AnalyticsService, clock: Clock): LinkViews {
+export function createLinkViews(domains: Domains, analytics: AnalyticsService, clock: Clock) {
+  /** `counted` is the link's clicks in analytics, or null while that is unavailable. */
   function viewOf(link: Link, counted: number | null): LinkView {
     const threat = threatOf(link);
     return {
@@ -58,10 +39,11 @@ export function createLinkViews(domains: Domains, analytics: AnalyticsService, c
 
   return {
     viewOf,
-    async withClicks(links) {
+    /** Asks analytics once for the whole page, of at most 1,000 links. */
+    async withClicks(links: Link[]): Promise<LinkView[]> {
       const totals = await totalsOf(links);
       return links.map((link, index) => viewOf(link, totals[index] ?? null));
     },
-    oneWithClicks: async (link) => viewOf(link, (await totalsOf([link]))[0] ?? null),
+    oneWithClicks: async (link: Link): Promise<LinkView> => viewOf(link, (await totalsOf([link]))[0] ?? null),
   };
 }

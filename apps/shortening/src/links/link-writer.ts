@@ -3,7 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Change } from '@shorthop/contracts';
 import {
-  candidateIds,
+  eventBetween,
+  impliedActor,
+  type EventActor,
   type Link,
   type LinkCache,
   type LinkReplacement,
@@ -11,11 +13,10 @@ import {
 } from '@shorthop/links';
 import { UnavailableError, type Clock } from '@shorthop/platform';
 import pLimit from 'p-limit';
-import { changeBetween } from './history';
 import { scheduleOf } from './schedule';
 
 /** Who makes a change, for the history. Null for bookkeeping, which makes no new version. */
-type Author = { by: string | null; action: Change['action'] } | null;
+type Author = { by: string | null; action: Change['action']; actor?: EventActor } | null;
 
 /** The fields to set. It runs again on the newer state if another write comes first, and may throw to refuse. */
 export type Revision = (current: Link) => Partial<Link>;
@@ -60,14 +61,11 @@ function newWriteId(): string {
   return randomBytes(9).toString('base64url');
 }
 
-/** `wasRetried` means that an earlier attempt may have been stored without our hearing of it. */
-async function withRetries(
-  write: () => Promise<boolean[]>,
-): Promise<{ stored: boolean[]; wasRetried: boolean }> {
+async function withRetries(write: () => Promise<boolean[]>): Promise<boolean[]> {
   const startedAt = performance.now();
   for (let attempt = 0; ; attempt++) {
     try {
-      return { stored: await write(), wasRetried: attempt > 0 };
+      return await write();
     } catch (error) {
       const pauseMs = RETRY_PAUSES_MS[attempt] ?? Infinity;
       if (!(error instanceof UnavailableError) || performance.now() + pauseMs - startedAt > RETRY_WINDOW_MS)
@@ -77,37 +75,22 @@ async function withRetries(
   }
 }
 
-/**
- * The alias `Menu` and the imported code `Menu` have different ids, yet one spelling reaches both, so the second of
- * them is refused. Generated codes were checked before they were handed out.
- */
-async function withoutSpellingClashes({ store }: WriterParts, links: Link[]): Promise<Link[]> {
-  const otherIdsOf = (link: Link): string[] =>
-    link.isAlias || link.isImportedCode
-      ? candidateIds(link.domain, link.code).filter((id) => id !== link.id)
-      : [];
-  const otherIds = links.flatMap(otherIdsOf);
-  const stored = otherIds.length === 0 ? [] : await store.get(otherIds);
-  const taken = new Map(stored.flatMap((link) => (link ? [[link.id, link]] : [])));
-  return links.filter((link) => {
-    const clashes = otherIdsOf(link).some((id) => taken.has(id) && (link.isAlias || taken.get(id)?.isAlias));
-    if (!clashes && !taken.has(link.id)) taken.set(link.id, link);
-    return !clashes;
-  });
-}
-
 async function uncache({ cache }: WriterParts, links: Link[]): Promise<boolean> {
   return links.length === 0 || cache.forget(links.map(({ id }) => id));
 }
 
 async function add(parts: WriterParts, links: Link[]): ReturnType<LinkWriter['add']> {
-  const free = await withoutSpellingClashes(parts, links);
   const batchId = newWriteId();
-  const stamped = free.map((link, index) => stamp(parts, link, null, batchId + index.toString(36)));
-  const { stored } = await withRetries(() => parts.store.insert(stamped));
-  const added = new Set(free.filter((_, index) => stored[index]));
+  const stamped = links.map((link, index) => stamp(parts, link, null, batchId + index.toString(36)));
+  const stored = await withRetries(() => parts.store.insert(stamped));
   // A visit may have left the code in the cache as unknown.
-  return { added: links.map((link) => added.has(link)), visible: await uncache(parts, [...added]) };
+  return {
+    added: stored,
+    visible: await uncache(
+      parts,
+      links.filter((_, index) => stored[index]),
+    ),
+  };
 }
 
 function replacementOf(
@@ -120,12 +103,8 @@ function replacementOf(
   if (isDeepStrictEqual(revised, current)) return [];
   const version = author && { version: current.version + 1, updatedAt: parts.clock(), updatedBy: author.by };
   const link = stamp(parts, { ...revised, ...version }, current);
-  return [{ link, replaces: current.writeId, change: author && changeBetween(current, link, author.action) }];
-}
-
-/** A store refuses the retry of a write that it has, once a later write has followed. The history still shows it. */
-async function isInHistory({ store }: WriterParts, { link, change }: LinkReplacement): Promise<boolean> {
-  return change !== null && isDeepStrictEqual(await store.history(link.id, link.version + 1, 1), [change]);
+  const event = author && eventBetween(current, link, author.action, author.actor ?? impliedActor(author));
+  return [{ link, replaces: current.writeId, event }];
 }
 
 /** Compare-and-set: revises and writes each link until no other write has come in between. */
@@ -142,12 +121,10 @@ async function storeRevised(
     const replacements = waiting.flatMap((link) => replacementOf(parts, link, author, revise));
     if (replacements.length === 0) break;
 
-    const { stored, wasRetried } = await withRetries(() => parts.store.replace(replacements));
+    const stored = await withRetries(() => parts.store.replace(replacements));
     const conflictIds: string[] = [];
-    for (const [index, replacement] of replacements.entries()) {
-      const { link } = replacement;
-      if (stored[index] || (wasRetried && (await isInHistory(parts, replacement))))
-        results.set(link.id, { link, changed: true });
+    for (const [index, { link }] of replacements.entries()) {
+      if (stored[index]) results.set(link.id, { link, changed: true });
       else conflictIds.push(link.id);
     }
     waiting =

@@ -1,6 +1,6 @@
 import { fieldProblem, linkSchema, operations, type LinkView } from '@shorthop/contracts';
 import { route } from '@shorthop/http';
-import type { Domains, LinkStore } from '@shorthop/links';
+import { domainNamed, searchTermsOf, type Domains, type LinkFilter, type LinkStore } from '@shorthop/links';
 import type { Clock } from '@shorthop/platform';
 import type { Router } from 'express';
 import { checkDestination } from './destination';
@@ -20,7 +20,7 @@ function fieldsNamed(list: string): (keyof LinkView)[] {
   );
 }
 
-export interface ReadParts {
+interface ReadParts {
   store: LinkStore;
   finder: LinkFinder;
   views: LinkViews;
@@ -30,17 +30,24 @@ export interface ReadParts {
 
 export function serveReads(router: Router, { store, finder, views, domains, clock }: ReadParts): void {
   route(router, operations.listLinks, async ({ caller, query }) => {
-    const { links, nextCursor } = await store.list({
+    const filter: LinkFilter = {
       ownerId: caller.id,
       status: query.status ?? 'kept',
       now: clock(),
       longUrl: query.long_url === undefined ? undefined : checkDestination(query.long_url, domains),
-      text: query.q?.trim() || undefined,
-      tag: query.tag || undefined,
-      limit: query.limit,
-      cursor: query.cursor || undefined,
-    });
-    return { status: 200, body: { links: await views.withClicks(links), next_cursor: nextCursor } };
+      domain: query.domain ? domainNamed(query.domain, domains) : undefined,
+      tags: [query.tag ?? []].flat().filter(Boolean),
+      expiresBefore: query.expires_before === undefined ? undefined : Date.parse(query.expires_before),
+      search: query.q?.trim() ? searchTermsOf(query.q, domains) : undefined,
+    };
+    const cursor = query.cursor || undefined;
+    const { links, nextCursor } = await store.list({ ...filter, limit: query.limit, cursor });
+    const isWhole = cursor === undefined && nextCursor === null;
+    const [{ total, capped }, shown] = await Promise.all([
+      isWhole ? { total: links.length, capped: false } : store.count(filter),
+      views.withClicks(links),
+    ]);
+    return { status: 200, body: { links: shown, next_cursor: nextCursor, total, total_capped: capped } };
   });
 
   route(router, operations.getLink, async (call) => {
@@ -52,7 +59,6 @@ export function serveReads(router: Router, { store, finder, views, domains, cloc
   });
 
   route(router, operations.getLinkHistory, async (call) => {
-    const changes = await historyOf(store, await finder.toRead(call), call.query.before);
-    return { status: 200, body: { changes } };
+    return { status: 200, body: await historyOf(store, await finder.toRead(call), call.query.before) };
   });
 }

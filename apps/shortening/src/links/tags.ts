@@ -11,23 +11,15 @@ const WORK_A_CALL_MS = 8 * SECOND_MS;
 function linksTagged(
   { store, clock }: LinkContext,
   ownerId: string,
-  tag?: string,
+  tag: string,
   cursor?: string,
 ): Promise<LinkPage> {
-  return store.list({ ownerId, status: 'any', now: clock(), tag, limit: LINKS_A_STEP, cursor });
+  return store.list({ ownerId, status: 'any', now: clock(), tags: [tag], limit: LINKS_A_STEP, cursor });
 }
 
 export async function listTags(context: LinkContext, actor: AccountCaller): Promise<TagView[]> {
   authorize(actor, 'list', actor.id);
-  const counts = new Map<string, number>();
-  let cursor: string | undefined;
-  do {
-    const page = await linksTagged(context, actor.id, undefined, cursor);
-    for (const { tags, deletedAt } of page.links)
-      for (const tag of deletedAt === null ? tags : []) counts.set(tag, (counts.get(tag) ?? 0) + 1);
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor !== undefined);
-  return [...counts].map(([name, links]) => ({ name, links })).sort((a, b) => a.name.localeCompare(b.name));
+  return (await context.store.tagCounts(actor.id)).sort((a, b) => a.name.localeCompare(b.name));
 }
 
 /**

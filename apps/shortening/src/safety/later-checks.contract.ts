@@ -55,7 +55,7 @@ export function describeLaterChecks(open: OpenStorage) {
 
     expect(await areBlocked(covered)).not.toContain(false);
     expect(await areBlocked(spared)).toEqual([false, false]);
-    expect(await rig.stores.links.history(covered[0].id, 9, 9)).toMatchObject([
+    expect((await rig.stores.links.history(covered[0].id, 9, 1)).events).toMatchObject([
       { action: 'block', by: null },
     ]);
   });

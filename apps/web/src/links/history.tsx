@@ -21,6 +21,7 @@ const ACTIONS: Record<Change['action'], string> = {
   restore: 'Restored',
   block: 'Blocked',
   unblock: 'Unblocked',
+  claim: 'Claimed',
 };
 
 export function History({ link }: { link: LinkView }): ReactNode {

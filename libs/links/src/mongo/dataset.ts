@@ -1,54 +1,59 @@
 import { MINUTE_MS, type Dataset } from '@shorthop/platform';
-import { maxTimeMS, type Mongo } from '@shorthop/platform/mongo';
-import type { Link } from '../link';
-import { DUMP_PAGE_SIZE, recordsOf, splitRecords } from '../link-dataset';
-import { documentOf } from './documents';
-import type { MongoHistory } from './history';
-import { findLinks } from './reads';
+import { clusterTimeMark, maxTimeMS, timestampOfMark, type Mongo } from '@shorthop/platform/mongo';
+import { DUMP_PAGE_SIZE, recordsOf, splitRecords, type LinkWithEvent } from '../link-dataset';
+import { documentOf, IS_LINK, linkOf, WITH_EVENT, type LinkDocument } from './documents';
+import { archiveEvents, eraseEvents, readEvents } from './events';
+import { findPage } from './reads';
 import { linksIn } from './schema';
 import { insertLinks } from './writes';
 
-export function createLinkDataset(mongo: Mongo, history: MongoHistory): Dataset {
-  const limit = DUMP_PAGE_SIZE;
+async function pageAfter(
+  mongo: Mongo,
+  last: LinkDocument | undefined,
+  since: number | null,
+): Promise<LinkDocument[]> {
+  const page = { projection: WITH_EVENT, limit: DUMP_PAGE_SIZE };
+  const laterIds = { _id: { $gt: last?._id ?? '' } };
+  if (since === null)
+    return (await findPage(mongo, { ...laterIds, ...IS_LINK }, { ...page, sort: { _id: 1 } })).items;
+  const writeTs = last?.writeTs ?? timestampOfMark(since);
+  const order = { writeTs: 1, _id: 1 } as const;
+  const options = { ...page, sort: order, hint: order };
+  const items = last ? (await findPage(mongo, { writeTs, ...laterIds }, options)).items : [];
+  return items.length > 0 ? items : (await findPage(mongo, { writeTs: { $gt: writeTs } }, options)).items;
+}
 
-  async function pageAfter(last: Link | undefined, changedSince: number | null): Promise<Link[]> {
-    const laterIds = { _id: { $gt: last?.id ?? '' } };
-    if (changedSince === null) return findLinks(mongo, laterIds, { sort: { _id: 1 }, limit });
-    const writtenAt = last?.writtenAt ?? changedSince;
-    const order = { writtenAt: 1, _id: 1 } as const;
-    const options = { sort: order, hint: order, limit };
-    const page = await findLinks(mongo, { writtenAt, ...laterIds }, options);
-    return page.length > 0 ? page : findLinks(mongo, { writtenAt: { $gt: writtenAt } }, options);
-  }
+async function overwrite(mongo: Mongo, links: LinkWithEvent[]): Promise<void> {
+  if (links.length === 0) return;
+  const writes = links.map((each) => ({
+    replaceOne: { filter: { _id: each.link.id }, replacement: documentOf(each) },
+  }));
+  await mongo.guard(() => linksIn(mongo).bulkWrite(writes, { ordered: false }), MINUTE_MS);
+  await eraseEvents(
+    mongo,
+    links.filter(({ link }) => link.purgedAt !== null).map(({ link }) => link.id),
+  );
+}
 
-  async function overwrite(links: Link[]): Promise<void> {
-    if (links.length === 0) return;
-    const writes = links.map((link) => ({
-      replaceOne: { filter: { _id: link.id }, replacement: documentOf(link) },
-    }));
-    await mongo.guard(() => linksIn(mongo).bulkWrite(writes, { ordered: false }), MINUTE_MS);
-    await history.erase(links.filter(({ purgedAt }) => purgedAt !== null).map(({ id }) => id));
-  }
-
+export function createLinkDataset(mongo: Mongo): Dataset {
   return {
     name: 'links',
     kind: 'changes',
-    async *dump(changedSince) {
-      let page = await pageAfter(undefined, changedSince);
+    mark: (overlapMs) => clusterTimeMark(mongo, overlapMs),
+    async *dump(since) {
+      let page = await pageAfter(mongo, undefined, since);
       while (page.length > 0) {
-        yield* recordsOf(page, history.read);
-        page = await pageAfter(page.at(-1), changedSince);
+        const links = page.map((document) => ({ link: linkOf(document), lastEvent: document.lastChange }));
+        yield* recordsOf(links, (id, before, limit) => readEvents(mongo, id, before, limit));
+        page = await pageAfter(mongo, page.at(-1), since);
       }
     },
     async load(records) {
-      const { links, histories } = splitRecords(records);
-      await overwrite(await insertLinks(mongo, links));
-      const entries = histories.flatMap(({ historyOf, changes }) =>
-        changes.map((change) => ({ linkId: historyOf, change })),
-      );
-      for (let start = 0; start < entries.length; start += limit)
-        await history.archive(entries.slice(start, start + limit));
+      const { links, events } = splitRecords(records);
+      await overwrite(mongo, await insertLinks(mongo, links));
+      for (let start = 0; start < events.length; start += DUMP_PAGE_SIZE)
+        await archiveEvents(mongo, events.slice(start, start + DUMP_PAGE_SIZE));
     },
-    isEmpty: async () => (await mongo.guard(() => linksIn(mongo).findOne({}, { maxTimeMS }))) === null,
+    isEmpty: async () => (await mongo.guard(() => linksIn(mongo).findOne(IS_LINK, { maxTimeMS }))) === null,
   };
 }

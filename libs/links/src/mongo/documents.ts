@@ -1,47 +1,56 @@
-import { createHash } from 'node:crypto';
-import type { Change } from '@shorthop/contracts';
+import type { Timestamp } from 'mongodb';
 import { MINUTE_MS } from '@shorthop/platform';
-import { isBlocked, type Link } from '../link';
+import { SERVER_TIMESTAMP } from '@shorthop/platform/mongo';
+import { stateOf, type Link } from '../link';
+import type { LinkWithEvent } from '../link-dataset';
+import type { LinkEvent } from '../link-events';
 import type { LinkId } from '../link-id';
-import { hostsOf, searchTextOf } from '../link-queries';
+import { hostsOf, urlKeyOf } from '../link-queries';
 import { packLink, unpackLink, type PackedLink } from '../link-record';
+import { indexedWordsOf } from '../search-words';
 
 export interface LinkDocument extends Omit<PackedLink, 'id'> {
   _id: LinkId;
-  /** The history entry of this very write. It moves to `link_changes` before the next one. */
-  lastChange?: Change;
-  /** On a tombstone: when to erase its history once more, after any write that was under way has ended. */
+  /** The cluster time of its last write since format 2. Incremental backups go by it. */
+  writeTs?: Timestamp;
+  /** The link's newest event. It moves to `link_changes` before the next one takes its place. */
+  lastChange?: LinkEvent;
+  /** On a tombstone: when to erase its events once more, after any write that was under way has ended. */
   sweepAt?: number;
   hosts?: string[];
-  /** These three are on the links that an owner's listing can show. */
-  search?: string;
+  /** Its words. This and the next two are only on links that an owner's list can show. */
+  search?: string[];
   urlKey?: string;
+  /** Its state, unless that is `open`. */
   unusual?: 'deleted' | 'blocked';
+  /** On a document that is no link, but holds this id free for a moment. See `reserveSpelling`. */
+  reservedAt?: Date;
 }
 
-export function urlKeyOf(ownerId: string, longUrl: string): string {
-  return createHash('sha256').update(`${ownerId} ${longUrl}`).digest('base64url').slice(0, 12);
-}
+/** The filter that leaves reservations out. */
+export const IS_LINK = { reservedAt: { $exists: false } };
 
-export function documentOf(link: Link, lastChange: Change | null = null): LinkDocument {
+export function documentOf({ link, lastEvent }: LinkWithEvent): LinkDocument {
   const { id, ...fields } = packLink(link);
-  const document: LinkDocument = { _id: id, ...fields };
+  const document: LinkDocument = { _id: id, writeTs: SERVER_TIMESTAMP, ...fields };
   if (link.purgedAt !== null) return { ...document, sweepAt: link.writtenAt + MINUTE_MS };
 
   const hosts = hostsOf(link);
   if (hosts.length > 0) document.hosts = hosts;
-  if (lastChange) document.lastChange = lastChange;
+  if (lastEvent) document.lastChange = lastEvent;
   if (link.ownerId === null) return document;
-  document.search = searchTextOf(link);
+  document.search = indexedWordsOf(link);
   if (link.longUrl !== null) document.urlKey = urlKeyOf(link.ownerId, link.longUrl);
-  if (link.deletedAt !== null) document.unusual = 'deleted';
-  else if (isBlocked(link)) document.unusual = 'blocked';
+  const state = stateOf(link);
+  if (state !== 'open') document.unusual = state;
   return document;
 }
 
-/** The projection for `linkOf`. */
-export const LINK_FIELDS = { lastChange: 0, hosts: 0, search: 0, urlKey: 0 };
+/** The projections that leave out the large fields which `linkOf` does not need. */
+export const WITH_EVENT = { hosts: 0, search: 0 };
+export const WITHOUT_EVENT = { ...WITH_EVENT, lastChange: 0 };
 
 export function linkOf(document: LinkDocument): Link {
-  return unpackLink({ ...document, id: document._id });
+  const { _id, writeTs, lastChange, sweepAt, hosts, search, urlKey, unusual, ...fields } = document;
+  return unpackLink({ id: _id, ...fields });
 }

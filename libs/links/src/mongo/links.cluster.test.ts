@@ -12,7 +12,7 @@ async function open() {
 
 linkStoreContract(open);
 
-test('a purge erases archived changes, and the next round one that arrived late', async () => {
+test('a purge erases archived events, and the next round one that arrived late', async () => {
   const { store, db } = await open();
   const changes = db.collection('link_changes');
   const link = aLink({ ownerId: 'owner', longUrl: 'https://secret.example/', title: 'secret' });
@@ -21,7 +21,7 @@ test('a purge erases archived changes, and the next round one that arrived late'
   await store.insert([link]);
   for (const next of [first, second]) await store.replace([next]);
   const archived = await changes.find().toArray();
-  expect(archived).toHaveLength(1);
+  expect(archived).toHaveLength(2);
 
   const tombstone = purge(second.link);
   await store.replace([tombstone]);

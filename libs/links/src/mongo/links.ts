@@ -2,26 +2,27 @@ import type { Storage } from '@shorthop/platform';
 import type { Mongo } from '@shorthop/platform/mongo';
 import type { LinkStore } from '../link-store';
 import { createLinkDataset } from './dataset';
-import { createMongoHistory } from './history';
-import { findLinks, getLinks } from './reads';
+import { linkOf } from './documents';
+import { readEvents, sweepEvents } from './events';
+import { findPage, getLinks } from './reads';
 import { createMongoSearches } from './searches';
 import { createMongoWrites } from './writes';
 
 export function openMongoLinks(mongo: Mongo): Storage<LinkStore> {
-  const history = createMongoHistory(mongo);
   return {
     stores: {
-      ...createMongoWrites(mongo, history),
+      ...createMongoWrites(mongo),
       ...createMongoSearches(mongo),
       get: (ids) => getLinks(mongo, ids),
-      history: history.read,
+      history: (id, before, limit) => readEvents(mongo, id, before, limit),
       async findDue(task, now, limit) {
-        // Each round of purging first finishes the one before.
-        if (task === 'purgeAt') await history.sweep(now);
-        return findLinks(mongo, { [task]: { $lte: now } }, { sort: { [task]: 1 }, limit });
+        // The purge job asks every minute, so this is where earlier purges are completed.
+        if (task === 'purgeAt') await sweepEvents(mongo, now);
+        const { items } = await findPage(mongo, { [task]: { $lte: now } }, { sort: { [task]: 1 }, limit });
+        return items.map(linkOf);
       },
     },
-    datasets: [createLinkDataset(mongo, history)],
+    datasets: [createLinkDataset(mongo)],
     close: () => undefined,
   };
 }

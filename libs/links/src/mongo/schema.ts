@@ -1,13 +1,14 @@
-import type { Collection, IndexDescription } from 'mongodb';
-import type { Change } from '@shorthop/contracts';
+import type { AnyBulkWriteOperation, Collection, Db, IndexDescription } from 'mongodb';
 import type { Mongo, MongoSchema } from '@shorthop/platform/mongo';
+import type { LinkEvent } from '../link-events';
 import type { LinkId } from '../link-id';
-import type { LinkDocument } from './documents';
+import { indexedWordsOf } from '../search-words';
+import { linkOf, WITHOUT_EVENT, type LinkDocument } from './documents';
 
-export interface ChangeDocument {
+interface ChangeDocument {
   _id: string;
   linkId: LinkId;
-  change: Change;
+  change: LinkEvent;
 }
 
 export const NEWEST_FIRST = { createdAt: -1, _id: -1 } as const;
@@ -18,22 +19,43 @@ const indexWith = (field: string, key: Record<string, 1 | -1>): IndexDescription
   partialFilterExpression: { [field]: { $exists: true } },
 });
 
+const CONVERSIONS_PER_CALL = 500;
+
+/** In format 1, `search` was one string. A link that is written meanwhile is left for the next run. */
+async function convertSearchToWords(db: Db): Promise<void> {
+  const links = db.collection<LinkDocument>('links');
+  const unconverted = { search: { $exists: true, $not: { $type: 'array' as const } } };
+  let updates: AnyBulkWriteOperation<LinkDocument>[] = [];
+  for await (const document of links.find(unconverted, { projection: WITHOUT_EVENT, batchSize: 10_000 })) {
+    const { _id, writeId } = document;
+    const update = { $set: { search: indexedWordsOf(linkOf(document)) } };
+    if (updates.push({ updateOne: { filter: { _id, writeId }, update } }) < CONVERSIONS_PER_CALL) continue;
+    await links.bulkWrite(updates, { ordered: false });
+    updates = [];
+  }
+  if (updates.length > 0) await links.bulkWrite(updates, { ordered: false });
+}
+
 export const linkMongoSchemas: MongoSchema[] = [
   {
     name: 'links',
-    version: 1,
-    minCompatibleVersion: 1,
+    version: 2,
+    minCompatibleVersion: 2,
+    convert: convertSearchToWords,
     collections: [
       {
         name: 'links',
         shardKey: { _id: 'hashed' },
         indexes: [
           { key: { writtenAt: 1, _id: 1 } },
+          { key: { writeTs: 1, _id: 1 } },
           indexWith('search', { ownerId: 1, ...NEWEST_FIRST }),
+          indexWith('search', { ownerId: 1, search: 1 }),
           indexWith('tags', { ownerId: 1, tags: 1, ...NEWEST_FIRST }),
           indexWith('unusual', { ownerId: 1, unusual: 1, ...NEWEST_FIRST }),
           ...['urlKey', 'hosts'].map((field) => indexWith(field, { [field]: 1, ...NEWEST_FIRST })),
           ...['purgeAt', 'remindAt', 'recheckAt', 'sweepAt'].map((field) => indexWith(field, { [field]: 1 })),
+          { ...indexWith('reservedAt', { reservedAt: 1 }), expireAfterSeconds: 120 },
         ],
       },
       {

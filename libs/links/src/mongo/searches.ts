@@ -1,71 +1,119 @@
-import type { Filter } from 'mongodb';
+import type { Filter, FindOptions } from 'mongodb';
 import * as z from 'zod';
 import { batchCalls } from '@shorthop/platform';
 import { maxTimeMS, type Mongo } from '@shorthop/platform/mongo';
-import { decodeCursor, encodeCursor, foldText, MAX_REUSABLE } from '../link-queries';
-import type { LinkPage, LinkQuery, LinkStore, PageRequest } from '../link-store';
-import { urlKeyOf, type LinkDocument } from './documents';
-import { findLinks } from './reads';
+import { MAX_REUSABLE, MAX_TAGS, urlKeyOf } from '../link-queries';
+import type { LinkFilter, LinkPage, LinkStore, PageRequest } from '../link-store';
+import { decodeCursor, encodeCursor } from '../paging';
+import { linkOf, type LinkDocument } from './documents';
+import { findPage } from './reads';
 import { linksIn, NEWEST_FIRST, NEWEST_STATE } from './schema';
 
-type LinkFilter = Filter<LinkDocument>;
+type Condition = Filter<LinkDocument>;
+type Searches = Pick<LinkStore, 'list' | 'count' | 'tagCounts' | 'findReusable' | 'findByHosts'>;
+
+/** MongoDB reads each document that it counts, so a count stops here. */
+const MAX_COUNT = 10_000;
 
 const cursorSchema = z.tuple([z.number(), z.string()]);
 const PRESENT = { $exists: true };
 const ABSENT = { $exists: false };
 
-function statusFilter({ status, now }: LinkQuery): LinkFilter {
+/** An anchored pattern, which MongoDB turns into a range of an index. */
+const startingWith = (text: string): RegExp => new RegExp(`^${text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}`);
+const onDomain = (domain: string): Condition => ({ _id: startingWith(`${domain}/`) });
+
+function withStatus({ status, now }: LinkFilter): Condition {
   if (status === 'any') return {};
   if (status === 'kept') return { deletedAt: ABSENT };
   if (status === 'deleted' || status === 'blocked') return { unusual: status };
   return { unusual: ABSENT, expiresAt: status === 'expired' ? { $lte: now } : { $not: { $lte: now } } };
 }
 
-function listFilter(query: LinkQuery): LinkFilter {
-  const { ownerId, longUrl, tag, text } = query;
-  const filter: LinkFilter = { ownerId, search: PRESENT, ...statusFilter(query) };
-  if (text) filter.search = { ...PRESENT, $regex: foldText(text).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') };
-  if (tag !== undefined) filter.tags = tag;
-  return longUrl === undefined ? filter : { ...filter, longUrl, urlKey: urlKeyOf(ownerId, longUrl) };
+function conditionOf(filter: LinkFilter): Condition {
+  const { ownerId, longUrl, domain, expiresBefore, tags = [], search } = filter;
+  const words = (search ?? []).map(({ word, domains }): Condition => {
+    const inWords = { search: startingWith(word) };
+    return domains.length === 0 ? inWords : { $or: [inWords, ...domains.map(onDomain)] };
+  });
+  const all: Condition[] = [{ ownerId }, withStatus(filter), ...words, ...tags.map((tag) => ({ tags: tag }))];
+  if (domain !== undefined) all.push(onDomain(domain));
+  if (expiresBefore !== undefined) all.push({ expiresAt: { $lt: expiresBefore } });
+  if (longUrl !== undefined) all.push({ longUrl, urlKey: urlKeyOf(ownerId, longUrl) });
+  return { $and: [...all, { search: PRESENT }] };
 }
 
 /** Two ranges, so that each has exact index bounds however many links share a time. */
-function after(cursor: string): LinkFilter[] {
+function after(cursor: string): Condition[] {
   const [createdAt, id] = decodeCursor(cursor, cursorSchema);
   return [{ createdAt: { $lt: createdAt } }, { createdAt, _id: { $lt: id } }];
 }
 
-export function createMongoSearches(mongo: Mongo): Pick<LinkStore, 'list' | 'findReusable' | 'findByHosts'> {
-  async function pageOf(filter: LinkFilter, { cursor, limit }: PageRequest): Promise<LinkPage> {
-    const remaining =
-      cursor === undefined ? filter : { $or: after(cursor).map((range) => ({ ...filter, ...range })) };
-    const found = await findLinks(mongo, remaining, { sort: NEWEST_FIRST, limit: limit + 1 });
-    const last = found.length > limit ? found[limit - 1] : undefined;
-    return {
-      links: found.slice(0, limit),
-      nextCursor: last ? encodeCursor([last.createdAt, last.id]) : null,
-    };
-  }
+async function pageOf(
+  mongo: Mongo,
+  condition: Condition,
+  { cursor, limit }: PageRequest,
+  options?: FindOptions,
+): Promise<LinkPage> {
+  const remaining =
+    cursor === undefined ? condition : { $or: after(cursor).map((range) => ({ $and: [condition, range] })) };
+  const { items, hasMore } = await findPage(mongo, remaining, { sort: NEWEST_FIRST, limit, ...options });
+  const last = hasMore ? items.at(-1) : undefined;
+  return { links: items.map(linkOf), nextCursor: last ? encodeCursor([last.createdAt, last._id]) : null };
+}
 
-  /** Most creates name a new destination, which one question to the shards settles for many of them. */
+export function createMongoSearches(mongo: Mongo): Searches {
+  const links = linksIn(mongo);
+  const newestState = { ...NEWEST_STATE, maxTimeMS };
+
+  /** Most creates name a new destination, and one query to the shards can confirm that for many of them. */
   const isKnown = batchCalls(async (urlKeys: string[]) => {
     const known = await mongo.guard(() =>
-      linksIn(mongo).distinct('urlKey', { urlKey: { $in: urlKeys } }, { ...NEWEST_STATE, maxTimeMS }),
+      links.distinct('urlKey', { urlKey: { $in: urlKeys } }, newestState),
     );
     return urlKeys.map((urlKey) => known.includes(urlKey));
   });
 
   return {
-    list: (query) => pageOf(listFilter(query), query),
-    findByHosts: (hosts, page) => pageOf({ hosts: { $in: hosts } }, page),
-    async findReusable(ownerId, longUrl) {
+    async list(query) {
+      if (query.search?.length === 0) return { links: [], nextCursor: null };
+      return pageOf(mongo, conditionOf(query), query);
+    },
+
+    async count(filter) {
+      if (filter.search?.length === 0) return { total: 0, capped: false };
+      const options = { limit: MAX_COUNT + 1, ...newestState };
+      const counted = await mongo.guard(() => links.countDocuments(conditionOf(filter), options));
+      return { total: Math.min(counted, MAX_COUNT), capped: counted > MAX_COUNT };
+    },
+
+    tagCounts: (ownerId) =>
+      mongo.guard(() =>
+        links
+          .aggregate<{ name: string; links: number }>(
+            [
+              { $match: { ownerId, tags: PRESENT, deletedAt: ABSENT } },
+              { $unwind: '$tags' },
+              { $group: { _id: '$tags', links: { $sum: 1 } } },
+              { $sort: { links: -1, _id: 1 } },
+              { $limit: MAX_TAGS },
+              { $sort: { _id: 1 } },
+              { $project: { _id: 0, name: '$_id', links: 1 } },
+            ],
+            newestState,
+          )
+          .toArray(),
+      ),
+
+    findByHosts: (hosts, page) => pageOf(mongo, { hosts: { $in: hosts } }, page),
+
+    async findReusable(ownerId, longUrl, domain) {
       const urlKey = urlKeyOf(ownerId, longUrl);
       if (!(await isKnown(urlKey))) return [];
-      return findLinks(
-        mongo,
-        { urlKey, ownerId, longUrl, reusable: true, _id: { $regex: '^/' } },
-        { sort: NEWEST_FIRST, limit: MAX_REUSABLE, hint: { urlKey: 1, ...NEWEST_FIRST } },
-      );
+      const condition = { urlKey, ownerId, longUrl, reusable: true, ...onDomain(domain) };
+      return (
+        await pageOf(mongo, condition, { limit: MAX_REUSABLE }, { hint: { urlKey: 1, ...NEWEST_FIRST } })
+      ).links;
     },
   };
 }

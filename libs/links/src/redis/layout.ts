@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 import type { LinkId } from '../link-id';
-import type { Route } from '../route';
+import { ROUTE_FORMAT, type Route } from '../route';
 
 /*
  * Keys fall into groups, each under one hash tag and so on one server. A group's marker holds a generation and a
@@ -9,13 +9,15 @@ import type { Route } from '../route';
  * rolls back along with the entries. Every value starts with a generation, and counts only while that is the marker's.
  *
  *   marker   <generation><cursor>
- *   entry    <generation><JSON of the route, or null>
+ *   entry    <generation><JSON of the route, with its format as the first field; or null>
  *   token    <generation>?<random>, while the entry is being read from the store
  */
 
 export const GROUPS = Array.from({ length: 64 }, (_, group) => group);
 export const GENERATION_LENGTH = 8;
 export const TOKEN_MARK = '?';
+/** An entry that another release wrote in another format is a miss, and is replaced. */
+export const ROUTE_START = `{"format":"${ROUTE_FORMAT}",`;
 
 export function groupOf(id: LinkId): number {
   return crc32(id) % GROUPS.length;
@@ -46,7 +48,7 @@ export function cursorOf(marker: string): number {
 }
 
 export function entryOf(generation: string, route: Route | null): string {
-  return generation + JSON.stringify(route);
+  return generation + (route ? ROUTE_START + JSON.stringify(route).slice(1) : 'null');
 }
 
 export function isToken(value: string): boolean {
@@ -54,13 +56,15 @@ export function isToken(value: string): boolean {
 }
 
 export function routeIn(entry: string): Route | null {
-  return JSON.parse(entry.slice(GENERATION_LENGTH)) as Route | null;
+  if (entry.startsWith('null', GENERATION_LENGTH)) return null;
+  return JSON.parse(`{${entry.slice(GENERATION_LENGTH + ROUTE_START.length)}`) as Route;
 }
 
-/** Whether a value is an entry of the marker's generation. */
+/** Whether a value is an entry of this format and of the marker's generation. */
 export function isCurrent(
   value: string | null | undefined,
   marker: string | null | undefined,
 ): value is string {
-  return !!value && !!marker && !isToken(value) && value.startsWith(generationOf(marker));
+  if (!value || !marker || !value.startsWith(generationOf(marker))) return false;
+  return value.startsWith(ROUTE_START, GENERATION_LENGTH) || value.startsWith('null', GENERATION_LENGTH);
 }

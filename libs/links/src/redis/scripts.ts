@@ -1,4 +1,4 @@
-import { GENERATION_LENGTH } from './layout';
+import { GENERATION_LENGTH, ROUTE_START, TOKEN_MARK } from './layout';
 
 /**
  * KEYS: marker and entry, in pairs. ARGV: a marker for a group that has none, a token, its life in ms.
@@ -11,7 +11,10 @@ for i = 1, #KEYS, 2 do
   redis.call('SET', KEYS[i], ARGV[1], 'NX')
   local generation = string.sub(redis.call('GET', KEYS[i]), 1, ${GENERATION_LENGTH})
   local value = redis.call('GET', KEYS[i + 1])
-  if not value or string.sub(value, 1, ${GENERATION_LENGTH}) ~= generation then
+  local function holds(start)
+    return value and string.sub(value, 1, #generation + #start) == generation .. start
+  end
+  if not (holds('${ROUTE_START}') or holds('null') or holds('${TOKEN_MARK}')) then
     value = generation .. ARGV[2]
     redis.call('SET', KEYS[i + 1], value, 'PX', ARGV[3])
   end

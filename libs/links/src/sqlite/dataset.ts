@@ -1,59 +1,47 @@
-import type { Change } from '@shorthop/contracts';
 import type { Dataset } from '@shorthop/platform';
 import type { Database } from '@shorthop/platform/sqlite';
-import type { LinkId } from '../link-id';
-import { recordsOf, splitRecords, DUMP_PAGE_SIZE } from '../link-dataset';
-import { selectLinks, WITH_ROUTES, type Stored } from './rows';
+import { DUMP_PAGE_SIZE, recordsOf, splitRecords, type LinkWithEvent } from '../link-dataset';
+import type { EventTable } from './events';
+import { LAST_WRITE_SEQ, selectLinks, takePage, type Stored } from './rows';
 import type { LinkWrites } from './writes';
 
-type History = (id: LinkId, before: number, limit: number) => Promise<Change[]>;
-
-export function createLinkDataset(database: Database, writes: LinkWrites, history: History): Dataset {
-  const limit = `LIMIT ${DUMP_PAGE_SIZE}`;
-  const after = selectLinks(
-    database,
-    `links ${WITH_ROUTES} WHERE links.position > ? ORDER BY links.position ${limit}`,
-  );
-  const writtenWith = selectLinks(
-    database,
-    `links INDEXED BY links_by_write ${WITH_ROUTES}
-     WHERE written_at = ? AND links.position > ? ORDER BY links.position ${limit}`,
-  );
-  const writtenAfter = selectLinks(
-    database,
-    `links ${WITH_ROUTES} WHERE written_at > ? ORDER BY written_at, links.position ${limit}`,
-  );
+export function createLinkDataset(database: Database, writes: LinkWrites, events: EventTable): Dataset {
+  const after = selectLinks(database, 'links.position > ? ORDER BY links.position');
+  const writtenAfter = selectLinks(database, 'write_seq > ? ORDER BY write_seq');
+  const lastWriteSeq = database.prepare(LAST_WRITE_SEQ).pluck();
+  const positionOf = database.prepare<[string], number>('SELECT position FROM routes WHERE id = ?').pluck();
   const anyLink = database.prepare('SELECT 1 FROM links LIMIT 1');
 
-  function pageAfter(last: Stored | undefined, changedSince: number | null): Stored[] {
-    const position = last?.position ?? Number.MIN_SAFE_INTEGER;
-    if (changedSince === null) return after.all(position);
-    const writtenAt = last?.link.writtenAt ?? changedSince;
-    const page = writtenWith.all(writtenAt, position);
-    return page.length > 0 ? page : writtenAfter.all(writtenAt);
+  function* linksAfter(last: Stored | undefined, since: number | null): Iterable<Stored & LinkWithEvent> {
+    const links =
+      since === null
+        ? after(last?.position ?? Number.MIN_SAFE_INTEGER)
+        : writtenAfter(last?.writeSeq ?? since);
+    for (const stored of links) {
+      const lastEvent = events.find(stored.position, stored.link.version);
+      yield { ...stored, lastEvent, bytes: stored.bytes + JSON.stringify(lastEvent ?? null).length };
+    }
   }
 
   const load = database.transaction((records: unknown[]) => {
-    const { links, histories } = splitRecords(records);
-    writes.put(links);
-    for (const { historyOf, changes } of histories) {
-      for (const change of changes) writes.addChange(historyOf, change);
+    const loaded = splitRecords(records);
+    writes.put(loaded.links);
+    for (const { linkId, event } of loaded.events) {
+      const position = positionOf.get(linkId);
+      if (position !== undefined) events.put(position, event);
     }
   });
 
   return {
     name: 'links',
     kind: 'changes',
+    mark: async () => lastWriteSeq.get() as number,
     // A page at a time, because one long read would keep the server from emptying its write-ahead log.
-    async *dump(changedSince) {
-      let page = pageAfter(undefined, changedSince);
-      while (page.length > 0) {
-        yield* recordsOf(
-          page.map(({ link }) => link),
-          history,
-        );
-        page = pageAfter(page.at(-1), changedSince);
-      }
+    async *dump(since) {
+      const pageAfter = (last?: Stored): (Stored & LinkWithEvent)[] =>
+        takePage(linksAfter(last, since), DUMP_PAGE_SIZE).items;
+      for (let page = pageAfter(); page.length > 0; page = pageAfter(page.at(-1)))
+        yield* recordsOf(page, events.history);
     },
     load: async (records) => load.immediate(records),
     isEmpty: async () => anyLink.get() === undefined,

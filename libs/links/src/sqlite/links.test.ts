@@ -1,6 +1,7 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { openDatabase } from '@shorthop/platform/sqlite';
 import { aLink, edit, linkStoreContract, purge } from '../link-store.contract';
 import { openSqliteLinks, openSqliteRouteStore } from '../sqlite';
 
@@ -18,10 +19,13 @@ function open() {
 
 linkStoreContract(open);
 
-test('a purge leaves no trace of the text in any file', async () => {
+test('a purge leaves no trace of the text, but for a word that FTS5 keeps as the key of an index page', async () => {
   const { store, dataDir } = open();
-  const filesHold = (text) =>
-    readdirSync(dataDir).some((name) => readFileSync(join(dataDir, name)).includes(text));
+  const countInFiles = (text) =>
+    readdirSync(dataDir)
+      .map((name) => readFileSync(join(dataDir, name), 'latin1'))
+      .join()
+      .split(text).length - 1;
   // Scattered ids and times make pages split, which moves text about.
   const links = Array.from({ length: 2400 }, (_, n) => {
     const word = n % 2 ? 'secret' : 'public';
@@ -38,8 +42,14 @@ test('a purge leaves no trace of the text in any file', async () => {
     .filter((_, n) => n % 2)
     .map((link) => edit(link, { longUrl: 'https://secret.example/edited' }));
   await store.replace(edits);
-  expect(filesHold('secret')).toBe(true);
+  expect(countInFiles('secret')).toBeGreaterThan(1200);
 
   await store.replace(edits.map(({ link }) => purge(link)));
-  expect([filesHold('secret'), filesHold('public')]).toEqual([false, true]);
+  const [secret, kept] = [countInFiles('secret'), countInFiles('public')];
+  const database = openDatabase(join(dataDir, 'links.db'));
+  cleanUps.unshift(() => database.close());
+  const pageKeys = database.prepare('SELECT CAST(term AS TEXT) FROM link_words_idx').pluck().all();
+  expect(secret).toBe(pageKeys.filter((key) => key.includes('secret')).length);
+  expect(kept).toBeGreaterThan(1200);
+  database.exec("INSERT INTO link_words (link_words) VALUES ('integrity-check')");
 });

@@ -8,8 +8,6 @@ import { openLinksDatabase } from './schema';
 export function openSqliteRouteStore(dataDir: string): RouteStore & { close(): void } {
   const database = openLinksDatabase(dataDir);
   database.pragma('query_only = ON');
-  // Not memory-mapped: SQLite drops the whole mapping at each commit, and then a read costs three times as much.
-  database.pragma('cache_size = -49152');
   const selectRoute = database.prepare<[LinkId], string>('SELECT route FROM routes WHERE id = ?').pluck();
   const selectWritten = database
     .prepare<[number, number], LinkId>('SELECT id FROM links WHERE written_at >= ? LIMIT ?')

@@ -1,86 +1,74 @@
 import type { Database } from '@shorthop/platform/sqlite';
 import type { Link } from '../link';
+import { OPTION_KEYS } from '../link-fields';
 import type { LinkId } from '../link-id';
 import { packLink, unpackLink, type PackedLink } from '../link-record';
+import { startPage, type Page } from '../paging';
 import { decodeRoute } from './route-text';
 
 export interface Stored {
-  /** Orders links by `createdAt`, in the table, the catalogue and the term index alike. */
+  /** The link's row id in every table. It grows with `createdAt`, so each index yields links in the order of a list. */
   position: number;
   link: Link;
+  writeSeq: number;
+  bytes: number;
 }
 
+export const LAST_WRITE_SEQ = 'SELECT coalesce(max(write_seq), 0) FROM links';
 export const ROW_COLUMNS = `id, created_at, written_at, write_id, purge_at, remind_at, recheck_at, rest`;
 
 /** The values of `ROW_COLUMNS`. What the route holds is not kept twice. */
 export function rowOf(link: Link): unknown[] {
   const { id, createdAt, writtenAt, writeId, purgeAt, remindAt, recheckAt, ...unindexed } = packLink(link);
-  const { code, isAlias, ownerId, longUrl, expiresAt, passwordHash, forwardQuery, rules, split, ...rest } =
-    unindexed;
+  const { code, isAlias, ownerId, longUrl, expiresAt, ...rest } = unindexed;
+  for (const key of OPTION_KEYS) if (key in rest) rest[key] = undefined;
   return [id, createdAt, writtenAt, writeId, purgeAt, remindAt, recheckAt, JSON.stringify(rest)];
 }
 
 type Due = number | null;
-type Row = [number, LinkId, string, number, number, string, Due, Due, Due, string];
+type Row = [number, number, string, LinkId, number, number, string, Due, Due, Due, string];
 
-function storedOf([
-  position,
-  id,
-  route,
-  createdAt,
-  writtenAt,
-  writeId,
-  purgeAt,
-  remindAt,
-  recheckAt,
-  rest,
-]: Row): Stored {
+function storedOf(row: Row): Stored {
+  const [position, writeSeq, route, id, createdAt, writtenAt, writeId, purgeAt, remindAt, recheckAt, rest] =
+    row;
   const { code, isAlias, ownerId, longUrl, expiresAt, options } = decodeRoute(id, route);
-  const packed = {
-    id,
-    code,
-    isAlias,
-    ownerId,
-    longUrl,
-    expiresAt,
-    createdAt,
-    writtenAt,
-    writeId,
-    purgeAt,
-    remindAt,
-    recheckAt,
-  };
-  return {
-    position,
-    link: unpackLink(Object.assign(packed, options, JSON.parse(rest) as Partial<PackedLink>)),
-  };
+  const packed = Object.assign(
+    { id, createdAt, writtenAt, writeId, purgeAt, remindAt, recheckAt },
+    { code, isAlias, ownerId, longUrl, expiresAt },
+    options,
+    JSON.parse(rest) as Partial<PackedLink>,
+  );
+  return { position, writeSeq, link: unpackLink(packed), bytes: route.length + rest.length };
 }
 
-export interface Selection {
-  one(...parameters: unknown[]): Stored | undefined;
-  all(...parameters: unknown[]): Stored[];
-  each(...parameters: unknown[]): Iterable<Stored>;
+/** Takes items until a page is full, and reads no further. */
+export function takePage<Item extends { bytes: number }>(items: Iterable<Item>, limit: number): Page<Item> {
+  const { page, add } = startPage<Item>(limit);
+  for (const item of items) if (!add(item, item.bytes)) break;
+  return page;
 }
 
-/** `from` must join `links` and `routes`. */
-export function selectLinks(database: Database, from: string): Selection {
+/** Prepares a query for links, which reads them one at a time. `where` may end with an `ORDER BY`. */
+export function selectLinks(database: Database, where: string): (...values: unknown[]) => Iterable<Stored> {
   const statement = database
     .prepare<unknown[], Row>(
-      `SELECT links.position, links.id, route, created_at, written_at, write_id, purge_at, remind_at, recheck_at, rest
-       FROM ${from}`,
+      `SELECT links.position, write_seq, route, links.${ROW_COLUMNS}
+       FROM links CROSS JOIN routes ON routes.id = links.id WHERE ${where}`,
     )
     .raw();
-  return {
-    one(...parameters) {
-      const row = statement.get(...parameters);
-      return row && storedOf(row);
-    },
-    all: (...parameters) => statement.all(...parameters).map(storedOf),
-    *each(...parameters) {
-      for (const row of statement.iterate(...parameters)) yield storedOf(row);
-    },
+  return function* (...values) {
+    for (const row of statement.iterate(...values)) yield storedOf(row);
   };
 }
 
-export const BY_ID = 'routes CROSS JOIN links USING (position) WHERE routes.id = ?';
-export const WITH_ROUTES = 'CROSS JOIN routes ON routes.id = links.id';
+export function prepareLinkById(database: Database): (id: LinkId) => Stored | undefined {
+  const statement = database
+    .prepare<[LinkId], Row>(
+      `SELECT position, write_seq, route, links.${ROW_COLUMNS} FROM routes CROSS JOIN links USING (position) WHERE routes.id = ?`,
+    )
+    .raw();
+  return (id) => {
+    const row = statement.get(id);
+    return row && storedOf(row);
+  };
+}

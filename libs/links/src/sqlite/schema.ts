@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { migrate, openDatabase, type Database } from '@shorthop/platform/sqlite';
+import { indexAllLinks } from './indexes';
 
 const FORMAT_1 = `
   -- All that a visit needs, one descent away. The rest of the link is at its position in links.
@@ -42,8 +43,64 @@ const FORMAT_1 = `
   INSERT INTO link_terms (link_terms, rank) VALUES ('secure-delete', 1);
 `;
 
+const FORMAT_2 = `
+  DROP TABLE sheets;
+  DROP TABLE sheet_entries;
+  DROP TABLE link_terms;
+
+  -- Grows with every write, whatever the clock does. Incremental backups go by it.
+  ALTER TABLE links ADD COLUMN write_seq INTEGER NOT NULL DEFAULT 0;
+  CREATE INDEX links_by_write_seq ON links (write_seq);
+
+  -- The sequence is the order in which events were committed.
+  CREATE TABLE events (
+    sequence INTEGER PRIMARY KEY AUTOINCREMENT,
+    position INTEGER NOT NULL,
+    version INTEGER NOT NULL,
+    event TEXT NOT NULL,
+    UNIQUE (position, version)
+  ) STRICT;
+  INSERT INTO events (position, version, event)
+    SELECT position, version, change FROM changes CROSS JOIN routes USING (id) ORDER BY id, version;
+  DROP TABLE changes;
+
+  -- One row for each link that an owner's list can show.
+  CREATE TABLE listings (
+    position INTEGER PRIMARY KEY,
+    owner_id TEXT NOT NULL,
+    state TEXT NOT NULL,
+    domain TEXT NOT NULL,
+    expires_at INTEGER NOT NULL,
+    url_key TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX listings_by_owner ON listings (owner_id, state, position, domain, expires_at);
+  CREATE INDEX listings_by_expiry ON listings (owner_id, expires_at, state, domain);
+  CREATE INDEX listings_by_url ON listings (url_key);
+
+  CREATE TABLE link_hosts (
+    host TEXT NOT NULL, position INTEGER NOT NULL, PRIMARY KEY (host, position)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE tag_counts (
+    owner_id TEXT NOT NULL, name TEXT NOT NULL, links INTEGER NOT NULL, PRIMARY KEY (owner_id, name)
+  ) STRICT, WITHOUT ROWID;
+
+  -- The row id is the link's position. Secure deletion takes a purged link's words out of the file at once.
+  CREATE VIRTUAL TABLE link_words USING fts5 (words, content = '', detail = none, columnsize = 0, tokenize = ascii);
+  INSERT INTO link_words (link_words, rank) VALUES ('secure-delete', 1);
+`;
+
+function toFormat2(database: Database): void {
+  database.exec(FORMAT_2);
+  indexAllLinks(database);
+}
+
 export function openLinksDatabase(dataDir: string): Database {
   const database = openDatabase(join(dataDir, 'links.db'));
-  migrate(database, { name: 'links', migrations: [FORMAT_1], minCompatibleVersion: 1 });
+  // Before the migration, or the text of the tables that it drops would outlast a purge.
+  database.pragma('secure_delete = ON');
+  // Not memory-mapped: SQLite drops the whole mapping at each commit, and then a read costs three times as much.
+  database.pragma('cache_size = -49152');
+  migrate(database, { name: 'links', migrations: [FORMAT_1, toFormat2], minCompatibleVersion: 2 });
   return database;
 }

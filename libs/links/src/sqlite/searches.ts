@@ -1,66 +1,82 @@
 import * as z from 'zod';
 import type { Database } from '@shorthop/platform/sqlite';
-import type { Link } from '../link';
-import { decodeCursor, encodeCursor, hostsOf, matcherFor, MAX_REUSABLE } from '../link-queries';
-import type { LinkPage, LinkQuery, LinkStore } from '../link-store';
-import { browse } from './catalogue/browsing';
-import { NEVER } from './catalogue/entries';
-import { selectLinks, WITH_ROUTES, type Stored } from './rows';
-import { hostTerm, urlTerm } from './terms';
+import { MAX_REUSABLE, MAX_TAGS, urlKeyOf } from '../link-queries';
+import type { LinkPage, LinkStore } from '../link-store';
+import { decodeCursor, encodeCursor } from '../paging';
+import { NEVER } from './indexes';
+import { listSqlOf } from './list-sql';
+import { selectLinks, takePage, type Stored } from './rows';
 
-function startOf(cursor: string | undefined): number {
-  return cursor === undefined ? NEVER : decodeCursor(cursor, z.int());
+type Searches = Pick<LinkStore, 'list' | 'count' | 'tagCounts' | 'findReusable' | 'findByHosts'>;
+
+/** FTS5 ignores a bound on the row id unless it is an integer, and a JavaScript number is bound as a float. */
+function startOf(cursor: string | undefined): bigint {
+  return BigInt(cursor === undefined ? NEVER : decodeCursor(cursor, z.int()));
 }
 
-function pageOf(candidates: Iterable<Stored>, matches: (link: Link) => boolean, limit: number): LinkPage {
-  const links: Link[] = [];
-  let last = NEVER;
-  for (const { position, link } of candidates) {
-    if (!matches(link)) continue;
-    if (links.length === limit) return { links, nextCursor: encodeCursor(last) };
-    links.push(link);
-    last = position;
-  }
-  return { links, nextCursor: null };
-}
-
-/** An index yields candidates, newest first, and each is checked against the link itself until a page is full. */
-export function prepareSearches(
-  database: Database,
-): Pick<LinkStore, 'list' | 'findReusable' | 'findByHosts'> {
-  const byPosition = selectLinks(database, `links ${WITH_ROUTES} WHERE links.position = ?`);
-  const byTerms = selectLinks(
-    database,
-    `link_terms(?) CROSS JOIN links ON links.position = link_terms.rowid ${WITH_ROUTES}
-     WHERE link_terms.rowid < CAST(? AS INTEGER) ORDER BY link_terms.rowid DESC`,
+export function prepareSearches(database: Database): Searches {
+  const atPosition = selectLinks(database, 'links.position = ?');
+  const toUrl = database
+    .prepare<[string], number>('SELECT position FROM listings WHERE url_key = ? ORDER BY position DESC')
+    .pluck();
+  const onHosts = database
+    .prepare<[string, bigint, number], number>(
+      `SELECT position FROM link_hosts WHERE host IN (SELECT value FROM json_each(?)) AND position < ?
+       ORDER BY position DESC LIMIT ?`,
+    )
+    .pluck();
+  const selectTags = database.prepare<[string], { name: string; links: number }>(
+    `SELECT * FROM (SELECT name, links FROM tag_counts WHERE owner_id = ? ORDER BY links DESC, name LIMIT ${MAX_TAGS})
+     ORDER BY name`,
   );
 
-  function* catalogued(query: LinkQuery, before: number): Iterable<Stored> {
-    for (const position of browse(database, query, before)) yield* byPosition.all(position);
+  function* linksAt(positions: Iterable<number>): Iterable<Stored> {
+    for (const position of positions) yield* atPosition(position);
+  }
+
+  /** `positions` holds one more than `limit` if more follow. A link on two wanted hosts is in it twice. */
+  function pageAt(positions: number[], limit: number): LinkPage {
+    const { items, hasMore } = takePage(linksAt(new Set(positions)), limit);
+    return {
+      links: items.map(({ link }) => link),
+      nextCursor: hasMore || positions.length > limit ? encodeCursor(items.at(-1)?.position) : null,
+    };
   }
 
   return {
-    async list(query) {
-      const { ownerId, longUrl, cursor, limit } = query;
+    async list({ cursor, limit, ...filter }) {
       const before = startOf(cursor);
-      const candidates =
-        longUrl === undefined ? catalogued(query, before) : byTerms.each(urlTerm(ownerId, longUrl), before);
-      return pageOf(candidates, matcherFor(query), limit);
+      if (filter.search?.length === 0) return { links: [], nextCursor: null };
+      const { ordered, values } = listSqlOf(database, filter);
+      const positions = database
+        .prepare<[object], number>(`${ordered} AND position < :before ORDER BY position DESC LIMIT :limit`)
+        .pluck()
+        .all({ ...values, before, limit: limit + 1 });
+      return pageAt(positions, limit);
     },
 
-    async findReusable(ownerId, longUrl) {
-      const candidates = byTerms.each(urlTerm(ownerId, longUrl), NEVER);
-      const matches = (link: Link): boolean =>
-        link.reusable && link.domain === '' && link.ownerId === ownerId && link.longUrl === longUrl;
-      return pageOf(candidates, matches, MAX_REUSABLE).links;
+    async count(filter) {
+      if (filter.search?.length === 0) return { total: 0, capped: false };
+      const { unordered, values, maxCount } = listSqlOf(database, filter);
+      const rows = maxCount === null ? unordered : `${unordered} LIMIT ${maxCount + 1}`;
+      const counted = database.prepare(`SELECT count(*) FROM (${rows})`).pluck().get(values) as number;
+      const total = Math.min(counted, maxCount ?? counted);
+      return { total, capped: counted > total };
     },
 
-    async findByHosts(hosts, { cursor, limit }) {
-      const before = startOf(cursor);
-      if (hosts.length === 0) return { links: [], nextCursor: null };
-      const wanted = new Set(hosts);
-      const candidates = byTerms.each(hosts.map(hostTerm).join(' OR '), before);
-      return pageOf(candidates, (link) => hostsOf(link).some((host) => wanted.has(host)), limit);
+    tagCounts: async (ownerId) => selectTags.all(ownerId),
+
+    async findReusable(ownerId, longUrl, domain) {
+      const links = [];
+      for (const { link } of linksAt(toUrl.iterate(urlKeyOf(ownerId, longUrl)))) {
+        const fits =
+          link.reusable && link.domain === domain && link.ownerId === ownerId && link.longUrl === longUrl;
+        if (fits && links.push(link) === MAX_REUSABLE) break;
+      }
+      return links;
     },
+
+    findByHosts: async (hosts, { cursor, limit }) =>
+      pageAt(onHosts.all(JSON.stringify(hosts), startOf(cursor), limit + 1), limit),
   };
 }

@@ -1,32 +1,27 @@
-import { isDeepStrictEqual } from 'node:util';
-import type { Change } from '@shorthop/contracts';
 import type { Database } from '@shorthop/platform/sqlite';
 import type { Link } from '../link';
-import type { LinkId } from '../link-id';
+import type { LinkWithEvent } from '../link-dataset';
+import { createEventOf, type EventActor } from '../link-events';
+import { rivalIdsOf, withoutSpellingConflicts, type LinkId } from '../link-id';
 import type { LinkReplacement } from '../link-store';
 import { routeOf } from '../route';
-import { entryOf, type Entry } from './catalogue/entries';
-import { prepareFiling } from './catalogue/filing';
+import type { EventTable } from './events';
+import { prepareIndexing } from './indexes';
 import { encodeRoute } from './route-text';
-import { BY_ID, ROW_COLUMNS, rowOf, selectLinks, type Stored } from './rows';
-import { termsOf } from './terms';
-
-/** Each runs inside the caller's transaction. */
-export interface LinkWrites {
-  insert(links: Link[]): boolean[];
-  replace(replacement: LinkReplacement): boolean;
-  /** Stores the links whatever is there. */
-  put(links: Link[]): void;
-  addChange(id: LinkId, change: Change): void;
-}
+import { LAST_WRITE_SEQ, prepareLinkById, ROW_COLUMNS, rowOf, type Stored } from './rows';
 
 const POSITIONS_PER_MS = 1024;
+/** Keeps every position a safe integer. */
 const LATEST_MS = 2 ** 43 - 2 ** 20;
 
-export function prepareWrites(database: Database): LinkWrites {
-  const byId = selectLinks(database, BY_ID);
-  const filing = prepareFiling(database);
-  const slots = ROW_COLUMNS.replace(/\w+/g, '?');
+export type LinkWrites = ReturnType<typeof prepareWrites>;
+
+/** Each write runs inside the caller's transaction. */
+export function prepareWrites(database: Database, events: EventTable) {
+  const byId = prepareLinkById(database);
+  const index = prepareIndexing(database);
+  const columns = `${ROW_COLUMNS}, write_seq`;
+  const slots = `${ROW_COLUMNS.replace(/\w+/g, '?')}, (${LAST_WRITE_SEQ}) + 1`;
   const lastPosition = database
     .prepare<[number, number], number | null>(
       'SELECT max(position) FROM links WHERE position >= ? AND position < ?',
@@ -34,16 +29,10 @@ export function prepareWrites(database: Database): LinkWrites {
     .pluck();
   const insertRoute = database.prepare('INSERT OR IGNORE INTO routes VALUES (?, ?, ?)');
   const updateRoute = database.prepare('UPDATE routes SET route = ? WHERE id = ?');
-  const insertRow = database.prepare(`INSERT INTO links (${ROW_COLUMNS}, position) VALUES (${slots}, ?)`);
-  const updateRow = database.prepare(`UPDATE links SET (${ROW_COLUMNS}) = (${slots}) WHERE position = ?`);
-  const insertTerms = database.prepare('INSERT INTO link_terms (rowid, terms) VALUES (?, ?)');
-  const deleteTerms = database.prepare(
-    "INSERT INTO link_terms (link_terms, rowid, terms) VALUES ('delete', ?, ?)",
-  );
-  const insertChange = database.prepare('REPLACE INTO changes VALUES (?, ?, ?)');
-  const deleteChanges = database.prepare('DELETE FROM changes WHERE id = ?');
+  const insertRow = database.prepare(`INSERT INTO links (${columns}, position) VALUES (${slots}, ?)`);
+  const updateRow = database.prepare(`UPDATE links SET (${columns}) = (${slots}) WHERE position = ?`);
 
-  /** A millisecond's positions are taken in order, and a full one spills into the next. */
+  /** Each millisecond has its own range of positions, taken in order. When that is full, the next range is used. */
   function freePosition(createdAt: number, previous: number): number {
     const wanted = Math.max(-LATEST_MS, Math.min(createdAt, LATEST_MS)) * POSITIONS_PER_MS;
     let position = Math.max(wanted, previous + 1);
@@ -55,71 +44,64 @@ export function prepareWrites(database: Database): LinkWrites {
     }
   }
 
-  /** Returns the links whose id was taken. */
-  function add(links: Link[]): Link[] {
-    const taken: Link[] = [];
-    const entriesByOwner = new Map<string, Entry[]>();
+  /** Returns the links whose id was free. */
+  function add(links: LinkWithEvent[]): Set<Link> {
+    const added = new Set<Link>();
     let previous = -Infinity;
     // FTS5 writes a segment whenever a row id is lower than the one before.
-    for (const link of links.toSorted((a, b) => a.createdAt - b.createdAt)) {
+    for (const { link, lastEvent } of links.toSorted((a, b) => a.link.createdAt - b.link.createdAt)) {
       const position = freePosition(link.createdAt, previous);
-      if (insertRoute.run(link.id, encodeRoute(link.id, routeOf(link)), position).changes === 0) {
-        taken.push(link);
-        continue;
-      }
+      if (insertRoute.run(link.id, encodeRoute(link.id, routeOf(link)), position).changes === 0) continue;
       insertRow.run(rowOf(link), position);
-      const terms = termsOf(link);
-      if (terms) insertTerms.run(BigInt(position), terms);
+      if (lastEvent) events.put(position, lastEvent);
+      index(position, null, link);
+      added.add(link);
       previous = position;
-      const entry = entryOf(position, link);
-      if (entry === null || link.ownerId === null) continue;
-      if (!entriesByOwner.get(link.ownerId)?.push(entry)) entriesByOwner.set(link.ownerId, [entry]);
     }
-    for (const [ownerId, entries] of entriesByOwner) filing.add(ownerId, entries);
-    return taken;
+    return added;
   }
 
-  function refile(position: number, old: Link, link: Link): void {
-    const [oldEntry, entry] = [entryOf(position, old), entryOf(position, link)];
-    const stays = oldEntry !== null && old.ownerId === link.ownerId;
-    if (stays && isDeepStrictEqual(oldEntry, entry)) return;
-    if (oldEntry && old.ownerId !== null) filing.change(old.ownerId, position, stays ? entry : null);
-    if (entry && link.ownerId !== null && !stays) filing.add(link.ownerId, [entry]);
-  }
-
-  function overwrite({ position, link: old }: Stored, link: Link): void {
+  function overwrite({ position, link: old }: Stored, { link, lastEvent }: LinkWithEvent): void {
     updateRoute.run(encodeRoute(link.id, routeOf(link)), link.id);
     updateRow.run(rowOf(link), position);
-    if (link.purgedAt !== null) deleteChanges.run(link.id);
-    refile(position, old, link);
-    const [oldTerms, terms] = [termsOf(old), termsOf(link)];
-    if (terms === oldTerms) return;
-    if (oldTerms) deleteTerms.run(BigInt(position), oldTerms);
-    if (terms) insertTerms.run(BigInt(position), terms);
+    if (link.purgedAt !== null) events.erase(position);
+    else if (lastEvent) events.put(position, lastEvent);
+    index(position, old, link);
   }
 
-  function addChange(id: LinkId, change: Change): void {
-    insertChange.run(id, change.version, JSON.stringify(change));
+  /** Whether an earlier attempt made this very write. */
+  function wasWritten({ id, version, writeId }: Link): boolean {
+    const stored = byId(id);
+    if (!stored) return false;
+    return stored.link.writeId === writeId || events.find(stored.position, version)?.writeId === writeId;
   }
 
   return {
-    insert(links) {
-      const refused = new Set(add(links).filter((link) => byId.one(link.id)?.link.writeId !== link.writeId));
-      return links.map((link) => !refused.has(link));
+    insert(links: Link[], actor?: EventActor): boolean[] {
+      const isAliasAt = new Map<LinkId, boolean>();
+      for (const id of links.flatMap(rivalIdsOf)) {
+        const rival = byId(id);
+        if (rival) isAliasAt.set(id, rival.link.isAlias);
+      }
+      const free = withoutSpellingConflicts(links, isAliasAt);
+      const added = add(free.map((link) => ({ link, lastEvent: createEventOf(link, actor) })));
+      return links.map((link) => added.has(link) || wasWritten(link));
     },
-    replace({ link, replaces, change }) {
-      const stored = byId.one(link.id);
-      if (stored?.link.writeId !== replaces) return stored?.link.writeId === link.writeId;
-      overwrite(stored, link);
-      if (change && link.purgedAt === null) addChange(link.id, change);
+
+    replace({ link, replaces, event }: LinkReplacement): boolean {
+      const stored = byId(link.id);
+      if (stored?.link.writeId !== replaces) return wasWritten(link);
+      overwrite(stored, { link, lastEvent: event ?? undefined });
       return true;
     },
-    put(links) {
-      for (const link of add(links)) {
-        const stored = byId.one(link.id);
-        if (stored) overwrite(stored, link);
+
+    /** Stores the links whatever is there, for a restore. */
+    put(links: LinkWithEvent[]): void {
+      const added = add(links);
+      for (const each of links) {
+        const stored = added.has(each.link) ? undefined : byId(each.link.id);
+        if (stored) overwrite(stored, each);
       }
     },
-    addChange,
   };
 }

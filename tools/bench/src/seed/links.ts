@@ -3,11 +3,28 @@ import { DAY_MS } from '@shorthop/platform';
 import { eventually } from '@shorthop/testing';
 import { codeAt, destinationAt, MAX_LINKS } from '../load/traffic';
 
+// The lists' lengths share no factor, so their words occur in every combination.
 const TOPICS = ['Spring sale', 'Newsletter', 'Open day', 'Job offer', 'Webinar', 'Annual report', 'Menu'];
+const SUBJECTS = (
+  'pricing security onboarding gardening running coffee insurance mortgages analytics accessibility photography ' +
+  'cycling recipes recruitment sustainability podcast furniture travel internationalisation tickets charity books wine'
+).split(' ');
+const PLACES = (
+  'London Köln São-Paulo Zürich Kraków Montréal Nairobi Austin Lisboa Oslo Dublin Mumbai Seoul Auckland Lyon ' +
+  'Москва Αθήνα 東京都渋谷区 กรุงเทพมหานคร'
+).split(' ');
 const LINKS_A_WRITE = 1000;
 
 export function titleAt(index: number): string {
-  return `${TOPICS[index % TOPICS.length] ?? ''} ${index}`;
+  const [topic, subject, place] = [TOPICS, SUBJECTS, PLACES].map((words) => words[index % words.length]);
+  return `${topic ?? ''}: ${subject ?? ''} in ${place ?? ''} ${index}`;
+}
+
+function tagsAt(index: number): string[] {
+  return [
+    ...(index % 2 === 0 ? ['marketing'] : []),
+    ...(index % 10 === 0 ? [`campaign-${index % 1000}`] : []),
+  ];
 }
 
 function linkAt(index: number, ownerId: string, firstAt: number): Link {
@@ -18,7 +35,7 @@ function linkAt(index: number, ownerId: string, firstAt: number): Link {
     ...blankLink({ domain: '', code, isAlias: false, ownerId, createdAt }),
     longUrl: destinationAt(index),
     title: titleAt(index),
-    tags: index % 10 === 0 ? [`campaign-${index % 1000}`] : [],
+    tags: tagsAt(index),
     expiresAt,
     purgeAt: expiresAt + 365 * DAY_MS,
     remindAt: expiresAt - 30 * DAY_MS,

@@ -1,0 +1,102 @@
+import type { ChangedFields, Rule, SplitTarget, Threat } from '@shorthop/contracts';
+import { toRfc3339 } from '@shorthop/platform';
+
+/** Each is set and lifted on its own, so that ending a suspension leaves an administrator's block standing. */
+type BlockReason = 'admin' | 'unsafe' | 'suspension';
+
+interface Field<Value> {
+  /** The value of a link that does not set the field. Stores and backups leave it out. */
+  empty: Value;
+  /** For a field that an owner edits: its name in the API, the history and exports. */
+  name?: keyof ChangedFields;
+  /** How those show the value, if not as it is stored. */
+  show?(value: Value): unknown;
+  /** It changes what a visit does. It then needs an account, and reaches redirect in `Route.options`. */
+  isOption?: true;
+}
+
+type Details<Value> = Omit<Field<Value>, 'empty'>;
+
+const field = <Value>(empty: Value, details?: Details<Value>): Field<Value> => ({
+  ...details,
+  // Every link that does not set the field shares this value.
+  empty: Object.freeze(empty),
+});
+
+const option = <Value>(empty: Value, details: Details<Value>): Field<Value> & { isOption: true } => ({
+  ...field(empty, details),
+  isOption: true,
+});
+
+/**
+ * The fields of a link, apart from those that every link has (see `Link`). Its type, its stored record, its route, the
+ * API's view, the history and exports all follow this table. Values are plain JSON, with times in milliseconds.
+ */
+export const LINK_FIELDS = {
+  /** Null once purged. */
+  longUrl: field<string | null>(null, { name: 'long_url' }),
+  title: field<string | null>(null, { name: 'title' }),
+  tags: field<string[]>([], { name: 'tags' }),
+  expiresAt: field<number | null>(null, {
+    name: 'expires_at',
+    show: (time) => (time === null ? null : toRfc3339(time)),
+  }),
+  passwordHash: option<string | null>(null, { name: 'has_password', show: (hash) => hash !== null }),
+  forwardQuery: option<boolean>(false, { name: 'forward_query' }),
+  rules: option<Rule[]>([], { name: 'rules' }),
+  split: option<SplitTarget[]>([], { name: 'split' }),
+
+  /** An alias is matched without regard to case; generated and imported codes are matched exactly. */
+  isAlias: field<boolean>(false),
+  /** The code came from a file, so a person may have chosen it even if it looks generated. */
+  isImportedCode: field<boolean>(false),
+  ownerId: field<string | null>(null),
+  /** For an anonymous link: the token that its maker got. */
+  manageTokenHash: field<string | null>(null),
+  /** For an anonymous link: its maker's address, and the second token that was mailed there. */
+  contact: field<{ email: string; tokenHash: string; confirmed: boolean } | null>(null),
+  /** Made from a bare `long_url` and never edited, so the same request gets it back. */
+  reusable: field<boolean>(false),
+  /** Identifies the `Idempotency-Key` that made the link, so that a retry recognises it. */
+  requestMark: field<string | null>(null),
+  importedClicks: field<number>(0),
+  /** What users see and name in `If-Match`. */
+  version: field<number>(1),
+
+  deletedAt: field<number | null>(null),
+  purgedAt: field<number | null>(null),
+  blockedAt: field<Partial<Record<BlockReason, number>>>({}),
+  /** Set while Web Risk, and no blocklist, is the cause of `blockedAt.unsafe`. Read it with `threatOf`. */
+  threat: field<Threat | null>(null),
+
+  // When each background task is next due for this link; null for never.
+  purgeAt: field<number | null>(null),
+  remindAt: field<number | null>(null),
+  recheckAt: field<number | null>(null),
+};
+
+type Table = typeof LINK_FIELDS;
+export type LinkFields = { [Key in keyof Table]: Table[Key]['empty'] };
+export type OptionKey = {
+  [Key in keyof Table]: Table[Key] extends { isOption: true } ? Key : never;
+}[keyof Table];
+
+const rows = Object.entries(LINK_FIELDS) as [keyof Table, Field<unknown>][];
+
+export const EMPTY_FIELDS = Object.fromEntries(rows.map(([key, { empty }]) => [key, empty])) as LinkFields;
+export const OPTION_KEYS = rows.filter(([, { isOption }]) => isOption).map(([key]) => key as OptionKey);
+export const EDITABLE_FIELDS = rows.flatMap(([key, row]) =>
+  row.name ? { ...row, key, name: row.name } : [],
+);
+
+/** Whether a value differs from the field's `empty`. */
+export function isSet(key: keyof Table, value: unknown): boolean {
+  if (value === EMPTY_FIELDS[key]) return false;
+  return typeof value !== 'object' || value === null || Object.keys(value).length > 0;
+}
+
+/** What an owner can edit, as the API, the history and exports show it. */
+export function editableFieldsOf(link: LinkFields): Required<ChangedFields> {
+  const shown = EDITABLE_FIELDS.map((row) => [row.name, row.show ? row.show(link[row.key]) : link[row.key]]);
+  return Object.fromEntries(shown) as Required<ChangedFields>;
+}

@@ -1,0 +1,84 @@
+import type { Database } from '@shorthop/platform/sqlite';
+import { urlKeyOf } from '../link-queries';
+import type { LinkFilter } from '../link-store';
+import { matchOf } from './word-index';
+
+/** The links that a filter matches, as SQL with named parameters. Both queries end in a `WHERE` clause. */
+interface ListSql {
+  /** Selects `position` from an index that is in that order. */
+  ordered: string;
+  /** The same rows from whichever index has the fewest to read. */
+  unordered: string;
+  values: Record<string, unknown>;
+  /** Where a count stops; null for never. */
+  maxCount: number | null;
+}
+
+/** A condition on `listings` that the word index cannot answer. An index finds the rows where `sql` is true. */
+interface Condition {
+  sql: string;
+  not: '' | 'NOT';
+}
+
+const STATES: Record<LinkFilter['status'], string> = {
+  any: "'open', 'blocked', 'deleted'",
+  kept: "'open', 'blocked'",
+  active: "'open'",
+  expired: "'open'",
+  blocked: "'blocked'",
+  deleted: "'deleted'",
+};
+
+/** Up to this many rows are quicker to gather in a set than to look up for each match of a search. */
+const MAX_SET_SIZE = 50_000;
+/** How many index entries a search may read to count its matches, one for each match and token: about 70 ms. */
+const MAX_COUNTED_ENTRIES = 3_000_000;
+/** What looking a match up in `listings` costs, in such entries. */
+const LOOKUP_COST = 10;
+
+function conditionsOf({ status, expiresBefore, longUrl }: LinkFilter): Condition[] {
+  const conditions: Condition[] = [];
+  if (status === 'active' || status === 'expired')
+    conditions.push({ sql: 'expires_at <= :now', not: status === 'active' ? 'NOT' : '' });
+  if (expiresBefore !== undefined) conditions.push({ sql: 'expires_at < :expiresBefore', not: '' });
+  if (longUrl !== undefined) conditions.push({ sql: 'url_key = :urlKey', not: '' });
+  return conditions;
+}
+
+function fromListings(filter: LinkFilter, values: ListSql['values']): ListSql {
+  const where = [
+    `owner_id = :ownerId AND state IN (${STATES[filter.status]})`,
+    ...(filter.domain === undefined ? [] : ['domain = :domain']),
+    ...conditionsOf(filter).map(({ sql, not }) => `${not} ${sql}`),
+  ].join(' AND ');
+  const using = (index: string): string => `SELECT position FROM listings INDEXED BY ${index} WHERE ${where}`;
+  const ordered = using(filter.longUrl === undefined ? 'listings_by_owner' : 'listings_by_url');
+  const isByExpiry = filter.longUrl === undefined && conditionsOf(filter).some(({ not }) => !not);
+  return { ordered, unordered: isByExpiry ? using('listings_by_expiry') : ordered, values, maxCount: null };
+}
+
+function fromWords(database: Database, filter: LinkFilter, values: ListSql['values']): ListSql {
+  let cost = 1 + (filter.search?.length ?? 0) + (filter.tags?.length ?? 0);
+  const where = conditionsOf(filter).map(({ sql, not }) => {
+    const index = sql.startsWith('url_key') ? 'listings_by_url' : 'listings_by_expiry';
+    const set = `SELECT position FROM listings INDEXED BY ${index} WHERE owner_id = :ownerId AND ${sql}`;
+    const isLarge = database.prepare(`${set} LIMIT 1 OFFSET ${MAX_SET_SIZE}`).get(values) !== undefined;
+    // The plus keeps SQLite from running the search anew for each row of the set.
+    if (!isLarge) return `+rowid ${not} IN (${set})`;
+    cost += LOOKUP_COST;
+    return `${not} EXISTS (SELECT 1 FROM listings WHERE listings.position = link_words.rowid AND ${sql})`;
+  });
+  const sql = `SELECT rowid AS position FROM link_words WHERE ${['link_words MATCH :match', ...where].join(' AND ')}`;
+  return {
+    ordered: sql,
+    unordered: sql,
+    values: { ...values, match: matchOf(filter) },
+    maxCount: Math.floor(MAX_COUNTED_ENTRIES / cost),
+  };
+}
+
+export function listSqlOf(database: Database, filter: LinkFilter): ListSql {
+  const { ownerId, now, domain, expiresBefore, longUrl, search, tags } = filter;
+  const values = { ownerId, now, domain, expiresBefore, urlKey: longUrl && urlKeyOf(ownerId, longUrl) };
+  return search || tags?.length ? fromWords(database, filter, values) : fromListings(filter, values);
+}

@@ -1,0 +1,63 @@
+import { stateOf, type Link } from '../link';
+import type { LinkFilter } from '../link-store';
+import { indexedWordsOf } from '../search-words';
+
+// What the FTS5 table `link_words` holds of a link, and how it is asked. A change to the tokens needs a migration.
+
+/**
+ * The starts of each word are indexed up to this length. FTS5 answers its own prefix query (`word*`) by first merging
+ * every row that matches, which takes 100 ms for a word that a million links hold.
+ */
+const MAX_PREFIX_LENGTH = 14;
+
+/**
+ * Filters are tokens too, since FTS5 intersects two tokens ten times faster than SQL joins a table to its matches.
+ * Hex keeps the value in one token with its letter case, and no word holds the dot.
+ */
+const filterToken = (kind: 'owner' | 'state' | 'domain' | 'tag', value: string): string =>
+  `${kind}·${Buffer.from(value).toString('hex')}`;
+
+export function tokensOf(link: Link, ownerId: string): Set<string> {
+  const tokens = new Set([
+    filterToken('owner', ownerId),
+    filterToken('domain', link.domain),
+    ...link.tags.map((tag) => filterToken('tag', tag)),
+  ]);
+  if (stateOf(link) !== 'open') tokens.add(filterToken('state', stateOf(link)));
+  for (const word of indexedWordsOf(link)) {
+    let prefix = '';
+    for (const character of word) {
+      prefix += character;
+      if (prefix.length > MAX_PREFIX_LENGTH) break;
+      tokens.add(prefix);
+    }
+    tokens.add(word);
+  }
+  return tokens;
+}
+
+const [BLOCKED, DELETED] = [filterToken('state', 'blocked'), filterToken('state', 'deleted')];
+
+const STATE_CLAUSES: Record<LinkFilter['status'], string> = {
+  any: '',
+  kept: `NOT ${DELETED}`,
+  active: `NOT (${BLOCKED} OR ${DELETED})`,
+  expired: `NOT (${BLOCKED} OR ${DELETED})`,
+  blocked: `AND ${BLOCKED}`,
+  deleted: `AND ${DELETED}`,
+};
+
+/** The FTS5 query for all of a filter but its expiry and `longUrl`. No word holds a quotation mark. */
+export function matchOf({ ownerId, status, domain, tags = [], search = [] }: LinkFilter): string {
+  const words = search.map(({ word, domains }) => {
+    const token = word.length > MAX_PREFIX_LENGTH ? `"${word}"*` : `"${word}"`;
+    return `(${[token, ...domains.map((each) => filterToken('domain', each))].join(' OR ')})`;
+  });
+  const required = [
+    filterToken('owner', ownerId),
+    ...(domain === undefined ? [] : [filterToken('domain', domain)]),
+    ...tags.map((tag) => filterToken('tag', tag)),
+    ...words,
+  ];
+  return `(${required.join(' AND ')}) ${STATE_CLAUSES[status]}`;
+}
