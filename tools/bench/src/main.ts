@@ -8,6 +8,7 @@ import type { Scenario } from './scenario';
 import { backup, importing } from './scenarios/bulk';
 import { flood, soak } from './scenarios/endurance';
 import { busy, steady, steadyCluster } from './scenarios/fixed-load';
+import { greedy } from './scenarios/greedy';
 import { overload } from './scenarios/overload';
 import { listing, statistics } from './scenarios/queries';
 import { clusterCreates, sizing } from './scenarios/sizing';
@@ -22,6 +23,7 @@ const scenarios: Record<string, Scenario> = {
   busy,
   flood,
   overload,
+  greedy,
   cluster,
   'steady-cluster': steadyCluster,
   'cluster-creates': clusterCreates,

@@ -31,8 +31,8 @@ export async function untilIdle(pids: number[]): Promise<void> {
   }
 }
 
-/** `VmRSS` is all that is resident. `RssAnon` leaves out mapped files, which the kernel can take back. */
-export function memoryMegabytes(pids: number[], field: 'VmRSS' | 'RssAnon'): number {
+/** `VmRSS` is all that is resident, and `VmHWM` its peak. `RssAnon` leaves out mapped files, which the kernel can take back. */
+export function memoryMegabytes(pids: number[], field: 'VmRSS' | 'VmHWM' | 'RssAnon'): number {
   const kilobytes = pids.map((pid) => {
     const status = readFileSync(`/proc/${pid}/status`, 'utf8');
     return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]);
