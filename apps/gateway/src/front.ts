@@ -3,6 +3,7 @@ import type { RedirectService } from '@shorthop/contracts';
 import type { Domains } from '@shorthop/links';
 import type { Clock, Stoppable } from '@shorthop/platform';
 import type { GatewayService } from './gateway';
+import { createLargeBodyPacer } from './hand-over/large-bodies';
 import type { HandOverTarget } from './hand-over/protocol';
 import { handOver } from './hand-over/send';
 import { createLimiter } from './rate-limits/limiter';
@@ -46,13 +47,16 @@ export async function createFront(options: FrontOptions): Promise<Front> {
     accountIdOf: ({ method, headers }) => api.accountIdOf({ method, headers }),
   });
   const target: Promise<HandOverTarget> = api.handOverTarget();
+  const pace = createLargeBodyPacer();
 
   return {
     service: visits.service,
     listener(request, response) {
       if (visits.handle(request, response)) return;
       const caller = addressKey(addresses.addressOf(request));
-      target.then((api) => handOver(api, request, response, caller)).catch(() => response.destroy());
+      pace(request, response, caller, () => {
+        target.then((api) => handOver(api, request, response, caller)).catch(() => response.destroy());
+      });
     },
     stop: () => visits.stop(),
   };

@@ -21,10 +21,19 @@ test('a newcomer waits only for the running job, behind any number of busy reque
   const { started, add } = setUp();
   for (let round = 0; round < 10; round++) for (const key of 'abcdefg') void add(key);
   await jest.advanceTimersByTimeAsync(1450);
-  expect(started.join('')).toBe('abcdefgabcdefga');
   void add('newcomer');
   await jest.advanceTimersByTimeAsync(100);
   expect(started.at(-1)).toBe('newcomer');
+});
+
+test('someone who has run a few jobs before goes ahead of a burst from new requesters', async () => {
+  const { started, add } = setUp();
+  for (let count = 0; count < 3; count++) void add('regular');
+  await jest.runAllTimersAsync();
+  for (let round = 0; round < 10; round++) for (const key of 'abcdefg') void add(key);
+  void add('regular');
+  await jest.advanceTimersByTimeAsync(150);
+  expect(started.slice(3)).toEqual(['a', 'regular']);
 });
 
 test('a full queue drops a job of whoever has the most waiting, not the newcomer', async () => {

@@ -40,7 +40,7 @@ function createUsage(): { of(key: string): number; add(key: string, ms: number):
 }
 
 /**
- * Limits how many jobs run at once. The requester whose jobs have run least lately goes next, so an occasional caller
+ * Limits how many jobs run at once. The requester who has asked for least lately goes next, so an occasional caller
  * waits only for the jobs that are running, however many others have queued. A job whose requester has gone never starts.
  */
 export function createFairQueue(options: FairQueueOptions): FairQueue {
@@ -49,8 +49,11 @@ export function createFairQueue(options: FairQueueOptions): FairQueue {
   const usage = createUsage();
   let running = 0;
   let waiting = 0;
+  let lastJobMs = 0;
 
-  const byUsage = (a: Share, b: Share): number => usage.of(a.key) - usage.of(b.key);
+  // Waiting jobs count too, or a burst from a new address would go ahead of everyone who has run a job before.
+  const demandOf = (share: Share): number => usage.of(share.key) + share.waiting.length * lastJobMs;
+  const byDemand = (a: Share, b: Share): number => demandOf(a) - demandOf(b);
 
   function forgetIfIdle(share: Share): void {
     if (share.running === 0 && share.waiting.length === 0) shares.delete(share.key);
@@ -61,14 +64,14 @@ export function createFairQueue(options: FairQueueOptions): FairQueue {
     let next: Share | undefined;
     for (const share of shares.values()) {
       const mayStart = share.waiting.length > 0 && share.running < concurrencyPerRequester;
-      if (mayStart && (!next || byUsage(share, next) < 0)) next = share;
+      if (mayStart && (!next || byDemand(share, next) < 0)) next = share;
     }
     next?.waiting[0]?.start();
   }
 
   function shedOne(): void {
     const greediest = [...shares.values()].reduce((most, share) =>
-      (share.waiting.length - most.waiting.length || byUsage(share, most)) >= 0 ? share : most,
+      (share.waiting.length - most.waiting.length || byDemand(share, most)) >= 0 ? share : most,
     );
     greediest.waiting.at(-1)?.reject(new UnavailableError(name));
   }
@@ -111,7 +114,8 @@ export function createFairQueue(options: FairQueueOptions): FairQueue {
     try {
       return await work();
     } finally {
-      usage.add(key, monotonicClock() - startedAt);
+      lastJobMs = monotonicClock() - startedAt;
+      usage.add(key, lastJobMs);
       share.running -= 1;
       running -= 1;
       forgetIfIdle(share);

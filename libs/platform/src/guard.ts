@@ -61,7 +61,7 @@ export function createGuard(options: GuardOptions): Guard {
   reportDependencyUp(dependency);
 
   return async (call, deadlineMs = options.deadlineMs) => {
-    // Left to the breaker, every call would wait out the deadline of the one that is testing a frozen server.
+    // While half open, cockatiel makes calls wait for its test call, which a frozen server holds until the deadline.
     if (breaker.state === CircuitState.HalfOpen) throw new UnavailableError(dependency);
     if (breaker.state === CircuitState.Open && monotonicClock() < probeAt)
       throw new UnavailableError(dependency);

@@ -33,7 +33,7 @@ export function connectKafka({ brokers, topic, tls, sasl }: KafkaOptions): Kafka
     enforceRequestTimeout: true,
     // Callers try again for as long as an outage lasts; long retries in here would only delay the recovery.
     retry: { retries: 3, initialRetryTime: 100, maxRetryTime: SECOND_MS, multiplier: 2, factor: 0.2 },
-    // It logs every failed try as an error. An outage is logged once, by whoever finds it.
+    // kafkajs would log every failed try as an error. Callers log an outage once.
     logLevel: logLevel.WARN,
     logCreator: () => (entry) => log.debug({ dependency: 'kafka' }, entry.log.message),
   });

@@ -18,7 +18,7 @@ export function repeat(
   async function loop(): Promise<void> {
     while (!signal.aborted) {
       await step(signal).catch((error: unknown) => {
-        // An outage is logged once, where it is found.
+        // The circuit breaker has logged an outage already.
         log[error instanceof UnavailableError ? 'debug' : 'error']({ job, err: error }, 'job failed');
       });
       await sleep(everyMs, undefined, { signal }).catch(() => undefined);

@@ -8,7 +8,7 @@ interface WindowCount {
 
 /** Counts per key in a window that opens with the key's first use: the state behind a rate limit. */
 export interface WindowCounter {
-  /** A negative amount gives back what was taken. */
+  /** A negative amount is a refund. */
   add(key: string, amount: number, windowMs: number): Promise<WindowCount>;
 }
 

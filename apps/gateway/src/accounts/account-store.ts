@@ -6,7 +6,7 @@ export interface AccountStore {
   findByEmail(email: string): Promise<Account | null>;
   /** `stale` if the account is gone, or no longer at `fromRevision`. */
   replace(account: Account, fromRevision: number): Promise<'stored' | 'stale' | 'email_taken'>;
-  /** Accounts whose links are behind, in order of id. */
+  /** Accounts that have `linksBehind` set, in order of id. */
   listBehind(afterId: string, limit: number): Promise<Account[]>;
   /** Does nothing if the account has changed since `revision`. */
   markCaughtUp(id: string, revision: number): Promise<void>;

@@ -15,7 +15,7 @@ export interface Account {
   createdAt: number;
   /** Rises with each change. */
   revision: number;
-  /** Whether shortening has yet to bring the account's links in line with it. */
+  /** True until shortening has applied the account's standing and confirmed address to its links. */
   linksBehind: boolean;
 }
 

@@ -13,20 +13,14 @@ interface NewAccount extends Partial<Pick<Account, 'plan' | 'role' | 'emailVerif
 
 export type AccountChange = Partial<Omit<Account, 'id' | 'createdAt' | 'revision' | 'linksBehind'>>;
 
-export interface Accounts {
-  create(account: NewAccount): Promise<Account>;
-  /** Neither finds an account that is being deleted. */
-  findById(id: string): Promise<Account | null>;
-  findByEmail(email: string): Promise<Account | null>;
-  /** Calls `decide` again if another change came between. A field it leaves undefined stays. */
-  change(id: string, decide: (current: Account) => AccountChange): Promise<Account>;
-}
+export type Accounts = ReturnType<typeof createAccounts>;
 
 export const noSuchAccount = (): Problem => new Problem('not_found', 'There is no account with this id.');
 
 const emailTaken = (): Problem =>
   fieldProblem('email_taken', 'email', 'has an account already; sign in, or reset its password');
 
+/** A deleted account stays in the store while its links are erased, but is not found. */
 const unlessDeleted = (account: Account | null): Account | null =>
   account?.standing === 'deleted' ? null : account;
 
@@ -35,17 +29,18 @@ function withChange(current: Account, change: AccountChange, now: number): Accou
   const next: Account = { ...current, ...Object.fromEntries(given) };
   const touchesLinks =
     next.standing !== current.standing || confirmedEmailOf(next) !== confirmedEmailOf(current);
-  // Following the clock keeps revisions rising even after a backup has set the account back.
+  // At least the current time, so that a revision made after a restore is higher than any made before it.
   const revision = Math.max(current.revision + 1, now);
   return { ...next, revision, linksBehind: current.linksBehind || touchesLinks };
 }
 
-export function createAccounts(store: AccountStore, clock: Clock): Accounts {
+export function createAccounts(store: AccountStore, clock: Clock) {
   const findById = async (id: string): Promise<Account | null> => unlessDeleted(await store.findById(id));
 
   return {
     findById,
-    findByEmail: async (email) => unlessDeleted(await store.findByEmail(email)),
+    findByEmail: async (email: string): Promise<Account | null> =>
+      unlessDeleted(await store.findByEmail(email)),
 
     async create({
       firstname,
@@ -55,7 +50,7 @@ export function createAccounts(store: AccountStore, clock: Clock): Accounts {
       plan = 'free',
       role = 'user',
       emailVerified = false,
-    }) {
+    }: NewAccount): Promise<Account> {
       const account: Account = {
         id: randomUUID(),
         firstname,
@@ -76,7 +71,8 @@ export function createAccounts(store: AccountStore, clock: Clock): Accounts {
       return account;
     },
 
-    async change(id, decide) {
+    /** Calls `decide` again if another write came first. A field that it leaves undefined is kept. */
+    async change(id: string, decide: (current: Account) => AccountChange): Promise<Account> {
       for (;;) {
         const current = await findById(id);
         if (!current) throw noSuchAccount();

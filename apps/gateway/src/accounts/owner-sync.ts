@@ -5,23 +5,16 @@ import { confirmedEmailOf, type Account } from './account';
 
 const PAGE_SIZE = 100;
 
-/** Tells shortening of changes to accounts. The mark on the account outlives any crash or outage. */
-export interface OwnerSync {
-  /** One try, which never fails. True if the account's links are now in line with it. */
-  push(account: Account): Promise<boolean>;
-  /** One try for each account that is behind, so that a large one cannot hold up the rest. */
-  pushAll(stopping: AbortSignal): Promise<void>;
-}
+export type OwnerSync = ReturnType<typeof createOwnerSync>;
 
-export function createOwnerSync(
-  { accounts, apiKeys }: GatewayStores,
-  shortening: ShorteningService,
-): OwnerSync {
+/** Tells shortening of changes to accounts. `linksBehind` is stored with the account, so a crash or outage loses none. */
+export function createOwnerSync({ accounts, apiKeys }: GatewayStores, shortening: ShorteningService) {
   async function remove(id: string): Promise<void> {
     await apiKeys.removeAllOf(id);
     await accounts.remove(id);
   }
 
+  /** Tries once, and never throws. True if the account's links now reflect it. */
   async function push(account: Account): Promise<boolean> {
     const { id, revision, standing, moderation, linksBehind } = account;
     if (!linksBehind) return true;
@@ -38,7 +31,8 @@ export function createOwnerSync(
 
   return {
     push,
-    async pushAll(stopping) {
+    /** Tries each pending account once, so that one with many links cannot hold up the rest. */
+    async pushAll(stopping: AbortSignal): Promise<void> {
       let page: Account[] = [];
       do {
         page = await accounts.listBehind(page.at(-1)?.id ?? '', PAGE_SIZE);

@@ -90,7 +90,7 @@ export function serveUsers(
       return () => ({ ...names, passwordHash, ...(isNewEmail && { email, emailVerified: false }) });
     });
     const sessionId = sessionIdOf(response);
-    if (password !== undefined && sessionId) await sessions.carryOver(sessionId, account);
+    if (password !== undefined && sessionId) await sessions.keepAfterPasswordChange(sessionId, account);
     if (isNewEmail) await accountMail.offerConfirmation(account);
     return { status: 200, body: userViewOf(account) };
   });

@@ -2,7 +2,7 @@ import { Problem, type AccountCaller, type Caller } from '@shorthop/contracts';
 import { isWellFormedManageToken } from '@shorthop/contracts/manage-token';
 import { callerOf, setCaller } from '@shorthop/http';
 import { hashToken } from '@shorthop/platform';
-import type { RequestHandler, Response } from 'express';
+import type { NextFunction, Request, Response } from 'express';
 import type { Account } from '../accounts/account';
 import type { Accounts } from '../accounts/accounts';
 import type { ApiKeyStore } from '../api-keys/api-key-store';
@@ -10,12 +10,7 @@ import type { RequestHead, SessionCookie } from '../sessions/session-cookie';
 import { refuseIfSuspended, type Sessions } from '../sessions/sessions';
 import { credentialOf, type Credential } from './credential';
 
-export interface Callers {
-  /** Says who is calling, from the stores and never from a cache, or refuses credentials that are not good. */
-  identify: RequestHandler;
-  /** The account in good standing behind a request, where anything else simply counts as nobody. */
-  accountIdOf: (request: RequestHead) => Promise<string | null>;
-}
+export type Callers = ReturnType<typeof createCallers>;
 
 interface CallerParts {
   accounts: Accounts;
@@ -50,7 +45,7 @@ function refuseIfUnexpected(request: RequestHead, caller: Caller): void {
   throw new Problem('unauthorized', refusals.cookie);
 }
 
-export function createCallers({ accounts, sessions, apiKeys, cookie }: CallerParts): Callers {
+export function createCallers({ accounts, sessions, apiKeys, cookie }: CallerParts) {
   async function holderOf({
     kind,
     token,
@@ -63,7 +58,8 @@ export function createCallers({ accounts, sessions, apiKeys, cookie }: CallerPar
   }
 
   return {
-    async identify(request, response, next) {
+    /** Says who is calling, or refuses bad credentials. It reads the stores, never a cache, so a revocation acts at once. */
+    identify: async (request: Request, response: Response, next: NextFunction): Promise<void> => {
       const credential = credentialOf(request, cookie);
       if (!credential) setCaller(response, { kind: 'anonymous' });
       else if (credential.kind === 'manage' && isWellFormedManageToken(credential.token))
@@ -80,7 +76,8 @@ export function createCallers({ accounts, sessions, apiKeys, cookie }: CallerPar
       next();
     },
 
-    async accountIdOf(request) {
+    /** Null unless the request has valid credentials of an active account. */
+    accountIdOf: async (request: RequestHead): Promise<string | null> => {
       try {
         const credential = credentialOf(request, cookie);
         const holder = credential && (await holderOf(credential));

@@ -8,7 +8,7 @@ import * as z from 'zod';
 import type { SolutionStore } from './solution-store';
 
 // Half a million PBKDF2 rounds on average for the solver, and a thousand for us.
-const ROUNDS_A_TRY = 1000;
+const ROUNDS_PER_TRY = 1000;
 const MIN_TRIES = 250;
 const MAX_TRIES = 750;
 const LIFE_MS = 5 * MINUTE_MS;
@@ -31,11 +31,7 @@ const payloadSchema = z.object({
   solution: z.object({ counter: z.number(), derivedKey: z.string() }),
 });
 
-export interface Challenges {
-  issue(): Promise<Challenge>;
-  /** True once for each solved challenge that has not expired; false for anything else. */
-  redeem(payload: unknown): Promise<boolean>;
-}
+export type Challenges = ReturnType<typeof createChallenges>;
 
 function decode(payload: unknown): z.infer<typeof payloadSchema> | null {
   try {
@@ -45,7 +41,7 @@ function decode(payload: unknown): z.infer<typeof payloadSchema> | null {
   }
 }
 
-export function createChallenges(store: SolutionStore, secret: string, clock: Clock): Challenges {
+export function createChallenges(store: SolutionStore, secret: string, clock: Clock) {
   const secretFor = (purpose: string): string => deriveKey(secret, purpose).export().toString('hex');
   const keys = {
     deriveKey: pbkdf2,
@@ -54,15 +50,16 @@ export function createChallenges(store: SolutionStore, secret: string, clock: Cl
   };
 
   return {
-    issue: () =>
+    issue: (): Promise<Challenge> =>
       createChallenge({
         ...keys,
         algorithm: 'PBKDF2/SHA-256',
-        cost: ROUNDS_A_TRY,
+        cost: ROUNDS_PER_TRY,
         counter: randomInt(MIN_TRIES, MAX_TRIES),
         expiresAt: new Date(clock() + LIFE_MS),
       }),
-    async redeem(payload) {
+    /** True once for each solved challenge that has not expired; false for anything else. */
+    async redeem(payload: unknown): Promise<boolean> {
       const solved = decode(payload);
       if (!solved) return false;
       const { nonce, expiresAt } = solved.challenge.parameters;

@@ -51,7 +51,7 @@ export function createAccountMail({ store, accounts, apiKeys, mailer, publicUrl,
     return [found, account];
   }
 
-  /** The token goes last, so that an outage on the way leaves it usable. Null if another call used it first. */
+  /** Removes the token last, so that an outage midway leaves it usable. Null if another call used it first. */
   async function redeem(
     purpose: Purpose,
     token: MailedToken,
@@ -65,7 +65,7 @@ export function createAccountMail({ store, accounts, apiKeys, mailer, publicUrl,
   }
 
   return {
-    /** For a call that has done its own work already, and must not fail for want of mail. */
+    /** Never throws: the sign-up or change of email has happened, and must not fail because mail did. */
     async offerConfirmation(account: Account): Promise<void> {
       if (!mailer) return;
       await send(mailer, confirmation, account).catch((error: unknown) => {

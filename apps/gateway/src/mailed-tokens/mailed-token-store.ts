@@ -1,7 +1,7 @@
 export interface MailedToken {
   hash: string;
   accountId: string;
-  /** A digest of the token's purpose and of what the account must still be like for it to work. */
+  /** A hash of the token's purpose and of the account's email, and for a reset its password. A change to them ends it. */
   stamp: string;
   expiresAt: number;
 }
@@ -9,7 +9,7 @@ export interface MailedToken {
 export interface MailedTokenStore {
   add(token: MailedToken): Promise<void>;
   find(hash: string): Promise<MailedToken | null>;
-  /** Of several calls for one token, one gets true. */
+  /** Only the first call for a token gets true, even among concurrent ones. */
   remove(hash: string): Promise<boolean>;
   removeExpired(now: number): Promise<void>;
 }

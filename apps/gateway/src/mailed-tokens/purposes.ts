@@ -8,7 +8,7 @@ export interface Purpose {
   allowance: keyof typeof MAILS_PER_DAY;
   subject: string;
   text(link: string): string;
-  /** A token works only while the account gives the stamp that it gave when the token was mailed. */
+  /** A token works only while this returns what it did when the token was mailed. */
   stampOf(account: Account): string;
 }
 

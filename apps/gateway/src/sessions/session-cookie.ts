@@ -9,32 +9,27 @@ export const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
 /** As much of a request as says who sent it. It can be copied to another thread. */
 export type RequestHead = Pick<IncomingMessage, 'method' | 'headers'>;
 
-export interface SessionCookie {
-  /** Throws for a write that carries the cookie but comes from somewhere else. */
-  read(request: RequestHead): string | undefined;
-  /** Does nothing for a request from somewhere else, which could otherwise sign a browser in as a stranger. */
-  set(response: Response, token: string): void;
-  clear(response: Response): void;
-}
+export type SessionCookie = ReturnType<typeof createSessionCookie>;
 
 function originsOf({ protocol, hostname, port }: URL, hosts: string[]): Set<string> {
   const spellings = LOOPBACK_NAMES.includes(hostname) ? LOOPBACK_NAMES.map((name) => `${name}:${port}`) : [];
   return new Set([...hosts, ...spellings].map((host) => new URL(`${protocol}//${host}`).origin));
 }
 
-export function createSessionCookie(publicUrl: string, hosts: string[]): SessionCookie {
+export function createSessionCookie(publicUrl: string, hosts: string[]) {
   const url = new URL(publicUrl);
   const origins = originsOf(url, hosts);
-  const isOurs = ({ headers }: RequestHead): boolean => origins.has(headers.origin ?? '');
+  const isOwnOrigin = ({ headers }: RequestHead): boolean => origins.has(headers.origin ?? '');
   const secure = url.protocol === 'https:';
   // The prefix keeps a sibling subdomain from planting a session. Browsers take it over HTTPS only.
   const name = secure ? '__Host-shorthop_session' : 'shorthop_session';
   const options: CookieOptions = { httpOnly: true, sameSite: 'strict', secure, path: '/' };
 
   return {
-    read(request) {
+    /** Throws for a write that carries the cookie but comes from another origin. */
+    read(request: RequestHead): string | undefined {
       const token = parse(request.headers.cookie ?? '')[name];
-      if (token && request.method !== 'GET' && request.method !== 'HEAD' && !isOurs(request)) {
+      if (token && request.method !== 'GET' && request.method !== 'HEAD' && !isOwnOrigin(request)) {
         throw new Problem(
           'forbidden',
           `A write made with the session cookie must come from ${url.origin}. From elsewhere, send a Bearer token.`,
@@ -42,9 +37,10 @@ export function createSessionCookie(publicUrl: string, hosts: string[]): Session
       }
       return token;
     },
-    set(response, token) {
-      if (isOurs(response.req)) response.cookie(name, token, { ...options, maxAge: SESSION_LIFE_MS });
+    /** Does nothing for another origin, which could otherwise sign a browser in to an attacker's account. */
+    set(response: Response, token: string): void {
+      if (isOwnOrigin(response.req)) response.cookie(name, token, { ...options, maxAge: SESSION_LIFE_MS });
     },
-    clear: (response) => void response.clearCookie(name, options),
+    clear: (response: Response): void => void response.clearCookie(name, options),
   };
 }

@@ -1,9 +1,9 @@
 export interface Session {
   id: string;
   accountId: string;
-  /** The session counts only while this is the account's `passwordStampOf`. */
+  /** The session is valid only while this equals the account's `passwordStampOf`. */
   passwordStamp: string;
-  /** Of the one refresh token that is still unused. */
+  /** The hash of the session's current refresh token. */
   refreshHash: string;
   expiresAt: number;
 }

@@ -8,21 +8,17 @@ export const SESSION_LIFE_MS = 30 * DAY_MS;
 const ISSUER = 'shorthop';
 const lifeMs = { api: HOUR_MS, cookie: SESSION_LIFE_MS, refresh: SESSION_LIFE_MS };
 
-/** Each kind is its own audience, so none can stand in for another. */
+/** The kind is the JWT's audience, so that a refresh token, say, cannot be used as an API token. */
 export type TokenKind = keyof typeof lifeMs;
 
-export interface SessionTokens {
-  sign(kind: TokenKind, session: Pick<Session, 'id' | 'accountId'>): string;
-  /** Null unless we signed this token, as this kind, and it has not expired. */
-  sessionIdIn(kind: TokenKind, token: string): string | null;
-}
+export type SessionTokens = ReturnType<typeof createSessionTokens>;
 
-export function createSessionTokens(secret: string, clock: Clock): SessionTokens {
+export function createSessionTokens(secret: string, clock: Clock) {
   const key = deriveKey(secret, 'sessions');
   const nowSeconds = (): number => Math.floor(clock() / SECOND_MS);
 
   return {
-    sign: (kind, { id, accountId }) =>
+    sign: (kind: TokenKind, { id, accountId }: Pick<Session, 'id' | 'accountId'>): string =>
       jwt.sign({ sid: id, iat: nowSeconds() }, key, {
         algorithm: 'HS256',
         issuer: ISSUER,
@@ -31,7 +27,8 @@ export function createSessionTokens(secret: string, clock: Clock): SessionTokens
         jwtid: randomUUID(),
         expiresIn: lifeMs[kind] / SECOND_MS,
       }),
-    sessionIdIn(kind, token) {
+    /** Null unless we signed this token, as this kind, and it has not expired. */
+    sessionIdIn(kind: TokenKind, token: string): string | null {
       try {
         const { sid, exp } = jwt.verify(token, key, {
           algorithms: ['HS256'],

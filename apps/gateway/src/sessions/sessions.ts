@@ -4,7 +4,7 @@ import { hashToken, type Clock } from '@shorthop/platform';
 import { passwordStampOf, type Account } from '../accounts/account';
 import type { Accounts } from '../accounts/accounts';
 import type { SessionStore } from './session-store';
-import { createSessionTokens, SESSION_LIFE_MS, type TokenKind } from './session-tokens';
+import { createSessionTokens, SESSION_LIFE_MS, type SessionTokens, type TokenKind } from './session-tokens';
 
 interface SignedIn {
   account: Account;
@@ -16,15 +16,7 @@ export interface Grant {
   tokens: Record<TokenKind, string>;
 }
 
-export interface Sessions {
-  start(account: Account): Promise<Grant>;
-  /** Null if the token is not good, or its session has ended. */
-  find(kind: TokenKind, token: string): Promise<SignedIn | null>;
-  refresh(refreshToken: string): Promise<Grant>;
-  /** Lets one session outlive a change of password. */
-  carryOver(sessionId: string, account: Account): Promise<void>;
-  end(kind: TokenKind, token: string): Promise<void>;
-}
+export type Sessions = ReturnType<typeof createSessions>;
 
 interface SessionParts {
   store: SessionStore;
@@ -38,8 +30,8 @@ export function refuseIfSuspended({ standing }: Account): void {
     throw new Problem('forbidden', 'This account is suspended. Contact the operator.');
 }
 
-export function createSessions({ store, accounts, secret, clock }: SessionParts): Sessions {
-  const signer = createSessionTokens(secret, clock);
+export function createSessions({ store, accounts, secret, clock }: SessionParts) {
+  const signer: SessionTokens = createSessionTokens(secret, clock);
 
   function grant({ account, sessionId }: SignedIn): Grant {
     refuseIfSuspended(account);
@@ -52,6 +44,7 @@ export function createSessions({ store, accounts, secret, clock }: SessionParts)
     expiresAt: clock() + SESSION_LIFE_MS,
   });
 
+  /** Null if the token is invalid, or its session has ended. */
   async function find(kind: TokenKind, token: string): Promise<SignedIn | null> {
     const sessionId = signer.sessionIdIn(kind, token);
     const session = sessionId && (await store.find(sessionId));
@@ -62,7 +55,7 @@ export function createSessions({ store, accounts, secret, clock }: SessionParts)
 
   return {
     find,
-    async start(account) {
+    async start(account: Account): Promise<Grant> {
       const sessionId = randomUUID();
       const granted = grant({ account, sessionId });
       await store.add({
@@ -73,7 +66,7 @@ export function createSessions({ store, accounts, secret, clock }: SessionParts)
       });
       return granted;
     },
-    async refresh(refreshToken) {
+    async refresh(refreshToken: string): Promise<Grant> {
       const signedIn = await find('refresh', refreshToken);
       if (!signedIn)
         throw new Problem(
@@ -83,15 +76,17 @@ export function createSessions({ store, accounts, secret, clock }: SessionParts)
       const granted = grant(signedIn);
       if (await store.rotate(signedIn.sessionId, hashToken(refreshToken), renewalFor(granted)))
         return granted;
-      // Two parties hold this session's tokens, and nothing says which of them is the thief.
+      // A refresh token that is used twice was probably stolen. Either user may be the thief, so the session ends.
       await store.remove(signedIn.sessionId);
       throw new Problem(
         'unauthorized',
         'This refresh token was used before, so its session has ended. Sign in again.',
       );
     },
-    carryOver: (sessionId, account) => store.restamp(sessionId, passwordStampOf(account)),
-    async end(kind, token) {
+    /** Keeps one session alive through a change of password, which ends all others. */
+    keepAfterPasswordChange: (sessionId: string, account: Account): Promise<void> =>
+      store.restamp(sessionId, passwordStampOf(account)),
+    async end(kind: TokenKind, token: string): Promise<void> {
       const sessionId = signer.sessionIdIn(kind, token);
       if (sessionId) await store.remove(sessionId);
     },

@@ -10,7 +10,7 @@ const NONE = "'none'";
 export function securityHeaders(publicUrl: string): RequestHandler {
   const { protocol, hostname } = new URL(publicUrl);
   const isHttps = protocol === 'https:';
-  // Browsers complain of the isolation headers anywhere else.
+  // Browsers accept the cross-origin isolation headers only over HTTPS or on loopback, and warn elsewhere.
   const isSecureContext = isHttps || LOOPBACK_NAMES.includes(hostname);
   return helmet({
     contentSecurityPolicy: {

@@ -20,7 +20,7 @@ export function serveInstance(
 ): void {
   route(router, operations.getInstance, async ({ request, response }) => {
     const signedIn = (await callers.accountIdOf(request)) !== null;
-    // The web app asks this first, and a dead cookie would fail its next call.
+    // The web app calls this first. Clearing an ended session's cookie here spares its next call a 401.
     if (!signedIn && !request.headers.authorization && cookie.read(request)) cookie.clear(response);
     return { status: 200, body: { ...instance, signed_in: signedIn } };
   });

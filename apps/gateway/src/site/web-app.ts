@@ -30,7 +30,7 @@ export function serveWebApp(router: Router, webRoot: string): void {
       );
     };
 
-  // Matching a route refuses a path with broken percent-encoding in our words, before the file server sees it.
+  // Matching a route decodes the path, so broken percent-encoding gets our error and not the file server's.
   router.all(ASSET_FILES, (_request, _response, next) => next());
   router.use(
     ASSETS,
@@ -41,7 +41,7 @@ export function serveWebApp(router: Router, webRoot: string): void {
       serveStatic: { immutable: true, maxAge: '1y', redirect: false },
     }),
   );
-  // A script from an older release must fail as missing, and not arrive as a page.
+  // A request for an older release's script must get 404, not the app's HTML.
   router.get(ASSET_FILES, () => {
     throw new Problem('not_found', 'There is no such file. Reload the page.');
   });

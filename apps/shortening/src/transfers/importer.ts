@@ -1,6 +1,6 @@
-import { Problem, type AccountCaller, type ImportResult } from '@shorthop/contracts';
+import { Problem, tryAgainIn, type AccountCaller, type ImportResult } from '@shorthop/contracts';
 import type { Domains } from '@shorthop/links';
-import { HOUR_MS, letOthersRun, SECOND_MS, type Clock } from '@shorthop/platform';
+import { letOthersRun, SECOND_MS, type Clock } from '@shorthop/platform';
 import type { IANAZone } from 'luxon';
 import { createBatchImporter, OVER_QUOTA, type BatchParts } from './batches';
 import { draftsOf, type Draft } from './drafts';
@@ -33,10 +33,9 @@ export interface ImportRequest {
 }
 
 function quotaUsedUp(quota: Quota): Problem {
-  const hours = Math.ceil(quota.resetsInMs() / HOUR_MS);
   return new Problem(
     'rate_limited',
-    `You have imported all the links that a day allows. Try again in ${hours} h.`,
+    `You have imported all the links that a day allows. ${tryAgainIn(quota.resetsInMs() / SECOND_MS)}`,
     {
       retryAfterSeconds: Math.ceil(quota.resetsInMs() / SECOND_MS),
     },

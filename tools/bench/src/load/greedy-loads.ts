@@ -23,16 +23,23 @@ type Body = object | string;
 const STALL_MS = 8000;
 const long_url = 'https://example.com/';
 
-const times = <T>(count: number, make: (index: number) => T): T[] => Array.from({ length: count }, (_, index) => make(index));
+const times = <T>(count: number, make: (index: number) => T): T[] =>
+  Array.from({ length: count }, (_, index) => make(index));
 const addressOf = (index: number): string => `10.1.${index >> 8}.${index & 255}`;
 
 function open({ url, address, jwt }: Client, method: string, path: string, length: number): ClientRequest {
-  const headers = { 'content-length': length, 'x-forwarded-for': address, ...(jwt && { authorization: `Bearer ${jwt}` }) };
+  const headers = {
+    'content-length': length,
+    'x-forwarded-for': address,
+    ...(jwt && { authorization: `Bearer ${jwt}` }),
+  };
   return request(url + path, { method, headers });
 }
 
 function send(client: Client, method: string, path: string, body: Body = ''): Promise<IncomingMessage> {
-  const bytes = Buffer.isBuffer(body) ? body : Buffer.from(typeof body === 'string' ? body : JSON.stringify(body));
+  const bytes = Buffer.isBuffer(body)
+    ? body
+    : Buffer.from(typeof body === 'string' ? body : JSON.stringify(body));
   return new Promise((resolve, reject) => {
     open(client, method, path, bytes.length).once('response', resolve).on('error', reject).end(bytes);
   });
@@ -45,7 +52,12 @@ export async function call(client: Client, method: string, path: string, body?: 
   return Number(answer.statusCode);
 }
 
-export async function callOk<Answer>(client: Client, method: string, path: string, body?: Body): Promise<Answer> {
+export async function callOk<Answer>(
+  client: Client,
+  method: string,
+  path: string,
+  body?: Body,
+): Promise<Answer> {
   const answer = await send(client, method, path, body);
   const content = await json(answer);
   if (Number(answer.statusCode) >= 300) throw new Error(`${path} answered ${JSON.stringify(content)}`);
@@ -54,16 +66,28 @@ export async function callOk<Answer>(client: Client, method: string, path: strin
 
 export async function newAccount(url: string, address: string): Promise<Client & { credentials: object }> {
   const credentials = { email: `${randomUUID()}@example.com`, password: 'only for the benchmark' };
-  await callOk({ url, address }, 'POST', '/api/v1/auth/sign-up', { ...credentials, firstname: 'A', lastname: 'B' });
-  const { jwt } = await callOk<{ jwt: string }>({ url, address }, 'POST', '/api/v1/auth/sign-in', credentials);
+  await callOk({ url, address }, 'POST', '/api/v1/auth/sign-up', {
+    ...credentials,
+    firstname: 'A',
+    lastname: 'B',
+  });
+  const { jwt } = await callOk<{ jwt: string }>(
+    { url, address },
+    'POST',
+    '/api/v1/auth/sign-in',
+    credentials,
+  );
   return { url, address, jwt, credentials };
 }
 
 /** Rules about as large as they can be: 24 KB each. */
 function largeRules(count: number, mark: number): object[] {
-  const [country, device, system, language] = ['unknown', 'desktop', 'Windows', 'abc-abcdefgh-abcdefgh-abcdefgh'].map(
-    (name) => times(250, () => name),
-  );
+  const [country, device, system, language] = [
+    'unknown',
+    'desktop',
+    'Windows',
+    'abc-abcdefgh-abcdefgh-abcdefgh',
+  ].map((name) => times(250, () => name));
   const when = { country, device, system, language };
   return times(count, (index) => ({ when, long_url: `${long_url}${mark}/${index}/${'x'.repeat(8150)}` }));
 }
@@ -101,7 +125,10 @@ export const greedyLoads: Record<string, GreedyLoad> = {
     async apply(url, settings) {
       const account = await newAccount(url, addressOf(0));
       for (let index = 0; index < 920; index += 1) {
-        await callOk(account, 'POST', '/api/v1/links', { long_url: long_url + String(index), rules: largeRules(20, index) });
+        await callOk(account, 'POST', '/api/v1/links', {
+          long_url: long_url + String(index),
+          rules: largeRules(20, index),
+        });
       }
       await Promise.all(times(20, () => call(account, 'GET', '/api/v1/links?limit=500')));
       await call(account, 'GET', '/api/v1/exports');
@@ -125,7 +152,9 @@ export const greedyLoads: Record<string, GreedyLoad> = {
     async apply(url) {
       const empty = Buffer.from(`{"links":[${'{},'.repeat(1_740_000)}{}]}`);
       // As many values as a body may hold, and each of them wrong.
-      const wrong = Buffer.from(JSON.stringify({ links: times(10, () => ({ long_url, tags: times(24_000, () => 0) })) }));
+      const wrong = Buffer.from(
+        JSON.stringify({ links: times(10, () => ({ long_url, tags: times(24_000, () => 0) })) }),
+      );
       for (const body of [empty, wrong]) {
         const account = await newAccount(url, addressOf(0));
         await Promise.all(times(6, () => call(account, 'POST', '/api/v1/links/bulk', body)));
@@ -134,7 +163,8 @@ export const greedyLoads: Record<string, GreedyLoad> = {
   },
   'stalled imports': {
     async apply(url) {
-      const accounts = await Promise.all(times(6, (index) => newAccount(url, addressOf(index))));
+      const accounts: Client[] = [];
+      for (let index = 0; index < 6; index += 1) accounts.push(await newAccount(url, addressOf(index)));
       const uploaders = accounts.flatMap((account) => times(3, () => account));
       await stall(uploaders, '/api/v1/imports', Buffer.from(`URL\n${long_url}\n`), 1_000_000);
     },
@@ -142,7 +172,10 @@ export const greedyLoads: Record<string, GreedyLoad> = {
   passwords: {
     async apply(url) {
       const account = await newAccount(url, addressOf(0));
-      const { code } = await callOk<{ code: string }>(account, 'POST', '/api/v1/links', { long_url, password: 'sesame' });
+      const { code } = await callOk<{ code: string }>(account, 'POST', '/api/v1/links', {
+        long_url,
+        password: 'sesame',
+      });
       const guess = (index: number): Promise<number>[] => {
         const client = { url, address: addressOf(index + 1) };
         const signIn = (): object => ({ email: `${randomUUID()}@example.com`, password: 'a wrong guess' });

@@ -56,7 +56,11 @@ async function prepareBystander(url: string): Promise<(load: Promise<unknown>) =
 }
 
 /** Each load gets a new server, because a process seldom gives memory back. */
-async function measureLoad(run: Run, name: string, { settings: changes, apply }: GreedyLoad): Promise<Figure[]> {
+async function measureLoad(
+  run: Run,
+  name: string,
+  { settings: changes, apply }: GreedyLoad,
+): Promise<Figure[]> {
   const dataDir = await mkdtemp(join(run.scratch, 'data-'));
   const { PORT, METRICS_PORT } = await frontSettings();
   const settings = { PORT, METRICS_PORT, DATA_DIR: dataDir, RATE_LIMITS: 'on', ...changes };
@@ -77,7 +81,8 @@ export const greedy: Scenario = {
   about: "one caller's largest, slowest and costliest calls, beside another account's ordinary ones",
   async measure(run) {
     const figures: Figure[] = [];
-    for (const [name, load] of Object.entries(greedyLoads)) figures.push(...(await measureLoad(run, name, load)));
+    for (const [name, load] of Object.entries(greedyLoads))
+      figures.push(...(await measureLoad(run, name, load)));
     return figures;
   },
 };
