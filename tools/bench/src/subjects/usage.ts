@@ -1,16 +1,24 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from '../figures';
 
 const MICROSECONDS_A_TICK = 10_000;
 const IDLE_CHECK_MS = 500;
 
+/** Empty if the process has just ended, or `pid` is no process. */
+function nameOf(pid: number): string {
+  try {
+    return readFileSync(`/proc/${pid}/comm`, 'utf8').trim();
+  } catch {
+    return '';
+  }
+}
+
 /** Every such process on the machine, which is meant to be running nothing else. */
 export function pidsNamed(...names: string[]): number[] {
   return readdirSync('/proc')
     .map(Number)
-    .filter((pid) => existsSync(`/proc/${pid}/comm`))
-    .filter((pid) => names.includes(readFileSync(`/proc/${pid}/comm`, 'utf8').trim()));
+    .filter((pid) => names.includes(nameOf(pid)));
 }
 
 /** User and system time of all threads so far. */
