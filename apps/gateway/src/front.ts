@@ -1,15 +1,14 @@
 import type { RequestListener } from 'node:http';
 import type { RedirectService } from '@shorthop/contracts';
 import type { Domains } from '@shorthop/links';
-import type { Clock, Stoppable } from '@shorthop/platform';
+import type { Clock } from '@shorthop/platform';
 import type { GatewayService } from './gateway';
 import { createLargeBodyPacer } from './hand-over/large-bodies';
-import type { HandOverTarget } from './hand-over/protocol';
 import { handOver } from './hand-over/send';
 import { createLimiter } from './rate-limits/limiter';
 import type { RateLimits } from './rate-limits/limits';
 import { addressKey, createClientAddresses } from './visits/client-address';
-import { createVisits, type VisitOptions, type VisitService } from './visits/visits';
+import { createVisits, type VisitOptions, type Visits } from './visits/visits';
 
 interface FrontOptions {
   visits: VisitOptions;
@@ -22,10 +21,7 @@ interface FrontOptions {
   api: GatewayService;
 }
 
-interface Front extends Stoppable {
-  listener: RequestListener;
-  service: VisitService;
-}
+type Front = Pick<Visits, 'service' | 'stop'> & { listener: RequestListener };
 
 /** The gateway's public side. It answers visits, and hands every other request to the API thread. */
 export async function createFront(options: FrontOptions): Promise<Front> {
@@ -42,11 +38,11 @@ export async function createFront(options: FrontOptions): Promise<Front> {
     addresses,
     domains,
     redirect,
-    apiLimiter: passwordLimiter,
+    passwordLimiter,
     clock,
     accountIdOf: ({ method, headers }) => api.accountIdOf({ method, headers }),
   });
-  const target: Promise<HandOverTarget> = api.handOverTarget();
+  const starting = api.handOverTarget();
   const pace = createLargeBodyPacer();
 
   return {
@@ -55,7 +51,9 @@ export async function createFront(options: FrontOptions): Promise<Front> {
       if (visits.handle(request, response)) return;
       const caller = addressKey(addresses.addressOf(request));
       pace(request, response, caller, () => {
-        target.then((api) => handOver(api, request, response, caller)).catch(() => response.destroy());
+        starting
+          .then((target) => handOver(target, request, response, caller))
+          .catch(() => response.destroy());
       });
     },
     stop: () => visits.stop(),

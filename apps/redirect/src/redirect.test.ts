@@ -107,7 +107,7 @@ describe('behind a cache', () => {
   });
 });
 
-test('a password holds up nobody, opens the link once, and never opens a peek', async () => {
+test('a password holds up nobody, opens the link once, and never opens a preview', async () => {
   const options = { ...noOptions, passwordHash: await hashPassword('sesame') };
   const { kinds, clicks } = withLinks({ '/open': {}, '/secret': { options } });
   async function settled(visit) {
@@ -126,13 +126,13 @@ test('a password holds up nobody, opens the link once, and never opens a peek', 
 test.each([
   [true, 1],
   [false, 0],
-])('a click waits for word of its answer: taken %s, counted %i', async (isTaken, counted) => {
+])('a click waits for word of its answer: taken %s, counted %i', async (isReceived, counted) => {
   const { redirect, clicks } = withLinks({ '/menu': {} });
   let say;
   const word = new Promise((resolve) => (say = resolve));
   const outcomes = await redirect.resolve({ visits: [{ ...anyVisit, code: 'menu' }], deadlineAt: NOW }, word);
   expect([outcomes[0].kind, clicks]).toEqual(['found', []]);
-  say(isTaken);
+  say(isReceived);
   await word;
   expect(clicks).toHaveLength(counted);
 });

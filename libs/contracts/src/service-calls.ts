@@ -33,9 +33,12 @@ const visitBatchSchema = z.object({ visits: z.array(visitSchema), deadlineAt: z.
 export interface RedirectService {
   /**
    * One outcome a visit, in order. A batch that is past `deadlineAt`, or whose answer a gateway in another process
-   * did not take, is not counted: it was retried elsewhere.
+   * did not receive, is not counted: it was retried elsewhere.
    */
-  resolve(batch: z.infer<typeof visitBatchSchema>, isAnswerTaken?: Promise<boolean>): Promise<VisitOutcome[]>;
+  resolve(
+    batch: z.infer<typeof visitBatchSchema>,
+    isAnswerReceived?: Promise<boolean>,
+  ): Promise<VisitOutcome[]>;
 }
 
 export const redirectContract: ServiceContract<RedirectService> = {

@@ -5,7 +5,7 @@ import type { Operations } from './operation';
 
 /** What the gateway tells redirect of one request. It never holds the visitor's address. */
 export const visitSchema = z.object({
-  /** `follow` counts as a click; `peek` is a lookup or preview, and does not. */
+  /** `follow` counts as a click; `peek` is a preview, as a page or through the API, and does not. */
   purpose: z.enum(['follow', 'peek']),
   domain: z.string(),
   code: z.string(),
@@ -30,7 +30,7 @@ export interface Found {
   location: string;
   /** Until when every visitor gets this answer, unless the link is edited; 0 if it depends on the visitor. */
   sameUntil: number;
-  /** For a peek: where else the link's rules and split can lead. */
+  /** For a preview: where else the link's rules and split can lead. */
   alternatives?: string[];
 }
 

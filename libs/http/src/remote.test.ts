@@ -23,7 +23,10 @@ afterEach(() => cleanUps.splice(0).forEach((cleanUp) => cleanUp()));
 
 async function startInstance(answer = async ({ text }) => text, host = '127.0.0.1', port = 0) {
   const instance = { calls: [], probes: [], fault: null };
-  const method = (request, isAnswerTaken) => (instance.calls.push(request), answer(request, isAnswerTaken));
+  const method = (request, isAnswerReceived) => (
+    instance.calls.push(request),
+    answer(request, isAnswerReceived)
+  );
   const handle = serveService(contract, { read: method, write: method }, key);
   const server = createServer((request, response) => {
     if (instance.fault === 'cut') request.socket.destroy();
@@ -162,14 +165,14 @@ describe('several instances', () => {
   });
 });
 
-describe('a service learns whether its answer was taken', () => {
+describe('a service learns whether its answer was received', () => {
   const verdicts = [];
-  const note = async (_input, isAnswerTaken) => verdicts.push(isAnswerTaken);
+  const note = async (_input, isAnswerReceived) => verdicts.push(isAnswerReceived);
 
   test('when it is on time, and when it is late but the caller is still waiting', async () => {
-    const instance = await startInstance(async (input, isAnswerTaken) => {
+    const instance = await startInstance(async (input, isAnswerReceived) => {
       if (input.text === 'late') await eventually(() => expect(Date.now()).toBeGreaterThan(input.deadlineAt));
-      return note(input, isAnswerTaken);
+      return note(input, isAnswerReceived);
     });
     const echo = connect([instance.url]);
     for (const text of ['on time', 'late']) {
@@ -183,8 +186,8 @@ describe('a service learns whether its answer was taken', () => {
     async (moreMs) => {
       let wake;
       const asleep = new Promise((resolve) => (wake = resolve));
-      const answer = async (input, isAnswerTaken) => {
-        if ((await note(input, isAnswerTaken)) === 1) await asleep;
+      const answer = async (input, isAnswerReceived) => {
+        if ((await note(input, isAnswerReceived)) === 1) await asleep;
       };
       const instances = [await startInstance(answer), await startInstance(answer)];
       await connect(instances.map(({ url }) => url)).read({ text: '', deadlineAt: Date.now() + moreMs });

@@ -28,11 +28,7 @@ export interface Target {
 type Attempt<T> = (target: Target) => Promise<T>;
 
 /** The instances of one service. */
-export interface Upstream {
-  /** Tries the least busy instance, then others while that is safe. Throws `UnavailableError` when none answers. */
-  call<T>(attempt: Attempt<T>, options: { safeToRetry: boolean }): Promise<T>;
-  stop(): Promise<void>;
-}
+export type Upstream = ReturnType<typeof createUpstream>;
 
 const MAX_ATTEMPTS = 6;
 const MAX_CALLS_IN_FLIGHT = 2000;
@@ -59,7 +55,7 @@ async function originsBehind(url: string): Promise<string[]> {
  * `urls` are `http://host:port`, and a host may stand for several instances that come and go. undici's BalancedPool
  * would do only for undici's own calls, and it keeps sending to an instance that is frozen.
  */
-export function createUpstream(name: string, urls: string[], resolve = originsBehind): Upstream {
+export function createUpstream(name: string, urls: string[], resolve = originsBehind) {
   /** The one that was used longest ago comes first. */
   let instances: Instance[] = [];
   const limit = bulkhead(MAX_CALLS_IN_FLIGHT);
@@ -132,13 +128,14 @@ export function createUpstream(name: string, urls: string[], resolve = originsBe
   void findInstances();
   const lookups = setInterval(() => void findInstances(), LOOKUP_EVERY_MS).unref();
   return {
-    call: (attempt, { safeToRetry }) =>
+    /** Tries the least busy instance, then others while that is safe. Throws `UnavailableError` when none answers. */
+    call: <T>(attempt: Attempt<T>, { safeToRetry }: { safeToRetry: boolean }): Promise<T> =>
       limit
         .execute(() => tryInTurn(attempt, safeToRetry))
         .catch((error: unknown) => {
           throw isBulkheadRejectedError(error) ? new UnavailableError(name, { cause: error }) : error;
         }),
-    async stop() {
+    async stop(): Promise<void> {
       clearInterval(lookups);
       instances = [];
     },

@@ -95,6 +95,17 @@ test('a split shares the visits that no rule took, and each destination has its 
   await expectStatistics(`/links/${code}/stats`, { destinations: expect.arrayContaining(served) });
 });
 
+test('the preview and the lookup of a split show its targets, and not the unused long_url', async () => {
+  const code = await create({ split: [1, 3].map((weight) => ({ long_url: to(`share-${weight}`), weight })) });
+  const { text } = await shorthop.visit(`/${code}+`).expect(200);
+  expect(['share-1', 'share-3', 'default'].map((name) => text.includes(to(name)))).toEqual([
+    true,
+    true,
+    false,
+  ]);
+  expect((await shorthop.anonymous.get(`/lookup/${code}`)).body.long_url).toBe(to('share-3'));
+});
+
 describe('a password', () => {
   const password = 'öffne dich & mehr';
   const protectedLink = () => create({ long_url: to('treasure'), password, forward_query: true });

@@ -13,7 +13,7 @@ function answerProbe(response: ServerResponse, roles: Role[], isLiveness: boolea
   response.end(JSON.stringify(body));
 }
 
-/** `dependenciesDown` waits until the roles have started, and so does a probe.  */
+/** `dependenciesDown` waits until the roles have started, and so does a probe. */
 export function withHealth(
   listener: RequestListener,
   roles: Role[],

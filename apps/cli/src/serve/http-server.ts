@@ -3,14 +3,9 @@ import { createServer, type IncomingMessage, type RequestListener, type ServerRe
 import { isIPv6, type AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageClasses } from '@shorthop/http/message-classes';
-import { messageOf, MINUTE_MS, OperatorError, type Stoppable } from '@shorthop/platform';
+import { messageOf, MINUTE_MS, OperatorError } from '@shorthop/platform';
 
-export interface HttpServer extends Stoppable {
-  port: number;
-  url: string;
-  /** Requests that came earlier have been waiting for this. */
-  answerWith(listener: RequestListener): void;
-}
+export type HttpServer = Awaited<ReturnType<typeof listen>>;
 
 /** Longer than load balancers keep an idle connection, or they would reuse one just as we close it. */
 const KEEP_ALIVE_MS = 11 * MINUTE_MS;
@@ -18,10 +13,11 @@ const UPLOAD_DEADLINE_MS = 30 * MINUTE_MS;
 /** Room for the longest destination, percent-encoded into a query. */
 const MAX_HEAD_BYTES = 32 * 1024;
 const MAX_EARLY_REQUESTS = 1000;
-const FAREWELL_MS = 200;
+/** How long a stopping server goes on accepting, while it answers with `Connection: close`. */
+const CLOSE_NOTICE_MS = 200;
 const DRAIN_DEADLINE_MS = 12_000;
 
-export async function listen(host: string, port: number, setting: string): Promise<HttpServer> {
+export async function listen(host: string, port: number, setting: string) {
   const early: [IncomingMessage, ServerResponse][] = [];
   let answer: RequestListener = (request, response) => {
     if (early.length < MAX_EARLY_REQUESTS) early.push([request, response]);
@@ -52,18 +48,19 @@ export async function listen(host: string, port: number, setting: string): Promi
   return {
     port: bound.port,
     url: `http://${isIPv6(bound.address) ? `[${bound.address}]` : bound.address}:${bound.port}`,
-    answerWith(listener) {
+    /** Requests that came earlier have been waiting for this. */
+    answerWith(listener: RequestListener): void {
       answer = listener;
       for (const [request, response] of early.splice(0)) listener(request, response);
     },
-    async stop() {
+    async stop(): Promise<void> {
       // Busy clients are told to hang up, since closing under one that is about to send would fail its request.
       const listener = answer;
       answer = (request, response) => listener(request, response.setHeader('Connection', 'close'));
-      await sleep(FAREWELL_MS);
+      await sleep(CLOSE_NOTICE_MS);
 
       const closed = once(server.close(), 'close');
-      const sweep = setInterval(() => server.closeIdleConnections(), FAREWELL_MS);
+      const sweep = setInterval(() => server.closeIdleConnections(), CLOSE_NOTICE_MS);
       const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_DEADLINE_MS);
       await closed;
       clearInterval(sweep);

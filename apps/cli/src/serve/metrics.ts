@@ -1,8 +1,8 @@
 import type { ServerResponse } from 'node:http';
-import { log, type Stoppable } from '@shorthop/platform';
+import { log } from '@shorthop/platform';
 import { AggregatorRegistry, collectDefaultMetrics, Gauge, register } from 'prom-client';
 import type { Settings } from '../settings/settings';
-import { listen } from './http-server';
+import { listen, type HttpServer } from './http-server';
 import type { Role, RunningRoles } from './roles';
 
 const roleGauge = new Gauge({
@@ -15,7 +15,7 @@ export async function serveMetrics(
   settings: Settings,
   roles: Role[],
   running: RunningRoles,
-): Promise<Stoppable | null> {
+): Promise<HttpServer | null> {
   if (settings.METRICS_PORT === undefined) return null;
   collectDefaultMetrics();
   for (const role of roles) roleGauge.set({ role }, 1);

@@ -4,11 +4,7 @@ import { parseAddress, type Address } from '@shorthop/clicks';
 import { LRUCache } from 'lru-cache';
 import proxyAddr from 'proxy-addr';
 
-export interface ClientAddresses {
-  /** The nearest hop that is not a trusted proxy. It must never be stored, published or logged. */
-  addressOf(request: IncomingMessage): Address;
-  isFromProxy(request: IncomingMessage): boolean;
-}
+export type ClientAddresses = ReturnType<typeof createClientAddresses>;
 
 interface Peer {
   address: Address;
@@ -27,7 +23,7 @@ export function addressKey({ text, bytes }: Address): string {
 }
 
 /** `trustedProxies` holds addresses, CIDR ranges, and the names `loopback`, `linklocal` and `uniquelocal`. */
-export function createClientAddresses(trustedProxies: string[]): ClientAddresses {
+export function createClientAddresses(trustedProxies: string[]) {
   const isInRanges = proxyAddr.compile(trustedProxies);
   // Matching an address against ranges costs a tenth of a redirect, so proxies and connections are remembered.
   const proxies = new LRUCache<string, true>({ max: 1000 });
@@ -52,8 +48,9 @@ export function createClientAddresses(trustedProxies: string[]): ClientAddresses
   }
 
   return {
-    isFromProxy: (request) => peerOf(request).isProxy,
-    addressOf(request) {
+    isFromProxy: (request: IncomingMessage): boolean => peerOf(request).isProxy,
+    /** The nearest hop that is not a trusted proxy. It must never be stored, published or logged. */
+    addressOf(request: IncomingMessage): Address {
       const peer = peerOf(request);
       const forwarded = request.headers['x-forwarded-for'];
       if (!peer.isProxy || typeof forwarded !== 'string') return peer.address;

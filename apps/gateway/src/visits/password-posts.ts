@@ -6,7 +6,7 @@ import { aliasId } from '@shorthop/links';
 import * as z from 'zod';
 import type { Limiter } from '../rate-limits/limiter';
 import { clipHeader } from './describe-visit';
-import type { ResolveVisit, Verdict } from './resolve-visit';
+import type { ResolveVisit, VisitResult } from './resolve-visit';
 
 const formSchema = z.object({ password: z.string(), referrer: z.string().optional() });
 const MAX_FORM_BYTES = 4096;
@@ -23,7 +23,11 @@ export async function readPasswordPost(
   return { ...visit, password, referrer: clipHeader(referrer ?? visit.referrer) };
 }
 
-export type TryPassword = (request: IncomingMessage, addressKey: string, visit: Visit) => Promise<Verdict>;
+export type TryPassword = (
+  request: IncomingMessage,
+  addressKey: string,
+  visit: Visit,
+) => Promise<VisitResult>;
 
 /** Guesses are limited for each address, never for a link as a whole, so that nobody can lock others out. */
 export function createTryPassword(resolve: ResolveVisit, limiter: Limiter): TryPassword {
@@ -34,11 +38,11 @@ export function createTryPassword(resolve: ResolveVisit, limiter: Limiter): TryP
       await limiter.charge('linkPasswordAttempts', addressKey),
     ];
     const guess = { ...visit, guesser: limiter.pseudonymOf(addressKey) };
-    const verdict = await new Promise<Verdict>((done) => resolve(request, addressKey, guess, done));
+    const result = await new Promise<VisitResult>((done) => resolve(request, addressKey, guess, done));
     // A guess that went unanswered may still have cost a hash.
-    if (verdict.kind !== 'locked' && verdict.kind !== 'unavailable') {
+    if (result.kind !== 'locked' && result.kind !== 'unavailable') {
       await Promise.all(charges.map(({ refund }) => refund()));
     }
-    return verdict;
+    return result;
   };
 }

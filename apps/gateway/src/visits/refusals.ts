@@ -7,7 +7,7 @@ import {
   type ThreatType,
 } from '@shorthop/contracts';
 import { SECOND_MS } from '@shorthop/platform';
-import type { Verdict } from './resolve-visit';
+import type { VisitResult } from './resolve-visit';
 
 // Made once, since an error's stack trace would be much of the cost of a flood of unknown codes.
 const refusals: Record<Refusal, Problem> = {
@@ -42,9 +42,9 @@ function webRiskRefusal(threatTypes: ThreatType[]): Problem {
   return new Problem('link_blocked', `This link was blocked. ${advisoryAsText(advisory)}`, { advisory });
 }
 
-export function problemOf(verdict: Exclude<Verdict, { kind: 'found' }>): Problem {
-  if (verdict.kind === 'limited') {
-    const retryAfterSeconds = Math.ceil(verdict.waitMs / SECOND_MS);
+export function problemOf(result: Exclude<VisitResult, { kind: 'found' }>): Problem {
+  if (result.kind === 'limited') {
+    const retryAfterSeconds = Math.ceil(result.waitMs / SECOND_MS);
     return new Problem(
       'rate_limited',
       `Too many visits came from your network. ${tryAgainIn(retryAfterSeconds)}`,
@@ -53,5 +53,5 @@ export function problemOf(verdict: Exclude<Verdict, { kind: 'found' }>): Problem
       },
     );
   }
-  return verdict.threatTypes ? webRiskRefusal(verdict.threatTypes) : refusals[verdict.kind];
+  return result.threatTypes ? webRiskRefusal(result.threatTypes) : refusals[result.kind];
 }

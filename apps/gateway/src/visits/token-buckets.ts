@@ -6,14 +6,7 @@ export interface BucketSize {
   capacity: number;
 }
 
-export interface TokenBuckets {
-  /** The milliseconds until the bucket holds a token; 0 if it does now. */
-  waitMs(key: string, now: number): number;
-  /** Answers like `waitMs`, and takes the token if there is one. */
-  take(key: string, now: number): number;
-  /** Takes tokens whether or not the bucket holds them. */
-  charge(key: string, tokens: number, now: number): void;
-}
+export type TokenBuckets = ReturnType<typeof createTokenBuckets>;
 
 const SLOTS_A_ROW = 4;
 
@@ -31,7 +24,7 @@ function hashOf(key: string, seed: number): number {
  * again. A new key takes the place of the fullest bucket in its row: a flood of new addresses pushes out those with
  * the least to remember, and never frees one that is being limited.
  */
-export function createTokenBuckets({ perMinute, capacity }: BucketSize, rows = 1 << 16): TokenBuckets {
+export function createTokenBuckets({ perMinute, capacity }: BucketSize, rows = 1 << 16) {
   const tokenMs = MINUTE_MS / perMinute;
   const fingerprints = new Int32Array(rows * SLOTS_A_ROW);
   const fullAt = new Float64Array(rows * SLOTS_A_ROW);
@@ -60,9 +53,12 @@ export function createTokenBuckets({ perMinute, capacity }: BucketSize, rows = 1
   }
 
   return {
-    waitMs: (key, now) => waitAt(slotOf(key), now),
-    charge: (key, tokens, now) => chargeAt(slotOf(key), tokens, now),
-    take(key, now) {
+    /** The milliseconds until the bucket holds a token; 0 if it does now. */
+    waitMs: (key: string, now: number): number => waitAt(slotOf(key), now),
+    /** Takes tokens whether or not the bucket holds them. */
+    charge: (key: string, tokens: number, now: number): void => chargeAt(slotOf(key), tokens, now),
+    /** Answers like `waitMs`, and takes the token if there is one. */
+    take(key: string, now: number): number {
       const slot = slotOf(key);
       const waitMs = waitAt(slot, now);
       if (waitMs === 0) chargeAt(slot, 1, now);

@@ -6,19 +6,15 @@ import { SECOND_MS, type Clock } from '@shorthop/platform';
 import { passwordPage, previewPage, problemPage } from './pages/pages';
 import { sendPage } from './pages/send-page';
 import { problemOf } from './refusals';
-import type { Verdict } from './resolve-visit';
+import type { VisitResult } from './resolve-visit';
 
-export interface VisitAnswers {
-  answer(response: ServerResponse, visit: Visit, verdict: Verdict): void;
-  /** A page for a browser, a problem document for anything else. */
-  refuse(response: ServerResponse, problem: Problem): void;
-}
+export type VisitAnswers = ReturnType<typeof createVisitAnswers>;
 
 function wantsPage({ headers }: IncomingMessage): boolean {
   return headers.accept?.includes('text/html') ?? false;
 }
 
-export function createVisitAnswers(domains: Domains, edgeCacheSeconds: number, clock: Clock): VisitAnswers {
+export function createVisitAnswers(domains: Domains, edgeCacheSeconds: number, clock: Clock) {
   const homeUrl = domains.shortUrl({ domain: '', code: '' });
 
   function cacheControlFor({ sameUntil }: Found): string {
@@ -51,6 +47,7 @@ export function createVisitAnswers(domains: Domains, edgeCacheSeconds: number, c
     sendPage(response, homeUrl, previewPage(found, { shortUrl, visitUrl, reportUrl }));
   }
 
+  /** A page for a browser, a problem document for anything else. */
   function refuse(response: ServerResponse, problem: Problem): void {
     if (!wantsPage(response.req)) {
       sendProblem(response, problem);
@@ -68,17 +65,17 @@ export function createVisitAnswers(domains: Domains, edgeCacheSeconds: number, c
     if (!getsPage) {
       const wrong = new Problem('password_required', 'That password is wrong. Check it and post it again.');
       sendProblem(response, wasWrong ? wrong : problemOf({ kind: 'locked' }));
-    } else if (visit.purpose === 'peek') preview(response, visit, null);
+    } else if (visit.purpose !== 'follow') preview(response, visit, null);
     else sendPage(response, homeUrl, passwordPage({ referrer: visit.referrer, wasWrong }));
   }
 
   return {
     refuse,
-    answer(response, visit, verdict) {
-      if (verdict.kind === 'locked') askForPassword(response, visit);
-      else if (verdict.kind !== 'found') refuse(response, problemOf(verdict));
-      else if (visit.purpose === 'peek') preview(response, visit, verdict);
-      else redirect(response, visit, verdict);
+    answer(response: ServerResponse, visit: Visit, result: VisitResult): void {
+      if (result.kind === 'locked') askForPassword(response, visit);
+      else if (result.kind !== 'found') refuse(response, problemOf(result));
+      else if (visit.purpose !== 'follow') preview(response, visit, result);
+      else redirect(response, visit, result);
     },
   };
 }

@@ -3,9 +3,9 @@ import {
   createVisitBatches,
   GIVE_UP_MS,
   GIVE_UP_ON_PASSWORD_MS,
-  MAX_ASKED_AGAIN,
+  MAX_RETRYING,
   MAX_WAITING,
-  WORTH_A_CALL,
+  FULL_BATCH,
 } from './visit-batches';
 
 const nextTurn = () => new Promise(setImmediate);
@@ -24,7 +24,7 @@ function setUp(answer) {
   };
   const batches = createVisitBatches(redirect, () => time.now);
   const ask = (code, fields) =>
-    new Promise((done) => batches.ask({ code, ...fields }, ({ kind }) => done(kind)));
+    new Promise((done) => batches.add({ code, ...fields }, ({ kind }) => done(kind)));
   return { time, calls, ask, batches };
 }
 
@@ -54,8 +54,8 @@ test('gathers visits of several turns while a call is out, without waiting for i
 
 test('sends two batches as soon as each is worth a call, and gathers the rest', async () => {
   const { ask, calls } = setUp(() => 'found');
-  await Promise.all(Array.from({ length: 5 * WORTH_A_CALL }, ask));
-  expect(calls.map(({ length }) => length / WORTH_A_CALL)).toEqual([1, 1, 3]);
+  await Promise.all(Array.from({ length: 5 * FULL_BATCH }, ask));
+  expect(calls.map(({ length }) => length / FULL_BATCH)).toEqual([1, 1, 3]);
 });
 
 test('asks again for the pending visits alone', async () => {
@@ -120,6 +120,6 @@ test('slow visits leave room for quick ones', async () => {
   expect(await ask('quick')).toBe('found');
   thaw('found');
   const served = (await Promise.all(slow)).filter((kind) => kind === 'found');
-  expect(served.length).toBeLessThanOrEqual(MAX_ASKED_AGAIN);
-  expect(served.length).toBeGreaterThan(MAX_ASKED_AGAIN / 2);
+  expect(served.length).toBeLessThanOrEqual(MAX_RETRYING);
+  expect(served.length).toBeGreaterThan(MAX_RETRYING / 2);
 });

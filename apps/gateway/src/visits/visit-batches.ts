@@ -10,12 +10,7 @@ import { log, MINUTE_MS, monotonicClock, UnavailableError, type Clock } from '@s
 /** A callback rather than a promise, which would cost every visit two more allocations and a microtask. */
 type OnOutcome = (outcome: FinalOutcome) => void;
 
-export interface VisitBatches {
-  /** Calls `done` once, whatever fails. */
-  ask(visit: Visit, done: OnOutcome): void;
-  /** Resolves once every visit has its outcome. */
-  drain(): Promise<void>;
-}
+export type VisitBatches = ReturnType<typeof createVisitBatches>;
 
 interface Waiting {
   visit: Visit;
@@ -24,27 +19,27 @@ interface Waiting {
 
 const MAX_BATCH = 256;
 export const MAX_WAITING = 10_000;
-// Slow visits get only part of the room, so that a frozen store cannot crowd out cached links.
-export const MAX_ASKED_AGAIN = 5000;
+// Visits that are being retried get only half of the queue, so that a frozen store cannot crowd out cached links.
+export const MAX_RETRYING = 5000;
 export const GIVE_UP_MS = 3000;
-/** A password waits its turn to be hashed, on a thread that gives way to visits. */
+/** Longer, since passwords queue to be hashed. */
 export const GIVE_UP_ON_PASSWORD_MS = 10_000;
 /** A call to another process costs as much as dozens of visits, so a second one waits this long to fill up. */
 const LINGER_MS = 8;
 /** With two calls of this size out, redirect works on one while this thread answers the other. */
-export const WORTH_A_CALL = 32;
-const COUNT_WITHIN_MS = redirectContract.calls.resolve.deadlineMs;
+export const FULL_BATCH = 32;
+const DEADLINE_MS = redirectContract.calls.resolve.deadlineMs;
 const UNAVAILABLE: FinalOutcome = { kind: 'unavailable' };
 
 const hasPassword = ({ visit }: Waiting): boolean => visit.password !== undefined;
 
 /** Sends the visits of each event-loop turn to the redirect service in one call. */
-export function createVisitBatches(redirect: RedirectService, clock: Clock): VisitBatches {
+export function createVisitBatches(redirect: RedirectService, clock: Clock) {
   let gathering: Waiting[] = [];
   let lingering: NodeJS.Timeout | undefined;
   let firstCalls = 0;
   let waiting = 0;
-  let askedAgain = 0;
+  let retrying = 0;
   let onDrained: (() => void) | undefined;
 
   function finish({ done }: Waiting, outcome: FinalOutcome): void {
@@ -57,17 +52,17 @@ export function createVisitBatches(redirect: RedirectService, clock: Clock): Vis
     if (waiting === 0) onDrained?.();
   }
 
-  async function call(batch: Waiting[], countWithinMs: number): Promise<VisitOutcome[]> {
+  async function call(batch: Waiting[], deadlineMs: number): Promise<VisitOutcome[]> {
     try {
       const visits = batch.map(({ visit }) => visit);
-      return await redirect.resolve({ visits, deadlineAt: clock() + countWithinMs });
+      return await redirect.resolve({ visits, deadlineAt: clock() + deadlineMs });
     } catch (error) {
       if (!(error instanceof UnavailableError)) log.error({ err: error }, 'a batch of visits failed');
       return [];
     }
   }
 
-  /** Returns the visits that are still open. */
+  /** Answers the visits that are decided, and returns those to retry. */
   function settle(batch: Waiting[], outcomes: VisitOutcome[]): Waiting[] {
     return batch.filter((one, index) => {
       const outcome = outcomes[index] ?? UNAVAILABLE;
@@ -77,14 +72,15 @@ export function createVisitBatches(redirect: RedirectService, clock: Clock): Vis
     });
   }
 
-  async function askAgain(visits: Waiting[], firstOutcomes: VisitOutcome[], giveUpAt: number): Promise<void> {
+  async function retry(visits: Waiting[], firstOutcomes: VisitOutcome[], giveUpAt: number): Promise<void> {
     let open = visits;
     let outcomes = firstOutcomes;
-    while (open.length > 0 && monotonicClock() < giveUpAt && askedAgain + open.length <= MAX_ASKED_AGAIN) {
-      askedAgain += open.length;
-      // Hearing "late" at all can mean that the clocks differ, which must not stop redirects.
-      outcomes = await call(open, outcomes[0]?.kind === 'late' ? MINUTE_MS : COUNT_WITHIN_MS);
-      askedAgain -= open.length;
+    while (open.length > 0 && monotonicClock() < giveUpAt && retrying + open.length <= MAX_RETRYING) {
+      retrying += open.length;
+      // "late" may mean that the two hosts' clocks are skewed. Retry with a long deadline, so that skew cannot
+      // fail every visit.
+      outcomes = await call(open, outcomes[0]?.kind === 'late' ? MINUTE_MS : DEADLINE_MS);
+      retrying -= open.length;
       open = settle(open, outcomes);
     }
     for (const one of open) finish(one, UNAVAILABLE);
@@ -93,15 +89,15 @@ export function createVisitBatches(redirect: RedirectService, clock: Clock): Vis
   async function send(batch: Waiting[]): Promise<void> {
     const askedAt = monotonicClock();
     firstCalls += 1;
-    const outcomes = await call(batch, COUNT_WITHIN_MS);
+    const outcomes = await call(batch, DEADLINE_MS);
     firstCalls -= 1;
-    if (firstCalls === 0 || gathering.length >= WORTH_A_CALL) flush();
+    if (firstCalls === 0 || gathering.length >= FULL_BATCH) flush();
     const open = settle(batch, outcomes);
     if (open.length === 0) return;
-    // Apart, or a slow hash would hold up the visits that only wait for the store.
-    const [guarded, plain] = [open.filter(hasPassword), open.filter((one) => !hasPassword(one))];
-    void askAgain(plain, outcomes, askedAt + GIVE_UP_MS);
-    void askAgain(guarded, outcomes, askedAt + GIVE_UP_ON_PASSWORD_MS);
+    // Retried separately, or a slow hash would hold up the visits that only wait for the store.
+    const [withPassword, plain] = [open.filter(hasPassword), open.filter((one) => !hasPassword(one))];
+    void retry(plain, outcomes, askedAt + GIVE_UP_MS);
+    void retry(withPassword, outcomes, askedAt + GIVE_UP_ON_PASSWORD_MS);
   }
 
   function flush(): void {
@@ -114,19 +110,21 @@ export function createVisitBatches(redirect: RedirectService, clock: Clock): Vis
   }
 
   return {
-    ask(visit, done) {
+    /** Calls `done` once, whatever fails. */
+    add(visit: Visit, done: OnOutcome): void {
       if (waiting >= MAX_WAITING) {
         done(UNAVAILABLE);
         return;
       }
       waiting += 1;
       const gathered = gathering.push({ visit, done });
-      if (gathered >= WORTH_A_CALL && firstCalls < 2) flush();
+      if (gathered >= FULL_BATCH && firstCalls < 2) flush();
       else if (gathered > 1) return;
       else if (firstCalls === 0) setImmediate(flush);
       else lingering = setTimeout(flush, LINGER_MS);
     },
-    async drain() {
+    /** Resolves once every visit has its outcome. */
+    async drain(): Promise<void> {
       if (waiting > 0) await new Promise<void>((resolve) => (onDrained = resolve));
     },
   };

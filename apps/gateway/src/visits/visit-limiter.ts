@@ -13,7 +13,7 @@ export interface VisitLimits {
 }
 
 /** Whose allowance a visit was taken from. */
-export interface Payer {
+export interface ChargedBucket {
   allowance: 'address' | 'account';
   key: string;
 }
@@ -22,14 +22,14 @@ export interface VisitLimiter {
   /** 0 if the address may visit, else the milliseconds until it may. */
   admitAddress(addressKey: string): number;
   /** For an address that is over its limit: the account that pays instead, if the request names one that can. */
-  admitAccount(request: RequestHead, addressKey: string): Promise<Payer | null>;
-  chargeForUnknownCode(payer: Payer): void;
+  admitAccount(request: RequestHead, addressKey: string): Promise<ChargedBucket | null>;
+  chargeForUnknownCode(charged: ChargedBucket): void;
 }
 
 export type AccountIdOf = (request: RequestHead) => Promise<string | null>;
 
-// Reading credentials costs a store read, so an address that sends useless ones soon has them ignored.
-const USELESS_CREDENTIALS = { perMinute: 60, capacity: 60 };
+// Reading credentials costs a store read, so an address that sends bad ones soon has them ignored.
+const FAILED_CREDENTIALS = { perMinute: 60, capacity: 60 };
 const MAX_CREDENTIAL_READS = 1000;
 const FEW_ROWS = 1 << 12;
 
@@ -44,16 +44,16 @@ export function createVisitLimiter(
   accountIdOf: AccountIdOf,
   clock: Clock = monotonicClock,
 ): VisitLimiter {
-  const buckets: Record<Payer['allowance'], TokenBuckets> = {
+  const buckets: Record<ChargedBucket['allowance'], TokenBuckets> = {
     address: createTokenBuckets(limits.address),
     account: createTokenBuckets(limits.account, FEW_ROWS),
   };
-  const uselessCredentials = createTokenBuckets(USELESS_CREDENTIALS, FEW_ROWS);
+  const failedCredentials = createTokenBuckets(FAILED_CREDENTIALS, FEW_ROWS);
   let credentialReads = 0;
 
   function mayReadCredentials({ headers }: RequestHead, addressKey: string): boolean {
     if (headers.authorization === undefined && headers.cookie === undefined) return false;
-    return credentialReads < MAX_CREDENTIAL_READS && uselessCredentials.waitMs(addressKey, clock()) === 0;
+    return credentialReads < MAX_CREDENTIAL_READS && failedCredentials.waitMs(addressKey, clock()) === 0;
   }
 
   return {
@@ -68,7 +68,7 @@ export function createVisitLimiter(
       if (accountId !== null && buckets.account.take(accountId, clock()) === 0) {
         return { allowance: 'account', key: accountId };
       }
-      uselessCredentials.charge(addressKey, 1, clock());
+      failedCredentials.charge(addressKey, 1, clock());
       return null;
     },
 

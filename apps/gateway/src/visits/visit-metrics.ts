@@ -16,27 +16,27 @@ export type MeasuredOutcome = (typeof OUTCOMES)[number];
 const NAME = 'shorthop_visit_duration_seconds';
 const BOUNDS_MS = [1, 2.5, 5, 10, 25, 50, 100, 250, 1000, Infinity];
 
-interface Tally {
+interface Durations {
   counts: Float64Array;
   sumMs: number;
 }
 
-const tallies = Object.fromEntries(
+const byOutcome = Object.fromEntries(
   OUTCOMES.map((outcome) => [outcome, { counts: new Float64Array(BOUNDS_MS.length), sumMs: 0 }]),
-) as Record<MeasuredOutcome, Tally>;
+) as Record<MeasuredOutcome, Durations>;
 
 /** `startedAt` is from `performance.now()`. */
 export function measureVisit(outcome: MeasuredOutcome, startedAt: number): void {
   const durationMs = performance.now() - startedAt;
-  const tally = tallies[outcome];
+  const durations = byOutcome[outcome];
   let bucket = 0;
   while (durationMs > (BOUNDS_MS[bucket] ?? Infinity)) bucket += 1;
-  tally.counts[bucket] = (tally.counts[bucket] ?? 0) + 1;
-  tally.sumMs += durationMs;
+  durations.counts[bucket] = (durations.counts[bucket] ?? 0) + 1;
+  durations.sumMs += durationMs;
 }
 
 function samplesOf(outcome: MeasuredOutcome): object[] {
-  const { counts, sumMs } = tallies[outcome];
+  const { counts, sumMs } = byOutcome[outcome];
   let total = 0;
   const buckets = BOUNDS_MS.map((boundMs, bucket) => ({
     metricName: `${NAME}_bucket`,

@@ -8,17 +8,17 @@ export interface VisitPath {
 
 const PLAIN = /^\/(?!ap[ip]$)[\w-]+$/;
 const NOT_A_VISIT = /^\/(?:$|ap[ip](?:\/|$)|robots\.txt$|favicon\.ico$|\.well-known(?:\/|$))/;
-const LEFT_BY_A_SENTENCE = /[\s/.,)!]/;
+const TRAILING_PUNCTUATION = /[\s/.,)!]/;
 
 /** Node reads each raw byte of a URL as one character. */
 function escapeRawBytes(url: string): string {
   return url.replace(/[\x7f-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
 }
 
-/** A loop, because a pattern anchored only at the end takes quadratic time. */
-function forgive(typed: string): string {
+/** Drops what a sentence left after a link, as in "(see /menu)." A loop, because a pattern anchored only at the end takes quadratic time. */
+function trimPunctuation(typed: string): string {
   let end = typed.length;
-  while (end > 0 && LEFT_BY_A_SENTENCE.test(typed.charAt(end - 1))) end -= 1;
+  while (end > 0 && TRAILING_PUNCTUATION.test(typed.charAt(end - 1))) end -= 1;
   return typed.slice(0, end);
 }
 
@@ -35,7 +35,7 @@ export function parseVisitPath(url: string): VisitPath | Problem | null {
   } catch {
     return fieldProblem('invalid_request', 'path', 'has broken percent-encoding; copy the whole link again');
   }
-  const bare = forgive(typed);
+  const bare = trimPunctuation(typed);
   const isPreview = bare.endsWith('+');
-  return { code: isPreview ? forgive(bare.slice(0, -1)) : bare, query, isPreview };
+  return { code: isPreview ? trimPunctuation(bare.slice(0, -1)) : bare, query, isPreview };
 }

@@ -3,15 +3,15 @@ import { openCountryFinder, type CountrySource } from '@shorthop/clicks';
 import { Problem, type RedirectService, type Visit } from '@shorthop/contracts';
 import { toProblem } from '@shorthop/http';
 import type { Domains } from '@shorthop/links';
-import type { Clock, Stoppable } from '@shorthop/platform';
+import type { Clock } from '@shorthop/platform';
 import type { Limiter } from '../rate-limits/limiter';
 import type { RequestHead } from '../sessions/session-cookie';
 import { addressKey, type ClientAddresses } from './client-address';
 import { createDescribeVisit } from './describe-visit';
 import { createTryPassword, readPasswordPost } from './password-posts';
 import { problemOf } from './refusals';
-import { createResolveVisit, type Verdict } from './resolve-visit';
-import { createVisitAnswers } from './visit-answers';
+import { createResolveVisit, type VisitResult } from './resolve-visit';
+import { createVisitAnswers, type VisitAnswers } from './visit-answers';
 import { createVisitBatches } from './visit-batches';
 import { createVisitLimiter, noVisitLimiter, type AccountIdOf, type VisitLimits } from './visit-limiter';
 import { measureVisit } from './visit-metrics';
@@ -26,19 +26,23 @@ export interface VisitOptions {
   limits: VisitLimits | null;
 }
 
-export interface VisitParts extends Omit<VisitOptions, 'trustedProxies'> {
+interface VisitParts extends Omit<VisitOptions, 'trustedProxies'> {
   addresses: ClientAddresses;
   domains: Domains;
   redirect: RedirectService;
   /** Shared among gateways, unlike the limit on visits. */
-  apiLimiter: Limiter;
+  passwordLimiter: Limiter;
   clock: Clock;
   accountIdOf: AccountIdOf;
 }
 
 /** What the API thread needs of the visit thread. */
 export interface VisitService {
-  lookUp(link: Pick<Visit, 'domain' | 'code'>, addressKey: string, request: RequestHead): Promise<Verdict>;
+  lookUp(
+    link: Pick<Visit, 'domain' | 'code'>,
+    addressKey: string,
+    request: RequestHead,
+  ): Promise<VisitResult>;
 }
 
 const LOOKUP = {
@@ -51,25 +55,21 @@ const LOOKUP = {
   automatic: false,
 } as const;
 
-interface Visits extends Stoppable {
-  /** False, with the response untouched, for a request that is not a visit. */
-  handle(request: IncomingMessage, response: ServerResponse): boolean;
-  service: VisitService;
-}
+export type Visits = Awaited<ReturnType<typeof createVisits>>;
 
-export async function createVisits(parts: VisitParts): Promise<Visits> {
+export async function createVisits(parts: VisitParts) {
   const { addresses, domains, limits, clock, countryHeader } = parts;
   const findCountry = await openCountryFinder(parts.geoipDb);
   const describe = createDescribeVisit({ domains, addresses, findCountry, countryHeader });
   const limiter = limits ? createVisitLimiter(limits, parts.accountIdOf) : noVisitLimiter;
   const batches = createVisitBatches(parts.redirect, clock);
   const resolve = createResolveVisit(limiter, batches);
-  const tryPassword = createTryPassword(resolve, parts.apiLimiter);
-  const answers = createVisitAnswers(domains, parts.edgeCacheSeconds, clock);
+  const tryPassword = createTryPassword(resolve, parts.passwordLimiter);
+  const answers: VisitAnswers = createVisitAnswers(domains, parts.edgeCacheSeconds, clock);
 
-  function finish(response: ServerResponse, visit: Visit, verdict: Verdict, startedAt: number): void {
-    answers.answer(response, visit, verdict);
-    measureVisit(verdict.kind, startedAt);
+  function finish(response: ServerResponse, visit: Visit, result: VisitResult, startedAt: number): void {
+    answers.answer(response, visit, result);
+    measureVisit(result.kind, startedAt);
   }
 
   function refuse(response: ServerResponse, problem: Problem, startedAt: number): void {
@@ -87,7 +87,7 @@ export async function createVisits(parts: VisitParts): Promise<Visits> {
     const address = addresses.addressOf(request);
     const visit = describe(request, path, address);
     if (request.method === 'GET' || request.method === 'HEAD') {
-      resolve(request, addressKey(address), visit, (verdict) => finish(response, visit, verdict, startedAt));
+      resolve(request, addressKey(address), visit, (result) => finish(response, visit, result, startedAt));
     } else if (request.method === 'POST' && !path.isPreview) {
       readPasswordPost(response, visit, addressKey(address))
         .then(async (posted) => {
@@ -104,7 +104,8 @@ export async function createVisits(parts: VisitParts): Promise<Visits> {
   return {
     stop: () => batches.drain(),
 
-    handle(request, response) {
+    /** False, with the response untouched, for a request that is not a visit. */
+    handle(request: IncomingMessage, response: ServerResponse): boolean {
       const path = parseVisitPath(request.url ?? '/');
       if (path === null) return false;
       if (path instanceof Problem) refuse(response, path, performance.now());
@@ -115,12 +116,12 @@ export async function createVisits(parts: VisitParts): Promise<Visits> {
     service: {
       async lookUp(link, key, request) {
         const startedAt = performance.now();
-        const verdict = await new Promise<Verdict>((done) =>
+        const result = await new Promise<VisitResult>((done) =>
           resolve(request, key, { ...LOOKUP, ...link }, done),
         );
-        measureVisit(verdict.kind, startedAt);
-        return verdict;
+        measureVisit(result.kind, startedAt);
+        return result;
       },
-    },
+    } satisfies VisitService,
   };
 }

@@ -21,14 +21,10 @@ const publishedCounter = new Counter({
   help: 'Clicks that the click stream has accepted.',
 });
 
-export interface BatchBuffer {
-  push(batch: ClickBatch): void;
-  /** Waits for what is buffered to be sent, and gives up what is left at the deadline. */
-  drain(deadlineMs: number): Promise<void>;
-}
+export type BatchBuffer = ReturnType<typeof createBatchBuffer>;
 
 /** Sends batches one at a time and in order, trying each until it is accepted. */
-export function createBatchBuffer(sink: ClickSink, maxClicks: number): BatchBuffer {
+export function createBatchBuffer(sink: ClickSink, maxClicks: number) {
   // Batches wait as JSON, which takes a third of the memory and nothing of the garbage collector's time.
   const waiting: string[] = [];
   const givingUp = new AbortController();
@@ -83,7 +79,7 @@ export function createBatchBuffer(sink: ClickSink, maxClicks: number): BatchBuff
   }
 
   return {
-    push(batch) {
+    push(batch: ClickBatch): void {
       const clicks = batch.columns.link.length;
       if (bufferedClicks + clicks > maxClicks || waitingLength > MAX_BUFFERED_TEXT_LENGTH) {
         if (unreportedDrops === 0) log.error({ buffered: bufferedClicks }, 'the click buffer is full');
@@ -99,7 +95,8 @@ export function createBatchBuffer(sink: ClickSink, maxClicks: number): BatchBuff
         sending = sendFrom(batch);
       }
     },
-    async drain(deadlineMs) {
+    /** Waits for what is buffered to be sent, and gives up what is left at the deadline. */
+    async drain(deadlineMs: number): Promise<void> {
       await Promise.race([sending, sleep(deadlineMs, undefined, { signal: givingUp.signal })]);
       givingUp.abort();
       drop(bufferedClicks);

@@ -12,14 +12,10 @@ import { referrerHost } from '../visitor/referrer';
 const MAX_TEXT_LENGTH = 220_000;
 const AGENT_TEXT_LENGTH = 100;
 
-export interface BatchBuilder {
-  readonly batch: ClickBatch;
-  hasRoomFor(click: Click): boolean;
-  add(click: Click): void;
-}
+export type BatchBuilder = ReturnType<typeof startBatch>;
 
 /** Columns of small numbers make no garbage for each click, and cross to another thread cheaply. */
-export function startBatch(producer: string, sequence: number, at: number): BatchBuilder {
+export function startBatch(producer: string, sequence: number, at: number) {
   const columns: ClickBatch['columns'] = {
     link: [],
     agent: [],
@@ -57,12 +53,12 @@ export function startBatch(producer: string, sequence: number, at: number): Batc
   }
 
   return {
-    batch: { format: 1, producer, sequence, at, names, agents, columns },
-    hasRoomFor: (click) =>
+    batch: { format: 1, producer, sequence, at, names, agents, columns } satisfies ClickBatch,
+    hasRoomFor: (click: Click): boolean =>
       columns.link.length < MAX_BATCH_CLICKS &&
       textLength < MAX_TEXT_LENGTH &&
       Math.floor(click.at / QUARTER_HOUR_MS) === quarter,
-    add(click) {
+    add(click: Click): void {
       columns.link.push(click.linkId);
       columns.agent.push(positionOfAgent(click.automatic ? BOT : describeAgent(click.userAgent)));
       columns.owner.push(positionOfName(click.ownerId ?? ''));

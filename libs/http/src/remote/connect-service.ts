@@ -1,8 +1,7 @@
 import type { KeyObject } from 'node:crypto';
-import { EventEmitter } from 'node:events';
 import { Problem, problemSchema, type ServiceCall, type ServiceContract } from '@shorthop/contracts';
-import { currentRequestId, log, UnavailableError } from '@shorthop/platform';
-import { Agent } from 'undici';
+import { currentRequestId, log, TIMED_OUT, withDeadline, UnavailableError } from '@shorthop/platform';
+import { Agent, type Dispatcher } from 'undici';
 import { REQUEST_ID_HEADER } from '../request-log';
 import { signatureHeaders } from '../signed-calls';
 import { NoAnswer, type Target, type Upstream } from '../upstream';
@@ -26,31 +25,45 @@ function neverConnected(error: unknown): boolean {
   return syscall === 'connect' || code === 'UND_ERR_CONNECT_TIMEOUT';
 }
 
+/** `dispatch` and not `request`, whose response stream and `AbortSignal` cost as much as several visits. */
 async function post(
   { instance, hasAlternative }: Target,
   request: { path: string; headers: Record<string, string | undefined>; body: Buffer },
   deadlineMs: number,
 ): Promise<Reply> {
-  // undici takes this in place of an `AbortSignal`, which costs far more to make.
-  const signal = new EventEmitter();
-  // If it was this process that stalled, the answer is already here, and one more turn of the loop reads it.
-  const giveUp = (): unknown => setImmediate(() => signal.emit('abort'));
-  let timer = setTimeout(() => {
-    if (hasAlternative()) giveUp();
-    else timer = setTimeout(giveUp, LAST_INSTANCE_GRACE_MS);
-  }, deadlineMs + RETURN_TRIP_MS);
+  let controller: Dispatcher.DispatchController | undefined;
+  let timeout: Error | undefined;
+  let status = 0;
+  const chunks: Buffer[] = [];
+  const ended = new Promise<void>((resolve, reject) => {
+    dispatcher.dispatch(
+      { origin: instance.origin, method: 'POST', ...request },
+      {
+        onRequestStart: (started) => (timeout ? started.abort(timeout) : (controller = started)),
+        onResponseStart: (_controller, statusCode) => (status = statusCode),
+        onResponseData: (_controller, chunk) => chunks.push(chunk),
+        onResponseEnd: () => resolve(),
+        onResponseError: (_controller, error) => reject(error),
+      },
+    );
+  });
   try {
-    const answer = await dispatcher.request({ origin: instance.origin, method: 'POST', signal, ...request });
+    let outcome = await withDeadline(ended, deadlineMs + RETURN_TRIP_MS);
+    if (outcome === TIMED_OUT && !hasAlternative())
+      outcome = await withDeadline(ended, LAST_INSTANCE_GRACE_MS);
+    if (outcome === TIMED_OUT) {
+      timeout = new Error('no answer in time');
+      controller?.abort(timeout);
+      throw timeout;
+    }
     instance.heardAt = performance.now();
-    return { status: answer.statusCode, body: await answer.body.json() };
+    return { status, body: JSON.parse(Buffer.concat(chunks).toString()) };
   } catch (error) {
     throw new NoAnswer(!neverConnected(error), error);
-  } finally {
-    clearTimeout(timer);
   }
 }
 
-/** Each try has a deadline of its own, or the instance that takes over would find the call already stale. */
+/** Each attempt has a deadline of its own, or the instance that takes over would find the call already stale. */
 function withFreshDeadline(input: { deadlineAt?: number }, { deadlineMs }: ServiceCall): object {
   if (input.deadlineAt === undefined) return input;
   return { ...input, deadlineAt: Math.max(input.deadlineAt, Date.now() + deadlineMs) };
@@ -60,7 +73,7 @@ function errorOf(service: string, { body }: Reply): Error {
   const { code, detail, field } = problemSchema.parse(body);
   if (code === 'unavailable') return new UnavailableError(service, { cause: new Error(detail) });
   if (code !== 'unauthorized' && code !== 'not_found') return new Problem(code, detail, { field });
-  // These two are the operator's to mend, and would mislead whoever made the request.
+  // These two mean a wrong setting, and would mislead the API's caller.
   log.error({ dependency: service, code }, 'call refused: check its URL, its secret and its clock');
   return new UnavailableError(service);
 }

@@ -13,14 +13,14 @@ import { callPathOf } from './call-path';
 /** Returns false, having done nothing, for a request that is not one of its service's calls. */
 export type CallHandler = (request: IncomingMessage, response: ServerResponse) => boolean;
 
-type Method = (input: unknown, isAnswerTaken: Promise<boolean>) => Promise<unknown>;
+type Method = (input: unknown, isAnswerReceived: Promise<boolean>) => Promise<unknown>;
 
 interface Served extends ServiceCall {
   method: Method;
 }
 
 const MAX_BODY_BYTES = 32 * 1024 * 1024;
-const HANG_UP_SHOWS_MS = 50;
+const CLOSE_ARRIVES_MS = 50;
 
 function readBody(request: IncomingMessage): Promise<Buffer> {
   return new Promise((resolve, reject) => {
@@ -36,17 +36,17 @@ function readBody(request: IncomingMessage): Promise<Buffer> {
   });
 }
 
-/** For an answer that has just been sent. A caller that gave up before it came has hung up, and asked nothing more. */
-async function isTaken(
+/** Whether the caller got the answer just sent. One that gave up has closed the connection without reusing it. */
+async function isReceived(
   socket: Socket,
   { deadlineAt }: { deadlineAt?: number },
   deadlineMs: number,
 ): Promise<boolean> {
   const leftMs = deadlineAt === undefined ? 0 : deadlineAt - Date.now();
-  // A deadline much further off than one try's says nothing of how long the caller waits.
+  // Inside its deadline the caller is still waiting, unless that is the long one that allows for clock skew.
   if (leftMs >= 0 && leftMs <= 2 * deadlineMs) return true;
   const { bytesRead } = socket;
-  await sleep(HANG_UP_SHOWS_MS);
+  await sleep(CLOSE_ARRIVES_MS);
   return socket.readable || socket.bytesRead > bytesRead;
 }
 
@@ -60,7 +60,7 @@ export function serveService<Service>(
   const calls = new Map(
     Object.entries<ServiceCall>(contract.calls).map(([name, call]): [string, Served] => [
       callPathOf(contract.name, name),
-      { ...call, method: (given, isAnswerTaken) => (methods[name] as Method)(given, isAnswerTaken) },
+      { ...call, method: (given, isAnswerReceived) => (methods[name] as Method)(given, isAnswerReceived) },
     ]),
   );
 
@@ -70,21 +70,21 @@ export function serveService<Service>(
     response: ServerResponse,
   ): Promise<void> {
     const startedAt = performance.now();
-    // A batch of visits has no id. It is spared the log line, and its thread the cost of async hooks.
+    // A batch of visits has no id, so it is not logged and does not turn on async hooks, which slow the thread.
     const requestId = REQUEST_ID_HEADER in request.headers ? requestIdOf(request) : '';
     const { socket } = request;
-    let sayIfTaken: (verdict: Promise<boolean> | false) => void = () => undefined;
-    const isAnswerTaken = new Promise<boolean>((resolve) => (sayIfTaken = resolve));
+    let reportReceived: (verdict: Promise<boolean> | false) => void = () => undefined;
+    const isAnswerReceived = new Promise<boolean>((resolve) => (reportReceived = resolve));
     try {
       const body = await readBody(request);
       verifySignature(key, request, body);
       const input = parseInput(schema, JSON.parse(body.toString()), 'body') as object;
-      const call = (): Promise<unknown> => method(input, isAnswerTaken);
+      const call = (): Promise<unknown> => method(input, isAnswerReceived);
       const result = await (requestId ? withRequestId(requestId, call) : call());
       response.setHeader('Content-Type', 'application/json').end(JSON.stringify({ result }));
-      sayIfTaken(isTaken(socket, input, deadlineMs));
+      reportReceived(isReceived(socket, input, deadlineMs));
     } catch (error) {
-      sayIfTaken(false);
+      reportReceived(false);
       if (request.errored) return;
       sendProblem(response, toProblem(error, requestId));
     }
