@@ -116,7 +116,7 @@ export async function createGateway(parts: GatewayOptions): Promise<Stoppable & 
   serveApiKeys(app, stores.apiKeys, callers, clock);
   serveAccountMail(app, { accountMail, ownerSync, limiter });
   serveSuspensions(app, { accounts, ownerSync, clock });
-  serveInstance(app, { instance, callers, cookie, challenges, limiter });
+  serveInstance(app, { instance, callers, cookie, challenges, limiter, rateLimits });
   serveWebApp(app, parts.webRoot);
   refuseUnmatched(app);
   app.use(answerWithProblem);

@@ -22,6 +22,15 @@ const userSchema = z
   .meta({ id: 'User' });
 export type UserView = z.infer<typeof userSchema>;
 
+const savedUserSchema = userSchema
+  .extend({
+    confirmation_sent: z
+      .boolean()
+      .optional()
+      .describe('For a new address, where mail is set up. False if the address has had its mails for the day.'),
+  })
+  .meta({ id: 'SavedUser' });
+
 const sessionSchema = userSchema
   .extend({ jwt: z.string(), refresh_token: z.string() })
   .meta({ id: 'Session' });
@@ -51,7 +60,7 @@ export const accountOperations = {
       email: emailSchema,
       password: accountPasswordSchema,
     }),
-    responses: { 201: userSchema },
+    responses: { 201: savedUserSchema },
     problems: ['email_taken'],
   },
   signIn: {
@@ -137,7 +146,7 @@ export const accountOperations = {
       password: accountPasswordSchema.optional(),
       current_password: currentPasswordSchema.optional().describe('Needed to change `email` or `password`.'),
     }),
-    responses: { 200: userSchema },
+    responses: { 200: savedUserSchema },
     problems: ['email_taken', 'invalid_credentials'],
   },
   deleteUser: {

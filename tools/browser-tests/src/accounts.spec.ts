@@ -1,4 +1,5 @@
 import { audit } from './support/audit';
+import { clickTwice, countCalls } from './support/double-click';
 import { expect, test } from './support/fixtures';
 import {
   button,
@@ -13,12 +14,16 @@ import {
 } from './support/steps';
 
 test('sign up, confirm the address, sign out and sign in', async ({ page, shorthop, watch }) => {
-  watch.expectError(/status of 401.*sign-in/);
+  watch.expectError(/status of 401.*sign-in|(ERR_FAILED|status of 409).*sign-up/);
   const credentials = { Email: 'new@example.com', Password: 'a long password' };
   await page.goto('/');
   await page.getByRole('link', { name: 'Sign up' }).click();
   await fill(page, { 'First name': 'Test', 'Last name': 'Account', ...credentials });
   await audit(page, 'sign-up');
+  // The first try makes the account, and its answer is lost.
+  await page.route('**/sign-up', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await button(page, 'Create account').click();
+  await expect(page.getByRole('alert')).toContainText('could not be reached');
   await button(page, 'Create account').click();
   await expect(field(page, 'Long link')).toBeVisible();
 
@@ -42,7 +47,10 @@ test('sign up, confirm the address, sign out and sign in', async ({ page, shorth
 
 test('a forgotten password is reset by mail, once', async ({ page, shorthop, watch }) => {
   watch.expectError(/status of 400.*reset-password/);
-  const { email } = await shorthop.account();
+  const account = await shorthop.account();
+  const { email } = account;
+  await account.post('/auth/verify-email', { token: (await mailedLink(shorthop, email, '/app/confirm')).split('=')[1] }).expect(204);
+  const withKey = shorthop.as((await account.post('/api-keys', { name: 'Kept' }).expect(201)).body.key);
   await page.goto('/app/sign-in');
   await page.getByRole('link', { name: 'Forgot your password?' }).click();
   await expect(heading(page, 'Forgot your password?')).toBeVisible();
@@ -54,7 +62,10 @@ test('a forgotten password is reset by mail, once', async ({ page, shorthop, wat
   const link = await mailedLink(shorthop, email, '/app/reset-password');
   const change = await openMailedLink(page, link, 'Change password');
   await field(page, 'New password').fill('another password');
+  await page.getByLabel('Keep my API keys').check();
   await change.click();
+  await expect(heading(page, 'Sign in')).toBeVisible();
+  await withKey.get('/users/me').expect(200);
   await fill(page, { Email: email, Password: 'another password' });
   await button(page, 'Sign in').click();
   await expect(page.getByText('No links yet')).toBeVisible();
@@ -68,10 +79,16 @@ test('a forgotten password is reset by mail, once', async ({ page, shorthop, wat
 });
 
 test('settings change the name, address and password', async ({ page, account, shorthop }) => {
+  const edits = countCalls(page, 'PATCH');
   await page.goto('/app/settings');
   await field(page, 'First name').fill('Renamed');
-  await button(page, 'Save name').click();
+  await clickTwice(page, button(page, 'Save name'));
   await expectToast(page, 'Name saved.');
+
+  await field(region(page, 'Email address'), 'Current password').fill('not the password');
+  await button(page, 'Change email').click();
+  await expect(page.getByRole('alert')).toContainText('This is your address already');
+  expect(edits()).toBe(1);
   await fill(region(page, 'Email address'), {
     Email: 'moved@example.com',
     'Current password': account.password,
@@ -95,7 +112,7 @@ test('settings change the name, address and password', async ({ page, account, s
 test('an API key is shown once, works, and is revoked', async ({ page, account, shorthop }) => {
   await page.goto('/app/settings');
   await field(page, 'Key name').fill('Newsletter');
-  await button(page, 'Create key').click();
+  await clickTwice(page, button(page, 'Create key'));
   const withKey = shorthop.as(await field(page, 'new API key').inputValue());
   expect((await withKey.get('/users/me')).body).toMatchObject({ id: account.id });
   await expect(button(page, 'Revoke')).toBeVisible();
@@ -104,7 +121,7 @@ test('an API key is shown once, works, and is revoked', async ({ page, account, 
   await page.reload();
   await button(page, 'Revoke').click();
   await expect(field(page, 'new API key')).toHaveCount(0);
-  await button(page, 'Revoke key').click();
+  await clickTwice(page, button(page, 'Revoke key'));
   await expect(page.getByText('You have no keys.')).toBeVisible();
   await withKey.get('/users/me').expect(401);
 });
@@ -151,7 +168,7 @@ test("a reminder's link unsubscribes, and takes it back", async ({ page, startOw
     'Unsubscribe',
   );
   await audit(page, 'unsubscribe');
-  await unsubscribe.click();
+  await clickTwice(page, unsubscribe);
   await expect(heading(page, 'You are unsubscribed')).toBeVisible();
   await button(page, 'Turn reminders back on').click();
   await expect(heading(page, 'Reminders are back on')).toBeVisible();

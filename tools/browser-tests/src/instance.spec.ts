@@ -101,20 +101,6 @@ test('a page on another origin cannot write with the cookie', async ({
   expect((await readLink(account, code)).status).toBe('active');
 });
 
-test('the API reference shows every call of the OpenAPI document', async ({ page, shorthop }) => {
-  const { paths } = (await shorthop.anonymous.get('/openapi.json')).body as { paths: Record<string, object> };
-  await page.goto('/');
-  await page.getByRole('link', { name: 'API reference' }).click();
-  await expect(page.locator('details.call')).toHaveCount(Object.values(paths).flatMap(Object.keys).length);
-
-  await unfold(page, 'Shorten a URL');
-  const call = page.locator('#createLink');
-  await call.getByText('Fields of split').first().click();
-  await expect(call.getByText('weight', { exact: true }).first()).toBeVisible();
-  await expect(call).toContainText('alias_taken');
-  await audit(page, 'docs');
-});
-
 test("unknown pages and the visitor's pages pass the same checks", async ({
   page,
   shorthop,

@@ -33,7 +33,6 @@ test("a link's page counts clicks as they arrive, in the browser's time zone", a
   expect(csv.toString()).toContain('news.example');
 
   await button(page, 'Custom').click();
-  // The end first: from 2020 to today will one day be too long a range to ask for.
   await fill(page, { Through: '2020-02-02', From: '2020-02-01' });
   await expect(valueOf(page, 'Clicks')).toHaveText('0');
   const chart = page.getByRole('slider', { name: 'Clicks by hour' });
@@ -63,4 +62,39 @@ test('the overview adds up all links and leads to the top ones', async ({
   await audit(page, 'overview');
   await page.getByRole('link', { name: 'Busy' }).click();
   await expect(valueOf(page, 'All clicks')).toHaveText('3');
+});
+
+test('a range shows a loading mark until its own figures come', async ({ page, account, shorthop, landing }) => {
+  const { code } = await makeLink(account, { long_url: landing });
+  await shorthop.visit(`/${code}`).expect(302);
+  await page.goto('/app/overview');
+  await button(page, 'Year').click();
+  await expect(valueOf(page, 'Clicks')).toHaveText('1');
+
+  await page.route('**/stats?*interval=hour*', async (route) => {
+    await expect(page.getByRole('status', { name: 'Loading' })).toBeVisible();
+    await expect(page.getByRole('slider').or(region(page, 'Top links'))).toHaveCount(0);
+    await route.continue();
+  }, { times: 1 });
+  await button(page, 'Today').click();
+  await expect(page.getByRole('slider', { name: 'Clicks by hour' })).toBeVisible();
+
+  await button(page, 'Custom').click();
+  await fill(page, { From: '2001-01-01' });
+  await expect(page.getByText('This range is too long')).toBeVisible();
+  await expect(valueOf(page, 'Clicks')).toHaveCount(0);
+});
+
+test.describe('on a phone', () => {
+  test.use({ hasTouch: true, viewport: { width: 360, height: 720 } });
+
+  test('a tapped bar keeps its figure', async ({ page, account, landing }) => {
+    const { code } = await makeLink(account, { long_url: landing });
+    await page.goto(`/app/links/${code}`);
+    const chart = page.getByRole('slider');
+    await chart.tap({ position: { x: 2, y: 40 } });
+    await expect(chart).toBeFocused();
+    await expect(chart).toHaveAttribute('aria-valuenow', '0');
+    await expect(page.getByText(/^\d+ \w+ \d{4}: 0 clicks$/)).toBeVisible();
+  });
 });

@@ -1,9 +1,11 @@
+import { utimes, writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import type { Page } from '@playwright/test';
 import type { LinkView } from '@shorthop/contracts';
 import { audit } from './support/audit';
+import { clickTwice, countCalls } from './support/double-click';
 import { expect, SECOND_DOMAIN, signIn, test } from './support/fixtures';
-import { downloadFrom, field, heading, makeLink, readLink, region, valueOf } from './support/steps';
+import { button, downloadFrom, field, heading, makeLink, readLink, region, valueOf } from './support/steps';
 
 const chooser = (page: Page) => page.locator('input[type=file]');
 const csv = (content: string | Buffer) => ({
@@ -144,4 +146,35 @@ test('a file can still be imported when the day has no preview left', async ({ p
   await preview();
   await page.getByRole('button', { name: 'Import without a preview' }).click();
   await expect(valueOf(region(page, 'Import finished'), 'Imported')).toHaveText('1');
+});
+
+test('a file that is saved again after its preview must be chosen again', async ({ page, account }, testInfo) => {
+  const path = testInfo.outputPath('links.csv');
+  await writeFile(path, 'https://example.com/before');
+  await utimes(path, 1_000_000, 1_000_000);
+  await page.goto('/app/import');
+  await chooser(page).setInputFiles(path);
+  await expect(region(page, 'Preview')).toBeVisible();
+
+  await writeFile(path, 'https://example.com/after!');
+  await button(page, 'Import 1 link').click();
+  await expect(page.getByRole('alert')).toContainText('The file has changed');
+  await expect(button(page, 'Try again')).toHaveCount(0);
+
+  await chooser(page).setInputFiles(path);
+  await expect(region(page, 'Preview')).toBeVisible();
+  const imports = countCalls(page, 'POST');
+  await clickTwice(page, button(page, 'Import 1 link'));
+  await expect(valueOf(region(page, 'Import finished'), 'Imported')).toHaveText('1');
+  expect(imports()).toBe(1);
+  expect((await account.get('/links')).body.links).toMatchObject([{ long_url: 'https://example.com/after!' }]);
+});
+
+test('Show more keeps the focus among the rejected rows', async ({ page, shorthop }) => {
+  await signIn(page, shorthop, await shorthop.account());
+  await page.goto('/app/import');
+  await chooser(page).setInputFiles(csv(`url\n${'ftp://example.com/\n'.repeat(101)}`));
+  await button(page, 'Show more').press('Enter');
+  const rows = page.getByRole('table', { name: 'Rejected rows' }).locator('tbody tr');
+  await expect(rows.nth(100)).toBeFocused();
 });

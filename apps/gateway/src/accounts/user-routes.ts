@@ -67,8 +67,8 @@ export function serveUsers(
       throw new Problem('forbidden', 'Sign-up is closed. Ask the operator for an account.');
     await limiter.charge('signUps', limiter.addressOf(request));
     const account = await accounts.create(body);
-    await accountMail.offerConfirmation(account);
-    return { status: 201, body: userViewOf(account) };
+    const confirmation_sent = await accountMail.offerConfirmation(account);
+    return { status: 201, body: { ...userViewOf(account), confirmation_sent } };
   });
 
   route(router, operations.getUser, async ({ caller, params }) => {
@@ -91,8 +91,8 @@ export function serveUsers(
     });
     const sessionId = sessionIdOf(response);
     if (password !== undefined && sessionId) await sessions.keepAfterPasswordChange(sessionId, account);
-    if (isNewEmail) await accountMail.offerConfirmation(account);
-    return { status: 200, body: userViewOf(account) };
+    const confirmation_sent = isNewEmail ? await accountMail.offerConfirmation(account) : undefined;
+    return { status: 200, body: { ...userViewOf(account), confirmation_sent } };
   });
 
   route(router, operations.deleteUser, async ({ caller, params, body }) => {

@@ -65,11 +65,12 @@ export function createAccountMail({ store, accounts, apiKeys, mailer, publicUrl,
   }
 
   return {
-    /** Never throws: the sign-up or change of email has happened, and must not fail because mail did. */
-    async offerConfirmation(account: Account): Promise<void> {
-      if (!mailer) return;
-      await send(mailer, confirmation, account).catch((error: unknown) => {
+    /** Never throws, since the sign-up or change of email has happened. Undefined if mail is off or failing. */
+    async offerConfirmation(account: Account): Promise<boolean | undefined> {
+      if (!mailer) return undefined;
+      return send(mailer, confirmation, account).catch((error: unknown) => {
         log.warn({ err: error }, 'cannot queue a confirmation mail');
+        return undefined;
       });
     },
     async resendConfirmation(accountId: string): Promise<void> {

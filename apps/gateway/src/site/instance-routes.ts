@@ -4,6 +4,8 @@ import type { Router } from 'express';
 import type { Callers } from '../callers/identify';
 import type { Challenges } from '../challenge/challenges';
 import type { Limiter } from '../rate-limits/limiter';
+import type { RateLimits } from '../rate-limits/limits';
+import { publishedLimits } from '../rate-limits/published-limits';
 import type { SessionCookie } from '../sessions/session-cookie';
 
 interface InstanceParts {
@@ -12,11 +14,12 @@ interface InstanceParts {
   cookie: SessionCookie;
   challenges: Challenges;
   limiter: Limiter;
+  rateLimits: RateLimits | null;
 }
 
 export function serveInstance(
   router: Router,
-  { instance, callers, cookie, challenges, limiter }: InstanceParts,
+  { instance, callers, cookie, challenges, limiter, rateLimits }: InstanceParts,
 ): void {
   route(router, operations.getInstance, async ({ request, response }) => {
     const signedIn = (await callers.accountIdOf(request)) !== null;
@@ -33,7 +36,7 @@ export function serveInstance(
   let openApi: Promise<Buffer> | undefined;
   route(router, operations.getOpenApi, async ({ response }) => {
     openApi ??= import('@shorthop/contracts/openapi').then(({ buildOpenApi }) =>
-      Buffer.from(JSON.stringify(buildOpenApi(instance.public_url))),
+      Buffer.from(JSON.stringify(buildOpenApi(instance.public_url, publishedLimits(rateLimits)))),
     );
     response
       .set('Cache-Control', 'no-cache')

@@ -1,3 +1,4 @@
+import { MAILS_PER_DAY } from '@shorthop/contracts/mail-limits';
 import { useMutation } from '@tanstack/react-query';
 import { KeyRound, Mail, MailX } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -20,8 +21,14 @@ export default function ForgotPasswordPage(): ReactNode {
     return <NarrowPage icon={MailX} title="Mail is not set up" lead={lead} footer={footer} />;
   }
   if (submission.isSuccess) {
-    const lead = `If ${submission.variables.email ?? ''} has an account, a link to reset its password is on its way.`;
-    return <NarrowPage icon={Mail} title="Check your mail" lead={lead} footer={footer} />;
+    const lead = `If ${submission.variables.email ?? ''} has an account, we mail it a link to reset its password.`;
+    return (
+      <NarrowPage icon={Mail} title="Check your mail" lead={lead} footer={footer}>
+        <p className="muted small">
+          Nothing there? Look in your spam folder. An address gets at most {MAILS_PER_DAY.reset} of these mails in 24 hours.
+        </p>
+      </NarrowPage>
+    );
   }
   return (
     <NarrowPage

@@ -5,6 +5,7 @@ import { Link } from 'wouter';
 import { api } from '../api/client';
 import { refreshSession } from '../api/query-client';
 import { leaveAccount } from '../shell/shown-user';
+import { Choice } from '../ui/fields';
 import { Form, FormError, Submit, type FormValues } from '../ui/form';
 import { IncompleteLink } from '../ui/incomplete-link';
 import { NarrowPage } from '../ui/page';
@@ -15,8 +16,8 @@ import { NewPasswordField } from './account-fields';
 export default function ResetPasswordPage(): ReactNode {
   const token = useMailedToken();
   const submission = useMutation({
-    async mutationFn({ password = '' }: FormValues) {
-      await api.resetPassword({ body: { token: token ?? '', password } });
+    async mutationFn({ password = '', keep_api_keys }: FormValues) {
+      await api.resetPassword({ body: { token: token ?? '', password, keep_api_keys: Boolean(keep_api_keys) } });
       leaveAccount('/app/sign-in');
       toast('Password changed. Sign in with the new one.');
       // This browser may be signed in to another account, whose session goes on.
@@ -34,11 +35,16 @@ export default function ResetPasswordPage(): ReactNode {
     <NarrowPage
       icon={KeyRound}
       title="Choose a new password"
-      lead="This signs you out everywhere."
+      lead="This signs you out everywhere, and revokes your API keys."
       footer={footer}
     >
       <Form submission={submission} onSubmit={submission.mutate}>
         <NewPasswordField label="New password" autoFocus />
+        <Choice
+          name="keep_api_keys"
+          label="Keep my API keys"
+          hint="Only if nobody else got into your account. Keys of an unconfirmed address are always revoked."
+        />
         <FormError />
         <Submit>Change password</Submit>
       </Form>

@@ -1,3 +1,4 @@
+import type { SavedUser } from '@shorthop/client';
 import { useMutation } from '@tanstack/react-query';
 import { Lock, UserPlus } from 'lucide-react';
 import { useRef, type ReactNode } from 'react';
@@ -7,8 +8,8 @@ import { api } from '../api/client';
 import { useSession } from '../api/session';
 import { Form, FormError, Submit, type FormValues } from '../ui/form';
 import { NarrowPage } from '../ui/page';
-import { toast } from '../ui/toasts';
 import { EmailField, NameFields, NewPasswordField } from './account-fields';
+import { announceSaved } from './announce-saved';
 import { nextPage, withNextPage } from './next-page';
 import { signIn } from './sign-in';
 
@@ -23,23 +24,23 @@ export default function SignUpPage(): ReactNode {
     lastname = '',
     email = '',
     password = '',
-  }: FormValues): Promise<void> {
+  }: FormValues): Promise<SavedUser | undefined> {
     try {
-      await api.signUp({ body: { firstname, lastname, email, password } });
+      const created = await api.signUp({ body: { firstname, lastname, email, password } });
       earlierTry.current = email;
+      return created;
     } catch (error) {
       if ((problemOf(error)?.status ?? 500) >= 500) earlierTry.current = email;
       if (!isProblem(error, 'email_taken') || earlierTry.current !== email) throw error;
+      return undefined;
     }
   }
 
   const submission = useMutation({
     async mutationFn(values: FormValues) {
-      await signUp(values);
+      const created = await signUp(values);
       await signIn(values.email, values.password);
-      toast(
-        instance.mail ? 'Welcome. A link to confirm your address is on its way.' : 'Welcome to Shorthop.',
-      );
+      announceSaved('Welcome to Shorthop.', created);
     },
   });
   if (user) return <Redirect to={nextPage(next ?? '/')} replace />;

@@ -1,14 +1,18 @@
-import type { UserView } from '@shorthop/contracts';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { call } from '../api/client';
+import { isProblem } from '../api/api-error';
+import { api } from '../api/client';
 
-/** An account's address; its id while that loads, or once the account is gone. */
-export function AccountName({ id }: { id: string }): ReactNode {
-  const { data } = useQuery({
-    queryKey: ['user', id],
-    queryFn: () => call<UserView>('GET', `/users/${id}`),
+export function useAccount(id: string): { name: string; isGone: boolean } {
+  const { data, error } = useQuery({
+    queryKey: ['getUser', id],
+    queryFn: () => api.getUser({ id }),
     staleTime: Infinity,
   });
-  return data?.email ?? id;
+  const isGone = isProblem(error, 'not_found');
+  return { name: data?.email ?? (isGone ? 'a deleted account' : 'an account'), isGone };
+}
+
+export function AccountName({ id }: { id: string }): ReactNode {
+  return useAccount(id).name;
 }

@@ -1,15 +1,16 @@
-import type { AdminActionView } from '@shorthop/contracts';
+import type { AdminAction } from '@shorthop/client';
 import { ScrollText } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { usePages, type Page } from '../api/use-pages';
-import { ActionButton } from '../ui/button';
+import { Link } from 'wouter';
+import { useList } from '../api/use-list';
 import { formatTime, withoutScheme } from '../ui/format';
 import { PagedList } from '../ui/paged-list';
 import { Empty } from '../ui/states';
 import { AccountName } from './account-name';
-import { moderate } from './admin-calls';
+import { searchPage } from './link-search';
+import { LiftSuspensionButton } from './suspension-buttons';
 
-const VERBS: Record<AdminActionView['action'], string> = {
+const VERBS: Record<AdminAction['action'], string> = {
   block: 'Blocked',
   unblock: 'Unblocked',
   suspend: 'Suspended',
@@ -18,9 +19,9 @@ const VERBS: Record<AdminActionView['action'], string> = {
 };
 
 export function ActionRecord(): ReactNode {
-  const pages = usePages<Page & { actions: AdminActionView[] }>('/admin/actions');
+  const pages = useList('listAdminActions');
   const newestFirst = pages.data?.pages.flatMap(({ actions }) => actions) ?? [];
-  const isLatest = (entry: AdminActionView): boolean =>
+  const isLatest = (entry: AdminAction): boolean =>
     newestFirst.find(({ target }) => target === entry.target) === entry;
   return (
     <PagedList
@@ -42,24 +43,20 @@ export function ActionRecord(): ReactNode {
   );
 }
 
-function Entry({ at, by, action, target, isLatest }: AdminActionView & { isLatest: boolean }): ReactNode {
+function Entry({ at, by, action, target, isLatest }: AdminAction & { isLatest: boolean }): ReactNode {
   const isAboutAccount = action === 'suspend' || action === 'unsuspend';
   return (
     <li className="heading">
       <div>
         <p>
           {VERBS[action]}{' '}
-          <strong>{isAboutAccount ? <AccountName id={target} /> : withoutScheme(target)}</strong>
+          <strong>{isAboutAccount ? <AccountName id={target} /> : <Link href={searchPage({ by: 'code', text: target })}>{withoutScheme(target)}</Link>}</strong>
         </p>
         <p className="muted small">
           {formatTime(at)} · by <AccountName id={by} />
         </p>
       </div>
-      {action === 'suspend' && isLatest && (
-        <ActionButton action={() => moderate('DELETE', `/users/${target}/suspend`)} done="Suspension lifted.">
-          Lift suspension
-        </ActionButton>
-      )}
+      {action === 'suspend' && isLatest && <LiftSuspensionButton id={target} />}
     </li>
   );
 }

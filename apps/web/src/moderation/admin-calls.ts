@@ -1,10 +1,12 @@
-import { send, type Query } from '../api/client';
 import { queryClient } from '../api/query-client';
 
-/** Makes a call under /admin, then reloads the administrator's lists. */
-export async function moderate(method: 'POST' | 'DELETE', path: string, query?: Query): Promise<void> {
-  await send(method, `/admin${path}`, { query });
-  await queryClient.invalidateQueries({
-    predicate: ({ queryKey }) => String(queryKey[0]).startsWith('/admin/'),
-  });
+const ADMIN_LISTS = ['listReports', 'findLinks', 'listAdminActions'];
+
+/** Reloads the lists after a refusal too: its usual cause is that another administrator was quicker. */
+export async function moderate(call: Promise<unknown>): Promise<void> {
+  try {
+    await call;
+  } finally {
+    await Promise.all(ADMIN_LISTS.map((name) => queryClient.invalidateQueries({ queryKey: [name] })));
+  }
 }

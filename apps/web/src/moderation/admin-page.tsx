@@ -1,4 +1,5 @@
-import type { UserView } from '@shorthop/contracts';
+import './moderation.css';
+import type { User } from '@shorthop/client';
 import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useSearchParams } from 'wouter';
@@ -13,7 +14,7 @@ const VIEWS = [
   { name: 'record', label: 'Record', View: ActionRecord },
 ] as const;
 
-export default function AdminPage({ user }: { user: UserView }): ReactNode {
+export default function AdminPage({ user }: { user: User }): ReactNode {
   const [search] = useSearchParams();
   if (user.role !== 'admin') {
     return <NarrowPage icon={Lock} title="For administrators" lead="Your account cannot open this page." />;
@@ -32,7 +33,7 @@ export default function AdminPage({ user }: { user: UserView }): ReactNode {
           </Link>
         ))}
       </nav>
-      <current.View />
+      <div className="administration stack"><current.View /></div>
     </Page>
   );
 }

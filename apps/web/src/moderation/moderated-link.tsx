@@ -1,35 +1,34 @@
-import type { LinkView } from '@shorthop/contracts';
+import type { ModeratedLink as Link } from '@shorthop/client';
 import { Ban, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { linkPath } from '../api/link-address';
+import { api } from '../api/client';
 import { Badges } from '../links/badges';
-import { readLink } from '../links/link-calls';
-import { destinationFacts } from '../links/link-facts';
 import { ActionButton } from '../ui/button';
-import { DialogButton } from '../ui/dialog';
+import { AdvisoryText } from '../ui/error-text';
 import { Facts } from '../ui/facts';
-import { formatTime, withoutScheme } from '../ui/format';
+import { formatNumber, formatTime, withoutScheme } from '../ui/format';
+import { Notice } from '../ui/notice';
 import { AccountName } from './account-name';
 import { moderate } from './admin-calls';
+import { AddressList, destinationsOf } from './destinations';
+import { LiftSuspensionButton, SuspendButton } from './suspension-buttons';
+
+const BLOCKERS: Record<Link['blocked_by'][number], string> = {
+  admin: 'An administrator',
+  suspension: "Its owner's suspension",
+  unsafe: 'A list of sites',
+};
 
 interface ModeratedLinkProps {
-  link: LinkView;
+  link: Link;
   report?: ReactNode;
+  /** Further buttons. */
   children?: ReactNode;
 }
 
 export function ModeratedLink({ link, report, children }: ModeratedLinkProps): ReactNode {
-  const isBlocked = link.status === 'blocked';
-
-  async function toggleBlock(): Promise<void> {
-    await moderate(isBlocked ? 'DELETE' : 'POST', linkPath(link, '/block'), { domain: link.domain });
-    if (isBlocked && (await readLink(link)).status === 'blocked') {
-      throw new Error(
-        'This link stays blocked while its owner is suspended. Lift the suspension from the record.',
-      );
-    }
-  }
-
+  const { owner_id, blocked_by, clicks } = link;
+  const OwnerButton = blocked_by.includes('suspension') ? LiftSuspensionButton : SuspendButton;
   return (
     <li className="stack">
       <div className="line">
@@ -39,36 +38,43 @@ export function ModeratedLink({ link, report, children }: ModeratedLinkProps): R
       {report}
       <Facts
         facts={[
-          ...destinationFacts(link),
-          ['Owner', link.owner_id ? <AccountName id={link.owner_id} /> : 'Anonymous'],
+          ['Leads to', <AddressList key="" urls={destinationsOf(link)} />],
+          ['Owner', owner_id ? <AccountName id={owner_id} /> : 'Anonymous'],
           ['Created', formatTime(link.created_at)],
+          ['Clicks', clicks !== null && formatNumber(clicks)],
+          ['Blocked by', blocked_by.map((cause) => BLOCKERS[cause]).join(' · ')],
         ]}
       />
+      {link.advisory && (
+        <Notice tone="info">
+          <AdvisoryText advisory={link.advisory} />
+        </Notice>
+      )}
       <div className="actions">
-        <ActionButton action={toggleBlock} done={isBlocked ? 'Link unblocked.' : 'Link blocked.'}>
-          {isBlocked ? <ShieldCheck /> : <Ban />} {isBlocked ? 'Unblock' : 'Block'}
-        </ActionButton>
-        {link.owner_id && <SuspendButton id={link.owner_id} />}
+        <BlockButtons link={link} />
+        {owner_id && <OwnerButton id={owner_id} />}
         {children}
       </div>
     </li>
   );
 }
 
-function SuspendButton({ id }: { id: string }): ReactNode {
+/** A link that something else blocks can still be blocked by hand, which outlasts the other cause. */
+function BlockButtons({ link: { code, domain, blocked_by, long_url } }: { link: Link }): ReactNode {
+  const isErased = long_url === null;
+  const canUnblock = blocked_by.length > 0 && !blocked_by.includes('suspension');
   return (
-    <DialogButton
-      button={{ children: 'Suspend owner' }}
-      title="Suspend this account?"
-      confirm="Suspend"
-      isDangerous
-      action={() => moderate('POST', `/users/${id}/suspend`)}
-      done="Account suspended."
-    >
-      <p className="muted">
-        <AccountName id={id} /> can no longer sign in, and all of its links are blocked. You can lift the
-        suspension from the record.
-      </p>
-    </DialogButton>
+    <>
+      {!blocked_by.includes('admin') && !isErased && (
+        <ActionButton action={() => moderate(api.blockLink({ code, domain }))} done="Link blocked. Its reports are closed.">
+          <Ban /> Block
+        </ActionButton>
+      )}
+      {canUnblock && !isErased && (
+        <ActionButton action={() => moderate(api.unblockLink({ code, domain }))} done="Link unblocked.">
+          <ShieldCheck /> Unblock
+        </ActionButton>
+      )}
+    </>
   );
 }

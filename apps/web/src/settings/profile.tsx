@@ -2,6 +2,7 @@ import type { User } from '@shorthop/client';
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { EmailField, NameFields, NewPasswordField, PasswordField } from '../accounts/account-fields';
+import { announceSaved } from '../accounts/announce-saved';
 import { api } from '../api/client';
 import { refreshSession } from '../api/query-client';
 import { useSession } from '../api/session';
@@ -9,7 +10,6 @@ import { ActionButton } from '../ui/button';
 import { Form, FormError, Submit, type FormValues } from '../ui/form';
 import { Notice } from '../ui/notice';
 import { Card } from '../ui/page';
-import { toast } from '../ui/toasts';
 
 interface UserFormProps {
   user: User;
@@ -26,10 +26,10 @@ function UserForm({ user, button, done, children }: UserFormProps): ReactNode {
       if (body.email?.trim().toLowerCase() === user.email) {
         throw new Error('This is your address already, so nothing was changed. Type the new one.');
       }
-      await api.editUser({ id: user.id, body });
+      const saved = await api.editUser({ id: user.id, body });
       await refreshSession();
       setSaves(saves + 1);
-      toast(done);
+      announceSaved(done, saved);
     },
   });
   return (

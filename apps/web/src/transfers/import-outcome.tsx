@@ -2,7 +2,6 @@ import type { ImportResult } from '@shorthop/client';
 import { useRef, useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { Button } from '../ui/button';
-import { inWordsOfTheForm } from '../ui/describe-error';
 import { countOf, formatNumber, withoutScheme } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { Card } from '../ui/page';
@@ -109,7 +108,7 @@ function Rejections({ rejected, rejected_count }: ImportResult): ReactNode {
           {shown.map(({ line, reason }, index) => (
             <tr key={index}>
               <td>{line}</td>
-              <td>{inWordsOfTheForm(reason)}</td>
+              <td>{reason}</td>
             </tr>
           ))}
         </tbody>

@@ -40,7 +40,7 @@ function labelOf(field: string): string {
 }
 
 /** The API starts a message with the field's name as programs spell it; people get the name that the form shows. */
-export function inWordsOfTheForm(message: string): string {
+function inWordsOfTheForm(message: string): string {
   const [, field, cause] = /^([a-z][\w.]*): (.*)$/s.exec(message) ?? [];
   if (!field || !cause) return message;
   if (field.endsWith('password') && cause.endsWith(' bytes')) return `${labelOf(field)} is too long.`;
