@@ -77,7 +77,7 @@ const returnTypeUnlessDerived = {
 };
 
 export default defineConfig(
-  { ignores: ['**/dist', '**/generated', 'tmp', '.cluster', '.tools', '.nx'] },
+  { ignores: ['dist', '**/generated', 'tmp', '.cluster', '.tools', '.nx'] },
   js.configs.recommended,
   {
     files: ['**/*.{ts,tsx}'],

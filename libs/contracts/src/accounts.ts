@@ -27,7 +27,9 @@ const savedUserSchema = userSchema
     confirmation_sent: z
       .boolean()
       .optional()
-      .describe('For a new address, where mail is set up. False if the address has had its mails for the day.'),
+      .describe(
+        'For a new address, where mail is set up. False if the address has had its mails for the day.',
+      ),
   })
   .meta({ id: 'SavedUser' });
 

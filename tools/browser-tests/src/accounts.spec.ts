@@ -49,7 +49,9 @@ test('a forgotten password is reset by mail, once', async ({ page, shorthop, wat
   watch.expectError(/status of 400.*reset-password/);
   const account = await shorthop.account();
   const { email } = account;
-  await account.post('/auth/verify-email', { token: (await mailedLink(shorthop, email, '/app/confirm')).split('=')[1] }).expect(204);
+  await account
+    .post('/auth/verify-email', { token: (await mailedLink(shorthop, email, '/app/confirm')).split('=')[1] })
+    .expect(204);
   const withKey = shorthop.as((await account.post('/api-keys', { name: 'Kept' }).expect(201)).body.key);
   await page.goto('/app/sign-in');
   await page.getByRole('link', { name: 'Forgot your password?' }).click();

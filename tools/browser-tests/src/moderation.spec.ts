@@ -35,7 +35,11 @@ test('a visitor reports a link, and an administrator blocks it', async ({ page, 
   await shorthop.visit(`/${code}`).expect(410);
 });
 
-test('a report shows what was reported, and a double click dismisses only one', async ({ page, shorthop, watch }) => {
+test('a report shows what was reported, and a double click dismisses only one', async ({
+  page,
+  shorthop,
+  watch,
+}) => {
   watch.expectError(/status of 404.*admin\/reports/);
   const admin = await shorthop.account({ role: 'admin' });
   const { code, short_url } = await makeLink(admin, { long_url: 'https://bank.example/steal' });

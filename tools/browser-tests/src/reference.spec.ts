@@ -16,7 +16,10 @@ test('the API reference shows every call of the OpenAPI document', async ({ page
   await audit(page, 'docs');
 });
 
-test('it opens at an anchor, describes a bulk body, shows limits and leads to a key', async ({ page, startOwn }) => {
+test('it opens at an anchor, describes a bulk body, shows limits and leads to a key', async ({
+  page,
+  startOwn,
+}) => {
   const own = await startOwn({ settings: { RATE_LIMITS: 'on', RATE_LIMIT_ACCOUNT_CREATES: '1234' } });
   await signIn(page, own, await own.account());
   await page.goto(`${own.url}/app/docs#createLinks`);

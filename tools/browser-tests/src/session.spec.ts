@@ -1,7 +1,17 @@
 import type { Page } from '@playwright/test';
 import { audit } from './support/audit';
 import { expect, signIn, test } from './support/fixtures';
-import { button, expectToast, field, fill, heading, mailedLink, makeLink, region, valueOf } from './support/steps';
+import {
+  button,
+  expectToast,
+  field,
+  fill,
+  heading,
+  mailedLink,
+  makeLink,
+  region,
+  valueOf,
+} from './support/steps';
 
 const signedOutDialog = (page: Page) => page.getByRole('dialog', { name: 'You are signed out' });
 
@@ -35,7 +45,9 @@ test('Shorten makes no ownerless link once the session has ended', async ({ page
 test('a form keeps its text while its owner signs in again', async ({ page, account }) => {
   await page.goto('/app/settings');
   await field(page, 'First name').fill('Typed');
-  await account.patch('/users/me', { password: 'a new password', current_password: account.password }).expect(200);
+  await account
+    .patch('/users/me', { password: 'a new password', current_password: account.password })
+    .expect(200);
   await button(page, 'Save name').click();
   await signInAgain(page, 'a new password');
 
@@ -60,7 +72,11 @@ test('statistics go on after signing in again', async ({ page, account, shorthop
   await expect(valueOf(page, 'Clicks')).toHaveText('1');
 });
 
-test('nothing is done for, or shown to, another account that signed in elsewhere', async ({ page, account, shorthop }) => {
+test('nothing is done for, or shown to, another account that signed in elsewhere', async ({
+  page,
+  account,
+  shorthop,
+}) => {
   await account.post('/api-keys', { name: 'Key of the first' }).expect(201);
   await page.goto('/app/settings');
   await expect(page.getByText('Key of the first')).toBeVisible();
@@ -74,7 +90,11 @@ test('nothing is done for, or shown to, another account that signed in elsewhere
   expect((await other.get('/api-keys')).body.api_keys).toEqual([]);
 });
 
-test('the mail limit is stated, and neither it nor wrong passwords stop a reset', async ({ page, startOwn, watch }) => {
+test('the mail limit is stated, and neither it nor wrong passwords stop a reset', async ({
+  page,
+  startOwn,
+  watch,
+}) => {
   watch.expectError(/status of 429/);
   const own = await startOwn({ settings: { RATE_LIMITS: 'on' } });
   const account = await own.account();

@@ -64,18 +64,27 @@ test('the overview adds up all links and leads to the top ones', async ({
   await expect(valueOf(page, 'All clicks')).toHaveText('3');
 });
 
-test('a range shows a loading mark until its own figures come', async ({ page, account, shorthop, landing }) => {
+test('a range shows a loading mark until its own figures come', async ({
+  page,
+  account,
+  shorthop,
+  landing,
+}) => {
   const { code } = await makeLink(account, { long_url: landing });
   await shorthop.visit(`/${code}`).expect(302);
   await page.goto('/app/overview');
   await button(page, 'Year').click();
   await expect(valueOf(page, 'Clicks')).toHaveText('1');
 
-  await page.route('**/stats?*interval=hour*', async (route) => {
-    await expect(page.getByRole('status', { name: 'Loading' })).toBeVisible();
-    await expect(page.getByRole('slider').or(region(page, 'Top links'))).toHaveCount(0);
-    await route.continue();
-  }, { times: 1 });
+  await page.route(
+    '**/stats?*interval=hour*',
+    async (route) => {
+      await expect(page.getByRole('status', { name: 'Loading' })).toBeVisible();
+      await expect(page.getByRole('slider').or(region(page, 'Top links'))).toHaveCount(0);
+      await route.continue();
+    },
+    { times: 1 },
+  );
   await button(page, 'Today').click();
   await expect(page.getByRole('slider', { name: 'Clicks by hour' })).toBeVisible();
 

@@ -148,7 +148,10 @@ test('a file can still be imported when the day has no preview left', async ({ p
   await expect(valueOf(region(page, 'Import finished'), 'Imported')).toHaveText('1');
 });
 
-test('a file that is saved again after its preview must be chosen again', async ({ page, account }, testInfo) => {
+test('a file that is saved again after its preview must be chosen again', async ({
+  page,
+  account,
+}, testInfo) => {
   const path = testInfo.outputPath('links.csv');
   await writeFile(path, 'https://example.com/before');
   await utimes(path, 1_000_000, 1_000_000);
@@ -167,7 +170,9 @@ test('a file that is saved again after its preview must be chosen again', async 
   await clickTwice(page, button(page, 'Import 1 link'));
   await expect(valueOf(region(page, 'Import finished'), 'Imported')).toHaveText('1');
   expect(imports()).toBe(1);
-  expect((await account.get('/links')).body.links).toMatchObject([{ long_url: 'https://example.com/after!' }]);
+  expect((await account.get('/links')).body.links).toMatchObject([
+    { long_url: 'https://example.com/after!' },
+  ]);
 });
 
 test('Show more keeps the focus among the rejected rows', async ({ page, shorthop }) => {

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { copyFile, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { copyFile, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import manifest from '../../../package.json';
@@ -8,22 +9,23 @@ import manifest from '../../../package.json';
 // The workspace's package.json points at the TypeScript sources, so the tarball gets one of its own.
 
 const ENTRY = 'libs/client/src/index.ts';
-const FOLDER = 'libs/client/dist';
+const folder = await mkdtemp(join(tmpdir(), 'shorthop-client-'));
 
 async function writeDeclarations(): Promise<void> {
-  execFileSync('npx', ['tsc', '-p', 'libs/client/tsconfig.declarations.json'], { stdio: 'inherit' });
+  execFileSync('npx', ['tsc', '-p', 'libs/client/tsconfig.declarations.json', '--outDir', folder], {
+    stdio: 'inherit',
+  });
   // Under Node's own module resolution, a relative import needs its extension.
-  for (const name of await readdir(FOLDER, { recursive: true })) {
+  for (const name of await readdir(folder, { recursive: true })) {
     if (!name.endsWith('.d.ts')) continue;
-    const text = await readFile(join(FOLDER, name), 'utf8');
-    await writeFile(join(FOLDER, name), text.replace(/(from '\.[^']+)'/g, "$1.js'"));
+    const text = await readFile(join(folder, name), 'utf8');
+    await writeFile(join(folder, name), text.replace(/(from '\.[^']+)'/g, "$1.js'"));
   }
 }
 
-await rm(FOLDER, { recursive: true, force: true });
-await build({ entryPoints: [ENTRY], outdir: FOLDER, bundle: true, format: 'esm', target: 'es2022' });
+await build({ entryPoints: [ENTRY], outdir: folder, bundle: true, format: 'esm', target: 'es2022' });
 await writeDeclarations();
-await copyFile('docs/client.md', join(FOLDER, 'README.md'));
+await copyFile('docs/client.md', join(folder, 'README.md'));
 
 const published = {
   name: '@shorthop/client',
@@ -35,8 +37,9 @@ const published = {
   sideEffects: false,
   engines: manifest.engines,
 };
-await writeFile(join(FOLDER, 'package.json'), JSON.stringify(published, null, 2));
+await writeFile(join(folder, 'package.json'), JSON.stringify(published, null, 2));
 execFileSync('npm', ['pack', '--silent', '--pack-destination', resolve(process.argv[2] ?? '.')], {
-  cwd: FOLDER,
+  cwd: folder,
   stdio: 'inherit',
 });
+await rm(folder, { recursive: true });

@@ -25,7 +25,8 @@ export default function ForgotPasswordPage(): ReactNode {
     return (
       <NarrowPage icon={Mail} title="Check your mail" lead={lead} footer={footer}>
         <p className="muted small">
-          Nothing there? Look in your spam folder. An address gets at most {MAILS_PER_DAY.reset} of these mails in 24 hours.
+          Nothing there? Look in your spam folder. An address gets at most {MAILS_PER_DAY.reset} of these
+          mails in 24 hours.
         </p>
       </NarrowPage>
     );

@@ -17,7 +17,9 @@ export default function ResetPasswordPage(): ReactNode {
   const token = useMailedToken();
   const submission = useMutation({
     async mutationFn({ password = '', keep_api_keys }: FormValues) {
-      await api.resetPassword({ body: { token: token ?? '', password, keep_api_keys: Boolean(keep_api_keys) } });
+      await api.resetPassword({
+        body: { token: token ?? '', password, keep_api_keys: Boolean(keep_api_keys) },
+      });
       leaveAccount('/app/sign-in');
       toast('Password changed. Sign in with the new one.');
       // This browser may be signed in to another account, whose session goes on.

@@ -50,7 +50,13 @@ function Entry({ at, by, action, target, isLatest }: AdminAction & { isLatest: b
       <div>
         <p>
           {VERBS[action]}{' '}
-          <strong>{isAboutAccount ? <AccountName id={target} /> : <Link href={searchPage({ by: 'code', text: target })}>{withoutScheme(target)}</Link>}</strong>
+          <strong>
+            {isAboutAccount ? (
+              <AccountName id={target} />
+            ) : (
+              <Link href={searchPage({ by: 'code', text: target })}>{withoutScheme(target)}</Link>
+            )}
+          </strong>
         </p>
         <p className="muted small">
           {formatTime(at)} · by <AccountName id={by} />

@@ -33,7 +33,9 @@ export default function AdminPage({ user }: { user: User }): ReactNode {
           </Link>
         ))}
       </nav>
-      <div className="administration stack"><current.View /></div>
+      <div className="administration stack">
+        <current.View />
+      </div>
     </Page>
   );
 }

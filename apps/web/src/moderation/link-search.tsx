@@ -36,7 +36,11 @@ export function LinkSearch(): ReactNode {
         <Results by={by} text={text} />
       ) : (
         <div className="card">
-          <Empty icon={Search} title="Find any link" text="By its code, or by the host it leads to, subdomains included." />
+          <Empty
+            icon={Search}
+            title="Find any link"
+            text="By its code, or by the host it leads to, subdomains included."
+          />
         </div>
       )}
     </>
@@ -83,7 +87,8 @@ function SearchForm({ shown, onFind }: { shown: Query; onFind: (query: Query) =>
 }
 
 function Results({ by, text }: Query): ReactNode {
-  const advice = by === 'code' ? 'Check the spelling. Generated codes are case-sensitive.' : 'No link leads to this host.';
+  const advice =
+    by === 'code' ? 'Check the spelling. Generated codes are case-sensitive.' : 'No link leads to this host.';
   return (
     <PagedList
       label="Links found"

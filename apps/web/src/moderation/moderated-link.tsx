@@ -66,7 +66,10 @@ function BlockButtons({ link: { code, domain, blocked_by, long_url } }: { link: 
   return (
     <>
       {!blocked_by.includes('admin') && !isErased && (
-        <ActionButton action={() => moderate(api.blockLink({ code, domain }))} done="Link blocked. Its reports are closed.">
+        <ActionButton
+          action={() => moderate(api.blockLink({ code, domain }))}
+          done="Link blocked. Its reports are closed."
+        >
           <Ban /> Block
         </ActionButton>
       )}

@@ -37,7 +37,8 @@ function ReportRow({ report }: { report: Report }): ReactNode {
 function WhatWasReported({ link, reason, destinations, created_at }: Report): ReactNode {
   const current = destinationsOf(link);
   const hasChanged =
-    destinations && (destinations.length !== current.length || destinations.some((url) => !current.includes(url)));
+    destinations &&
+    (destinations.length !== current.length || destinations.some((url) => !current.includes(url)));
   return (
     <>
       <blockquote>

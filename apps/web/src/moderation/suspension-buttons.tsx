@@ -20,7 +20,8 @@ export function SuspendButton({ id }: { id: string }): ReactNode {
       done="Account suspended."
     >
       <p className="muted">
-        Until you lift the suspension, <strong>{name}</strong> cannot sign in, and all of its links are blocked.
+        Until you lift the suspension, <strong>{name}</strong> cannot sign in, and all of its links are
+        blocked.
       </p>
     </DialogButton>
   );
