@@ -67,7 +67,7 @@ export type Rule = z.infer<typeof ruleSchema>;
 export type SplitTarget = z.infer<typeof splitTargetSchema>;
 
 /** What changes how a visit is answered. A new one needs a line here and a row in the table of link fields. */
-const optionFields = {
+export const optionFields = {
   forward_query: z.boolean(),
   rules: rulesSchema.describe('The first rule whose conditions all hold takes the visit.'),
   split: splitSchema.describe('Shares, by weight, the visits that no rule took.'),

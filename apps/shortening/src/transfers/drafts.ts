@@ -47,8 +47,8 @@ function checkDestinations(entry: Entry, domains: Domains): Pick<Link, 'longUrl'
     }));
   return {
     longUrl: checkDestination(entry.longUrl, domains, `destination ${quoted(entry.longUrl)}`),
-    rules: checked('rule', entry.rules),
-    split: checked('split', entry.split),
+    rules: checked('rule', entry.options.rules),
+    split: checked('split', entry.options.split),
   };
 }
 
@@ -57,11 +57,11 @@ function linkAt({ host, code }: Address, entry: Entry, { account, domains, now }
   const createdAt = entry.createdAt ?? now;
   const domain = host === '' ? '' : (domains.find(host) ?? '');
   const isAlias = entry.isAlias && code !== null;
-  const { title, tags, forwardQuery, passwordHash, expiresAt, deletedAt, blockedAt } = entry;
+  const { title, tags, passwordHash, expiresAt, deletedAt, blockedAt } = entry;
   return Object.assign(
     blankLink({ domain, code: code ?? '', isAlias, ownerId: account.id, createdAt }),
-    checkDestinations(entry, domains),
-    { title, tags, forwardQuery, passwordHash, expiresAt, deletedAt, blockedAt },
+    { ...entry.options, ...checkDestinations(entry, domains) },
+    { title, tags, passwordHash, expiresAt, deletedAt, blockedAt },
     { isImportedCode: code !== null, updatedAt: Math.max(createdAt, entry.updatedAt ?? 0) },
   );
 }

@@ -2,6 +2,7 @@ import { statusOf, type Domains, type Link } from '@shorthop/links';
 import { toRfc3339 } from '@shorthop/platform';
 import { guardText } from '../csv/spreadsheet-text';
 import { writeCsv } from '../csv/write-csv';
+import { OPTION_COLUMNS } from './option-cells';
 import { writeTags } from './tag-cell';
 
 interface Exported {
@@ -13,7 +14,6 @@ interface Exported {
 
 const time = (timeMs: number | null | undefined): string =>
   typeof timeMs === 'number' ? toRfc3339(timeMs) : '';
-const list = (items: unknown[]): string => (items.length === 0 ? '' : JSON.stringify(items));
 
 const columns: Record<string, (exported: Exported) => string> = {
   short_url: ({ link, domains }) => domains.shortUrl(link),
@@ -33,9 +33,9 @@ const columns: Record<string, (exported: Exported) => string> = {
   // Apart from the hash, so that a file that has lost the hash is refused and opens no link.
   has_password: ({ link }) => String(link.passwordHash !== null),
   password_hash: ({ link }) => link.passwordHash ?? '',
-  forward_query: ({ link }) => String(link.forwardQuery),
-  rules: ({ link }) => list(link.rules),
-  split: ({ link }) => list(link.split),
+  ...Object.fromEntries(
+    OPTION_COLUMNS.map((option) => [option.name, ({ link }: Exported) => option.write(link[option.key])]),
+  ),
 };
 
 /** Without the byte-order mark, Excel reads UTF-8 as a legacy encoding. */

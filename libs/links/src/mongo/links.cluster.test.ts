@@ -1,5 +1,6 @@
-import { useMongo } from '@shorthop/testing';
-import { aLink, edit, linkStoreContract, purge } from '../link-store.contract';
+import { migrateMongo } from '@shorthop/platform/mongo';
+import { eventually, useMongo } from '@shorthop/testing';
+import { aLink, edit, linkStoreContract, purge, words } from '../link-store.contract';
 import { createMongoRouteStore, linkMongoSchemas, openMongoLinks } from '../mongo';
 
 const freshMongo = useMongo(linkMongoSchemas);
@@ -31,4 +32,28 @@ test('a purge erases archived events, and the next round one that arrived late',
   await changes.insertMany(archived);
   await store.findDue('purgeAt', tombstone.link.writtenAt + 3_600_000, 1);
   expect(await changes.countDocuments()).toBe(0);
+});
+
+test('the migration from format 1 survives an interruption, and converts what the old release wrote meanwhile', async () => {
+  const { store, db } = await open();
+  const [links, formats] = [db.collection('links'), db.collection('formats')];
+  const writeAsFormat1 = (id, title) =>
+    links.insertOne({ _id: id, ownerId: 'owner', title, createdAt: 1, writeId: id, writtenAt: 1, search: title });
+  const idsFor = async (text) => {
+    const page = await store.list({ ownerId: 'owner', status: 'any', now: 0, limit: 9, search: words(text) });
+    return page.links.map(({ id }) => id);
+  };
+  await formats.updateOne({ _id: 'links' }, { $set: { version: 1, oldestUser: 1 } });
+  await writeAsFormat1('/before', 'spring menu');
+
+  const [schema] = linkMongoSchemas;
+  const convertOnce = jest.fn().mockImplementationOnce(schema.convert).mockRejectedValue(new Error('killed'));
+  await expect(migrateMongo({ db }, [{ ...schema, convert: convertOnce }])).rejects.toThrow('killed');
+  // Neither release may use it now.
+  expect(await formats.findOne({ _id: 'links' })).toMatchObject({ version: 1, oldestUser: 2 });
+  await writeAsFormat1('/during', 'winter menu');
+
+  await migrateMongo({ db }, linkMongoSchemas);
+  expect(await formats.findOne({ _id: 'links' })).toMatchObject({ version: 2, oldestUser: 2 });
+  await eventually(async () => expect(await idsFor('menu')).toEqual(['/during', '/before']));
 });

@@ -51,6 +51,7 @@ export const linkMongoSchemas: MongoSchema[] = [
           { key: { writeTs: 1, _id: 1 } },
           indexWith('search', { ownerId: 1, ...NEWEST_FIRST }),
           indexWith('search', { ownerId: 1, search: 1 }),
+          indexWith('search', { ownerId: 1, expiresAt: 1 }),
           indexWith('tags', { ownerId: 1, tags: 1, ...NEWEST_FIRST }),
           indexWith('unusual', { ownerId: 1, unusual: 1, ...NEWEST_FIRST }),
           ...['urlKey', 'hosts'].map((field) => indexWith(field, { [field]: 1, ...NEWEST_FIRST })),

@@ -1,47 +1,21 @@
-import type { Filter, FindOptions } from 'mongodb';
+import type { FindOptions } from 'mongodb';
 import * as z from 'zod';
 import { batchCalls } from '@shorthop/platform';
 import { maxTimeMS, type Mongo } from '@shorthop/platform/mongo';
 import { MAX_REUSABLE, MAX_TAGS, urlKeyOf } from '../link-queries';
-import type { LinkFilter, LinkPage, LinkStore, PageRequest } from '../link-store';
+import type { LinkPage, LinkStore, PageRequest } from '../link-store';
 import { decodeCursor, encodeCursor } from '../paging';
-import { linkOf, type LinkDocument } from './documents';
+import { ABSENT, conditionOf, onDomain, PRESENT, type Condition } from './conditions';
+import { linkOf } from './documents';
 import { findPage } from './reads';
 import { linksIn, NEWEST_FIRST, NEWEST_STATE } from './schema';
 
-type Condition = Filter<LinkDocument>;
 type Searches = Pick<LinkStore, 'list' | 'count' | 'tagCounts' | 'findReusable' | 'findByHosts'>;
 
 /** MongoDB reads each document that it counts, so a count stops here. */
 const MAX_COUNT = 10_000;
 
 const cursorSchema = z.tuple([z.number(), z.string()]);
-const PRESENT = { $exists: true };
-const ABSENT = { $exists: false };
-
-/** An anchored pattern, which MongoDB turns into a range of an index. */
-const startingWith = (text: string): RegExp => new RegExp(`^${text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}`);
-const onDomain = (domain: string): Condition => ({ _id: startingWith(`${domain}/`) });
-
-function withStatus({ status, now }: LinkFilter): Condition {
-  if (status === 'any') return {};
-  if (status === 'kept') return { deletedAt: ABSENT };
-  if (status === 'deleted' || status === 'blocked') return { unusual: status };
-  return { unusual: ABSENT, expiresAt: status === 'expired' ? { $lte: now } : { $not: { $lte: now } } };
-}
-
-function conditionOf(filter: LinkFilter): Condition {
-  const { ownerId, longUrl, domain, expiresBefore, tags = [], search } = filter;
-  const words = (search ?? []).map(({ word, domains }): Condition => {
-    const inWords = { search: startingWith(word) };
-    return domains.length === 0 ? inWords : { $or: [inWords, ...domains.map(onDomain)] };
-  });
-  const all: Condition[] = [{ ownerId }, withStatus(filter), ...words, ...tags.map((tag) => ({ tags: tag }))];
-  if (domain !== undefined) all.push(onDomain(domain));
-  if (expiresBefore !== undefined) all.push({ expiresAt: { $lt: expiresBefore } });
-  if (longUrl !== undefined) all.push({ longUrl, urlKey: urlKeyOf(ownerId, longUrl) });
-  return { $and: [...all, { search: PRESENT }] };
-}
 
 /** Two ranges, so that each has exact index bounds however many links share a time. */
 function after(cursor: string): Condition[] {
@@ -77,13 +51,14 @@ export function createMongoSearches(mongo: Mongo): Searches {
   return {
     async list(query) {
       if (query.search?.length === 0) return { links: [], nextCursor: null };
-      return pageOf(mongo, conditionOf(query), query);
+      return pageOf(mongo, await conditionOf(mongo, query), query);
     },
 
     async count(filter) {
       if (filter.search?.length === 0) return { total: 0, capped: false };
+      const condition = await conditionOf(mongo, filter);
       const options = { limit: MAX_COUNT + 1, ...newestState };
-      const counted = await mongo.guard(() => links.countDocuments(conditionOf(filter), options));
+      const counted = await mongo.guard(() => links.countDocuments(condition, options));
       return { total: Math.min(counted, MAX_COUNT), capped: counted > MAX_COUNT };
     },
 

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { DAY_MS } from '@shorthop/platform';
 import { exactly, figure, inRounds, median, timeMs, under, type Figure } from '../figures';
 import { visitLoad } from '../load/loads';
 import { runPaced } from '../load/paced';
@@ -26,10 +27,17 @@ async function timePages(run: Run, links: number): Promise<Figure[]> {
     'first page': {},
     'a later page': cursor === undefined ? {} : { cursor },
     'a common word': { q: 'webinar' },
-    'the oldest code': { q: codeAt(0) },
-    'text that is nowhere': { q: 'annual webinar' },
-    'two letters': { q: 'z~' },
+    'a word in every link': { q: 'example' },
+    'three words': { q: 'coffee köln spr' },
+    'part of a Japanese word': { q: '渋谷' },
+    'the oldest short URL': { q: `${shorthop.url}/${codeAt(0)}` },
+    'a pasted destination': { q: destinationAt(0) },
+    'words that no link has together': { q: 'annual webinar' },
+    'one letter': { q: 'a' },
+    'a word among active links': { q: 'newsletter', status: 'active' },
     'a tag': { tag: 'campaign-10' },
+    'a tag on half the links': { tag: 'marketing' },
+    'links that expire soon': { status: 'active', expires_before: new Date(Date.now() + 30 * DAY_MS).toISOString() },
     'a destination': { long_url: destinationAt(0) },
     'a status that none has': { status: 'expired' },
   };

@@ -1,3 +1,9 @@
+import { OPTION_COLUMNS, type CsvOptions } from '../option-cells';
+
+const optionHeadings = Object.fromEntries(
+  OPTION_COLUMNS.map(({ key, name }) => [key, [name.replaceAll('_', '')]]),
+) as Record<keyof CsvOptions, string[]>;
+
 /** What each product calls each column, in lower case without spaces or punctuation. The first found is used. */
 const headings = {
   destination: [
@@ -27,6 +33,7 @@ const headings = {
   status: ['status'],
   banned: ['banned'],
   password: ['password', 'haspassword', 'passwordprotected'],
+  ...optionHeadings,
   forwardQuery: ['forwardquery', 'forwardparameters'],
   // Only Shorthop writes these.
   match: ['matchedas'],
@@ -34,8 +41,6 @@ const headings = {
   deletedAt: ['deletedat'],
   blockedAt: ['blockedat'],
   passwordHash: ['passwordhash'],
-  rules: ['rules'],
-  split: ['split'],
 };
 
 // Beside `target` these are Kutt's and a YOURLS plugin's code. In any other file they mean something else.

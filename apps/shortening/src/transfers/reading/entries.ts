@@ -1,6 +1,7 @@
-import { rulesSchema, splitSchema, tagsSchema, titleSchema } from '@shorthop/contracts';
+import { tagsSchema, titleSchema } from '@shorthop/contracts';
 import type { Link } from '@shorthop/links';
 import { DAY_MS } from '@shorthop/platform';
+import { OPTION_COLUMNS, type CsvOptions } from '../option-cells';
 import { readTags } from '../tag-cell';
 import { readAddresses, type Address } from './addresses';
 import { Cells } from './cells';
@@ -9,11 +10,12 @@ import type { Layout } from './layout';
 import { quoted, Rejection } from './refusals';
 import { readRestrictions, type Restrictions } from './restrictions';
 import type { Row } from './rows';
-import { readBySchema, readCount, readFlag, readJson, readWord, tidyText } from './values';
+import { readBySchema, readCount, readWord, tidyText } from './values';
 
 /** What a row says. Its destinations and codes are as written, and yet to be checked. */
 export interface Entry
-  extends Restrictions, Pick<Link, 'isAlias' | 'title' | 'tags' | 'forwardQuery' | 'rules' | 'split'> {
+  extends Restrictions, Pick<Link, 'isAlias' | 'title' | 'tags'> {
+  options: CsvOptions;
   addresses: Address[];
   longUrl: string;
   clicks: number;
@@ -46,6 +48,11 @@ function readLabels(cells: Cells): Pick<Link, 'title' | 'tags'> {
   };
 }
 
+function readOptions(cells: Cells): CsvOptions {
+  const values = OPTION_COLUMNS.map(({ key, read, empty }) => [key, cells.value(key, read) ?? empty]);
+  return Object.fromEntries(values) as CsvOptions;
+}
+
 export function readEntry(row: Row, layout: Layout, readDate: DateReader, now: number): Entry | Rejection {
   const misshapen = checkShape(row, layout);
   if (misshapen) return misshapen;
@@ -74,9 +81,7 @@ export function readEntry(row: Row, layout: Layout, readDate: DateReader, now: n
     clicks: cells.value('clicks', readCount) ?? 0,
     createdAt: cells.value('createdAt', readPastDate),
     updatedAt: cells.value('updatedAt', readPastDate),
-    forwardQuery: cells.value('forwardQuery', readFlag) ?? false,
-    rules: cells.value('rules', (cell) => readJson(rulesSchema, cell)) ?? [],
-    split: cells.value('split', (cell) => readJson(splitSchema, cell)) ?? [],
+    options: readOptions(cells),
   };
   return cells.rejection ?? entry;
 }
