@@ -46,7 +46,8 @@ test.each([
 
 test('every link is found by its short URL, with or without the scheme', async () => {
   for (const [name, { short_url }] of Object.entries(links)) {
-    for (const q of [short_url, short_url.replace('http://', '')]) expect(await namesFor({ q })).toEqual([name]);
+    for (const q of [short_url, short_url.replace('http://', '')])
+      expect(await namesFor({ q })).toEqual([name]);
   }
 });
 
@@ -86,12 +87,20 @@ describe('large links', () => {
     const bodies = Array.from({ length: 18 }, (_, n) => ({ long_url: to(n), rules: rulesOf(n) }));
     await hoarder.post('/links/bulk', { links: bodies }).expect(200);
     const { results } = (await hoarder.post('/links/bulk', { links: bodies }).expect(200)).body;
-    const listed = await pagesOf(hoarder, '/links?limit=500', ({ next_cursor: cursor }) => cursor && { cursor });
+    const listed = await pagesOf(
+      hoarder,
+      '/links?limit=500',
+      ({ next_cursor: cursor }) => cursor && { cursor },
+    );
     expect(new Set(listed.flatMap((page) => page.links.map(({ code }) => code))).size).toBe(36);
 
     const path = `/links/${results[0].link.code}`;
     for (let n = 0; n < 17; n++) await hoarder.patch(path, { rules: rulesOf(`edit${n}`) }).expect(200);
-    const history = await pagesOf(hoarder, `${path}/history`, ({ next_before: before }) => before && { before });
+    const history = await pagesOf(
+      hoarder,
+      `${path}/history`,
+      ({ next_before: before }) => before && { before },
+    );
     expect(history.flatMap(({ changes }) => changes.map(({ version }) => version))).toEqual(
       Array.from({ length: 18 }, (_, n) => 18 - n),
     );

@@ -38,7 +38,15 @@ test('the migration from format 1 survives an interruption, and converts what th
   const { store, db } = await open();
   const [links, formats] = [db.collection('links'), db.collection('formats')];
   const writeAsFormat1 = (id, title) =>
-    links.insertOne({ _id: id, ownerId: 'owner', title, createdAt: 1, writeId: id, writtenAt: 1, search: title });
+    links.insertOne({
+      _id: id,
+      ownerId: 'owner',
+      title,
+      createdAt: 1,
+      writeId: id,
+      writtenAt: 1,
+      search: title,
+    });
   const idsFor = async (text) => {
     const page = await store.list({ ownerId: 'owner', status: 'any', now: 0, limit: 9, search: words(text) });
     return page.links.map(({ id }) => id);

@@ -1,7 +1,7 @@
 import { until } from '@shorthop/cluster';
 import { connectRedis } from '@shorthop/platform/redis';
 import { createCachedRoutes } from './cached-routes';
-import { entryKey } from './layout';
+import { entryKey, generationOf } from './layout';
 import { createRedisLinkCache, forgetAllLinks } from './link-cache';
 import { MAX_BACKLOG } from './repair';
 
@@ -106,6 +106,21 @@ export function describeLinkCache(startRig) {
     await ack(rig, manyIds, 'new');
     expect(await rig.cached(manyIds)).not.toContain('old');
     expect(await rig.read(manyIds)).toEqual(manyIds.map(() => 'new'));
+  });
+
+  test('an entry of another format is a miss, and is replaced', async () => {
+    const rig = await startRig();
+    rig.store.repairing = false;
+    await ack(rig, ['/a'], 'stored');
+    await rig.untilCached(['/a'], 'stored');
+    const { client } = rig.redis;
+    const generation = generationOf(await client.get(entryKey('/a')));
+    for (const format of [undefined, '9.9']) {
+      await client.set(entryKey('/a'), generation + JSON.stringify({ format, ...routeTo('/a', 'foreign') }));
+      expect(await rig.cached(['/a'])).toEqual([undefined]);
+      expect(await rig.read(['/a'])).toEqual(['stored']);
+      await rig.untilCached(['/a'], 'stored');
+    }
   });
 
   test('a slow fill that overtakes an edit is not cached', async () => {

@@ -31,8 +31,8 @@ const STATES: Record<LinkFilter['status'], string> = {
 
 /** Up to this many rows are quicker to gather in a set than to look up for each match of a search. */
 const MAX_SET_SIZE = 50_000;
-/** How many index entries a search may read to count its matches, one for each match and token: about 70 ms. */
-const MAX_COUNTED_ENTRIES = 3_000_000;
+/** How many index entries a search may read to count its matches, one for each match and token: under 100 ms. */
+const MAX_COUNTED_ENTRIES = 2_000_000;
 /** What looking a match up in `listings` costs, in such entries. */
 const LOOKUP_COST = 10;
 
@@ -58,7 +58,8 @@ function fromListings(filter: LinkFilter, values: ListSql['values']): ListSql {
 }
 
 function fromWords(database: Database, filter: LinkFilter, values: ListSql['values']): ListSql {
-  let cost = 1 + (filter.search?.length ?? 0) + (filter.tags?.length ?? 0);
+  const { search = [], tags = [] } = filter;
+  let cost = 1 + tags.length + search.length + search.filter(({ domains }) => domains.length > 0).length;
   const where = conditionsOf(filter).map(({ sql, not }) => {
     const index = sql.startsWith('url_key') ? 'listings_by_url' : 'listings_by_expiry';
     const set = `SELECT position FROM listings INDEXED BY ${index} WHERE owner_id = :ownerId AND ${sql}`;
@@ -73,7 +74,8 @@ function fromWords(database: Database, filter: LinkFilter, values: ListSql['valu
     ordered: sql,
     unordered: sql,
     values: { ...values, match: matchOf(filter) },
-    maxCount: Math.floor(MAX_COUNTED_ENTRIES / cost),
+    // One word or tag is counted in full, which is about as quick as counting a plain list.
+    maxCount: cost <= 2 ? null : Math.floor(MAX_COUNTED_ENTRIES / cost),
   };
 }
 

@@ -15,7 +15,7 @@ export interface MongoSchema {
   /** Each schema keeps its own format version under this name. */
   name: string;
   version: number;
-  /** The oldest format whose code can still use this one's data. Keep it a release behind, for rollbacks. */
+  /** The oldest format whose code can still use this one's data. Raising it makes an upgrade one-way. */
   minCompatibleVersion: number;
   collections: MongoCollection[];
   /**

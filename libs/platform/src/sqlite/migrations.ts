@@ -6,7 +6,7 @@ export interface SqliteSchema {
   name: string;
   /** The steps to format 1, 2, and so on, as SQL or code. They share one transaction. A released step never changes. */
   migrations: (string | ((database: Database) => void))[];
-  /** The oldest format whose code can still use the newest tables. Keep it a release behind, for rollbacks. */
+  /** The oldest format whose code can still use the newest tables. Raising it makes an upgrade one-way. */
   minCompatibleVersion: number;
 }
 

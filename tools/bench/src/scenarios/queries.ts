@@ -37,7 +37,10 @@ async function timePages(run: Run, links: number): Promise<Figure[]> {
     'a word among active links': { q: 'newsletter', status: 'active' },
     'a tag': { tag: 'campaign-10' },
     'a tag on half the links': { tag: 'marketing' },
-    'links that expire soon': { status: 'active', expires_before: new Date(Date.now() + 30 * DAY_MS).toISOString() },
+    'links that expire soon': {
+      status: 'active',
+      expires_before: new Date(Date.now() + 30 * DAY_MS).toISOString(),
+    },
     'a destination': { long_url: destinationAt(0) },
     'a status that none has': { status: 'expired' },
   };

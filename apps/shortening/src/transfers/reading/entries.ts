@@ -13,8 +13,7 @@ import type { Row } from './rows';
 import { readBySchema, readCount, readWord, tidyText } from './values';
 
 /** What a row says. Its destinations and codes are as written, and yet to be checked. */
-export interface Entry
-  extends Restrictions, Pick<Link, 'isAlias' | 'title' | 'tags'> {
+export interface Entry extends Restrictions, Pick<Link, 'isAlias' | 'title' | 'tags'> {
   options: CsvOptions;
   addresses: Address[];
   longUrl: string;
