@@ -1,5 +1,6 @@
 import {
   log,
+  mayEraseExpired,
   MINUTE_MS,
   reportDependencyDown,
   reportDependencyUp,
@@ -36,7 +37,7 @@ async function attempt(
   claimed: ClaimedMail,
   stopping: AbortSignal,
 ): Promise<Failure | { outcome: 'sent' | 'expired' }> {
-  if (claimed.expiresAt <= clock()) return { outcome: 'expired' };
+  if (claimed.expiresAt <= clock() && mayEraseExpired()) return { outcome: 'expired' };
   const deadline = new AbortController();
   const abort = (): void => deadline.abort();
   let timer = setTimeout(abort, DELIVERY_DEADLINE_MS);

@@ -4,7 +4,7 @@ import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DAY_MS, dependenciesDown, log, MINUTE_MS } from '@shorthop/platform';
+import { DAY_MS, dependenciesDown, guardClock, log, MINUTE_MS } from '@shorthop/platform';
 import { simpleParser, type ParsedMail } from 'mailparser';
 import { register } from 'prom-client';
 import { SMTPServer } from 'smtp-server';
@@ -135,6 +135,16 @@ it('stops while a frozen server holds a mail, and keeps the mail', async () => {
   await mailer.stop();
 
   expect(await openOutbox().claim(now + 1000, now + 2000)).toMatchObject({ attempts: 2 });
+});
+
+it('drops no mail as expired while the clock is in doubt', async () => {
+  const tried = jest.fn(() => Promise.reject(new Error('down')));
+  const { outbox, deliver } = await queueByHand('ada@example.com', tried);
+  const guard = guardClock({ readClock: async () => null, writeClock: async () => undefined });
+  cleanups.push(() => guard.stop());
+  now += 3650 * DAY_MS;
+  await deliver();
+  expect([tried.mock.calls.length, await outbox.depth()]).toEqual([1, 1]);
 });
 
 it('doubles its wait up to five minutes, and gives up when the mail expires', async () => {

@@ -1,4 +1,4 @@
-import type { Storage } from '@shorthop/platform';
+import { MAX_CLOCK_SKEW_MS, type Storage } from '@shorthop/platform';
 import type { Mongo, MongoSchema } from '@shorthop/platform/mongo';
 import { ALLOWANCE_WINDOW_MS, type Quota } from './allowance';
 import type { ClaimedMail, OutboxStore, QueuedMail, Sender } from './outbox-store';
@@ -60,7 +60,12 @@ export function openMongoOutbox({ db, guard }: Mongo, sender: Sender): Storage<O
     claim: (now, leaseEndsAt) =>
       guard(async () => {
         const claimed = await outbox.findOneAndUpdate(
-          { sender, dueAt: { $lte: now } },
+          {
+            $or: [{ $lte: now }, { $gt: leaseEndsAt + MAX_CLOCK_SKEW_MS }].map((dueAt) => ({
+              sender,
+              dueAt,
+            })),
+          },
           { $set: { dueAt: leaseEndsAt }, $inc: { attempts: 1 } },
           { sort: { dueAt: 1 }, returnDocument: 'after' },
         );

@@ -43,6 +43,12 @@ export function describeOutboxStore(open: (sender: Sender) => OutboxStore) {
     expect(await gateway.claim(T0 + 100, T0 + 200)).toMatchObject({ attempts: 2 });
   });
 
+  it('delivers a mail that was queued under a clock set years ahead', async () => {
+    await gateway.add({ ...queued(), queuedAt: T0 + 1e11 }, quotaOf(1));
+    expect(await gateway.claim(T0, T0 + 100)).toMatchObject({ attempts: 1 });
+    expect(await gateway.claim(T0, T0 + 100)).toBeNull();
+  });
+
   it('lets only the latest attempt postpone a mail', async () => {
     const first = queued();
     await gateway.add(first, quotaOf(1));

@@ -20,7 +20,10 @@ export interface ClaimedMail extends QueuedMail {
 export interface OutboxStore {
   /** False, and nothing is stored, if the quota is used up. An id that was added before counts as added. */
   add(mail: QueuedMail, quota: Quota): Promise<boolean>;
-  /** Takes the mail that is longest due. Nobody else gets it before `leaseEndsAt`, when it is due again. */
+  /**
+   * Takes the mail that is longest due. Nobody else gets it before `leaseEndsAt`, when it is due again.
+   * A mail that a wrong clock postponed far into the future counts as due.
+   */
   claim(now: number, leaseEndsAt: number): Promise<ClaimedMail | null>;
   /** Does nothing if the mail has been claimed again since that attempt. */
   postpone(id: string, attempts: number, dueAt: number): Promise<void>;

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Storage } from '@shorthop/platform';
+import { MAX_CLOCK_SKEW_MS, type Storage } from '@shorthop/platform';
 import { migrate, openDatabase, reportingOutages, type Database } from '@shorthop/platform/sqlite';
 import { ALLOWANCE_WINDOW_MS, type Quota } from './allowance';
 import type { Mail } from './mail';
@@ -27,8 +27,11 @@ function createOutbox(database: Database, sender: Sender): OutboxStore {
   const nextDue = database
     .prepare('SELECT id FROM outbox WHERE sender = ? AND due_at <= ? ORDER BY due_at LIMIT 1')
     .pluck();
+  const nextMisdated = database
+    .prepare('SELECT id FROM outbox WHERE sender = ? AND due_at > ? LIMIT 1')
+    .pluck();
   const lease = database.prepare<unknown[], Omit<ClaimedMail, 'mail'> & { mail: string }>(
-    `UPDATE outbox SET due_at = ?, attempts = attempts + 1 WHERE id = ? AND due_at <= ?
+    `UPDATE outbox SET due_at = ?, attempts = attempts + 1 WHERE id = ? AND (due_at <= ? OR due_at > ?)
      RETURNING id, mail, queued_at AS queuedAt, expires_at AS expiresAt, attempts`,
   );
   const postpone = database.prepare(
@@ -50,8 +53,9 @@ function createOutbox(database: Database, sender: Sender): OutboxStore {
   return {
     add: async (queued, quota) => add.immediate(queued, quota),
     async claim(now, leaseEndsAt) {
-      const id = nextDue.get(sender, now);
-      const [row] = id === undefined ? [] : lease.all(leaseEndsAt, id, now);
+      const farAhead = leaseEndsAt + MAX_CLOCK_SKEW_MS;
+      const id = nextDue.get(sender, now) ?? nextMisdated.get(sender, farAhead);
+      const [row] = id === undefined ? [] : lease.all(leaseEndsAt, id, now, farAhead);
       return row ? { ...row, mail: JSON.parse(row.mail) as Mail } : null;
     },
     async postpone(id, attempts, dueAt) {

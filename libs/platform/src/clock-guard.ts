@@ -8,7 +8,8 @@ import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS, toRfc3339, type Clock } from './
 // it could be a jump, nothing is erased for its age until servers have run for a day. That is time to notice.
 
 const PAUSE_MS = DAY_MS;
-const MAX_STEP_MS = HOUR_MS;
+/** Clocks that differ by more than this are not just drifting: one of them is wrong. */
+export const MAX_CLOCK_SKEW_MS = HOUR_MS;
 const MAX_DOWNTIME_MS = DAY_MS;
 const SAVE_EVERY_MS = 5 * MINUTE_MS;
 
@@ -32,7 +33,7 @@ const pauseLeft = new Gauge({
 });
 
 function followsOn({ seenAt }: ClockRecord, now: number): boolean {
-  return now >= seenAt - MAX_STEP_MS && now <= seenAt + MAX_DOWNTIME_MS;
+  return now >= seenAt - MAX_CLOCK_SKEW_MS && now <= seenAt + MAX_DOWNTIME_MS;
 }
 
 /** For a command, which does not run long enough to judge its own clock. */
@@ -51,7 +52,7 @@ export function createClockGuard(
   let unsavedRunMs = 0;
 
   const hasStepped = (now = wall(), monotonicNow = monotonic()): boolean =>
-    Math.abs(now - checked.wall - (monotonicNow - checked.monotonic)) > MAX_STEP_MS;
+    Math.abs(now - checked.wall - (monotonicNow - checked.monotonic)) > MAX_CLOCK_SKEW_MS;
 
   async function check(): Promise<void> {
     const stored = await store.readClock();

@@ -96,6 +96,12 @@ test('a chain restores the newest state, without what was deleted', async () => 
   await expect(target.restore()).rejects.toThrow('not empty: they hold accounts, links');
 });
 
+test('a page may hold more than the longest string can', async () => {
+  const rules = 'x'.repeat(600_000);
+  for (let id = 0; id < 920; id++) source.links.put(id, rules);
+  expect((await source.backUp()).files[0].records).toBe(923);
+}, 120_000);
+
 test('only the owner can read a backup', async () => {
   await source.backUp();
   const paths = ['', ...readdirSync(folder, { recursive: true })];

@@ -1,4 +1,4 @@
-import { HOUR_MS, repeat, SECOND_MS, type Stoppable } from '@shorthop/platform';
+import { MAX_CLOCK_SKEW_MS, repeat, SECOND_MS, type Stoppable } from '@shorthop/platform';
 import { Gauge } from 'prom-client';
 import type { MaintenanceStore } from './maintenance-store';
 
@@ -13,6 +13,6 @@ const lastBackup = new Gauge({
 /** Backups are made by another process, so this one polls the store. A scrape must never wait for a store. */
 export function watchLastBackup(maintenance: MaintenanceStore): Stoppable {
   return repeat('read the time of the last backup', EVERY_MS, async () => {
-    lastBackup.set(((await maintenance.lastBackupAt(Date.now() + HOUR_MS)) ?? 0) / SECOND_MS);
+    lastBackup.set(((await maintenance.lastBackupAt(Date.now() + MAX_CLOCK_SKEW_MS)) ?? 0) / SECOND_MS);
   });
 }

@@ -1,5 +1,5 @@
 import { statusOf, type Link, type LinkStore } from '@shorthop/links';
-import { MINUTE_MS, type Clock } from '@shorthop/platform';
+import { mayEraseExpired, MINUTE_MS, type Clock } from '@shorthop/platform';
 import type { Job } from '../jobs/jobs';
 import type { LinkWriter } from '../links/link-writer';
 import type { LinkMail } from '../mail/link-mail';
@@ -8,9 +8,9 @@ import type { OwnerStore } from '../owners/owner-store';
 import type { Digest, ReminderStore } from './reminder-store';
 import { nextReminderOf } from '../links/schedule';
 
-const LINKS_A_STEP = 200;
-const LINKS_IN_A_MAIL = 100;
-const REMOVALS_A_STEP = 5000;
+const BATCH_SIZE = 200;
+const MAX_LINKS_PER_MAIL = 100;
+const REMOVAL_BATCH_SIZE = 5000;
 
 export interface ReminderParts {
   store: ReminderStore;
@@ -67,17 +67,19 @@ export function createReminders({ store, links, owners, writer, linkMail, clock 
       );
       await linkMail.sendDigest(listed[0].email, written.links, count - linkIds.length + listed.length);
     }
-    await store.removeNotices(recipient, REMOVALS_A_STEP);
+    await store.removeNotices(recipient, REMOVAL_BATCH_SIZE);
   }
 
   return {
     name: 'remind of expiry',
     everyMs: MINUTE_MS,
+    // Under a clock that is far ahead, links would look expired and lose their reminders unsent.
     isDue: async () =>
-      (await links.findDue('remindAt', clock(), 1)).length > 0 || (await store.nextDigest(1)) !== null,
+      mayEraseExpired() &&
+      ((await links.findDue('remindAt', clock(), 1)).length > 0 || (await store.nextDigest(1)) !== null),
     async step() {
-      const due = await links.findDue('remindAt', clock(), LINKS_A_STEP);
-      const digest = due.length > 0 ? null : await store.nextDigest(LINKS_IN_A_MAIL);
+      const due = await links.findDue('remindAt', clock(), BATCH_SIZE);
+      const digest = due.length > 0 ? null : await store.nextDigest(MAX_LINKS_PER_MAIL);
       await (digest ? send(digest) : gather(due));
       return true;
     },

@@ -1,7 +1,15 @@
 import { createHmac, type KeyObject } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Problem } from '@shorthop/contracts';
-import { DAY_MS, deriveKey, MINUTE_MS, repeat, type Clock, type Stoppable } from '@shorthop/platform';
+import {
+  DAY_MS,
+  deriveKey,
+  mayEraseExpired,
+  MINUTE_MS,
+  repeat,
+  type Clock,
+  type Stoppable,
+} from '@shorthop/platform';
 import type { IdempotencyRecord, IdempotencyStore } from './idempotency-store';
 
 const MARK_LENGTH = 12;
@@ -49,6 +57,7 @@ export function createIdempotencyEntries(store: IdempotencyStore, secret: string
 
 export function removeOldIdempotencyRecords(store: IdempotencyStore, clock: Clock): Stoppable {
   return repeat('forget idempotency keys', MINUTE_MS, async (stopping) => {
-    while (!stopping.aborted && (await store.removeBefore(clock() - DAY_MS))) await nextTurn();
+    while (!stopping.aborted && mayEraseExpired() && (await store.removeBefore(clock() - DAY_MS)))
+      await nextTurn();
   });
 }

@@ -1,5 +1,6 @@
+import { MAX_CLOCK_SKEW_MS } from '@shorthop/platform';
 import { unlessDuplicate, type Mongo, type MongoSchema } from '@shorthop/platform/mongo';
-import { MAX_LEASE_SKEW_MS, type JobStore } from './job-store';
+import type { JobStore } from './job-store';
 
 interface JobDocument {
   _id: string;
@@ -25,7 +26,7 @@ export function mongoJobStore({ db, guard }: Mongo): JobStore {
           { holder: null },
           { holder },
           { endsAt: { $lte: now } },
-          { endsAt: { $gt: endsAt + MAX_LEASE_SKEW_MS } },
+          { endsAt: { $gt: endsAt + MAX_CLOCK_SKEW_MS } },
         ],
       };
       const taken = guard(() => jobs.updateOne(isFree, { $set: { holder, endsAt } }, { upsert: true }));

@@ -1,5 +1,6 @@
+import { MAX_CLOCK_SKEW_MS } from '@shorthop/platform';
 import { migrate, reportingOutages, type Database } from '@shorthop/platform/sqlite';
-import { MAX_LEASE_SKEW_MS, type JobStore } from './job-store';
+import type { JobStore } from './job-store';
 
 export function sqliteJobStore(database: Database): JobStore {
   migrate(database, {
@@ -12,7 +13,7 @@ export function sqliteJobStore(database: Database): JobStore {
   const lease = database.prepare(
     `INSERT INTO jobs (name, holder, ends_at) VALUES (:job, :holder, :endsAt)
      ON CONFLICT DO UPDATE SET holder = :holder, ends_at = :endsAt
-     WHERE holder IS NULL OR holder = :holder OR ends_at <= :now OR ends_at > :endsAt + ${MAX_LEASE_SKEW_MS}`,
+     WHERE holder IS NULL OR holder = :holder OR ends_at <= :now OR ends_at > :endsAt + ${MAX_CLOCK_SKEW_MS}`,
   );
   const release = database.prepare('UPDATE jobs SET holder = NULL WHERE name = ? AND holder = ?');
   const read = database.prepare<[string], string | null>('SELECT progress FROM jobs WHERE name = ?').pluck();

@@ -66,6 +66,8 @@ async function prepare(db: Db, collection: MongoCollection, isSharded: boolean):
   const { name, indexes = [], shardKey } = collection;
   // Sharding a collection while it is empty spreads it over every shard from its first document.
   if (isSharded && shardKey) {
+    // One that was dropped and then made again by a write has documents, and needs the key's index first.
+    if (await db.collection(name).findOne()) await db.collection(name).createIndex(shardKey);
     await db.admin().command({ shardCollection: `${db.databaseName}.${name}`, key: shardKey });
   }
   // Left to the first insert, making the collection could take longer than that write's deadline.

@@ -135,8 +135,9 @@ test('a restore that is cut off anywhere and run again gives every figure', asyn
 }, 180_000);
 
 test('an incremental backup finds the changed counts through an index', async () => {
+  const mark = await storage.datasets[0].mark(0);
   const find = jest.spyOn(Collection.prototype, 'find');
-  await dumpOf(storage.datasets[0], Date.now() + 60_000);
+  await dumpOf(storage.datasets[0], mark);
   // By collection, since the connections' own format checks call `find` too, at any moment.
   const filters = new Map(
     find.mock.calls.map(([filter], n) => [find.mock.contexts[n].collectionName, filter]),
