@@ -1,7 +1,7 @@
-import type { AnalyticsService, ShorteningService } from '@shorthop/contracts';
+import type { AnalyticsService } from '@shorthop/contracts';
 import type { Domains } from '@shorthop/links';
 import type { Mailer } from '@shorthop/mail';
-import { repeat, type Clock, type Stoppable, type WindowCounter } from '@shorthop/platform';
+import { repeat, type Clock, type WindowCounter } from '@shorthop/platform';
 import type { Router } from 'express';
 import { createPurge } from './expiry/purge';
 import { createReminders } from './expiry/reminders';
@@ -9,7 +9,7 @@ import { serveUnsubscribing } from './expiry/unsubscribe-routes';
 import { startJob } from './jobs/jobs';
 import type { LinkViews } from './links/link-view';
 import type { LinkWriter } from './links/link-writer';
-import { createLinkMail, type LinkMail } from './mail/link-mail';
+import { createLinkMail } from './mail/link-mail';
 import { createUnsubscribeTokens } from './mail/unsubscribe-tokens';
 import { serveModeration } from './moderation/routes';
 import { createOwners } from './owners/owners';
@@ -19,7 +19,7 @@ import { BLOCKLIST_POLL_MS, openBlocklistFiles } from './safety/blocklist/blockl
 import { createBlockUnsafe } from './safety/findings';
 import { createRecheck } from './safety/recheck';
 import { serveChecks } from './safety/routes';
-import { createSafety, type Safety } from './safety/safety';
+import { createSafety } from './safety/safety';
 import { createWebRisk, type WebRiskOptions } from './safety/web-risk';
 import type { ShorteningStores } from './stores';
 
@@ -39,17 +39,10 @@ interface SafeguardParts extends SafetyOptions {
   analytics: AnalyticsService;
 }
 
-interface Safeguards extends Stoppable {
-  /** The writer for new links, which checks that their owner is still active. */
-  writer: LinkWriter;
-  safety: Safety;
-  linkMail: LinkMail | null;
-  service: ShorteningService;
-  serve(router: Router, views: LinkViews): void;
-}
+export type Safeguards = ReturnType<typeof startSafeguards>;
 
 /** Wires what watches over links: destination checks, moderation, their owners' standing, reminders and the purge. */
-export function startSafeguards(parts: SafeguardParts, writer: LinkWriter): Safeguards {
+export function startSafeguards(parts: SafeguardParts, writer: LinkWriter) {
   const { secret, publicUrl, domains, clock, stores, mailer, analytics } = parts;
   const { links, owners: ownerStore, moderation, reminders } = stores;
   const core = { links, writer, clock };
@@ -82,11 +75,12 @@ export function startSafeguards(parts: SafeguardParts, writer: LinkWriter): Safe
   ];
 
   return {
+    /** The writer for new links, which checks that their owner is still active. */
     writer: withOwnerCheck(writer, ownerStore, applyStanding),
     safety,
     linkMail,
     service,
-    serve(router, views) {
+    serve(router: Router, views: LinkViews): void {
       const asksWebRisk = webRisk !== null;
       serveModeration(
         router,
@@ -96,7 +90,7 @@ export function startSafeguards(parts: SafeguardParts, writer: LinkWriter): Safe
       serveChecks(router, safety, domains);
       serveUnsubscribing(router, reminders, unsubscribeTokens);
     },
-    async stop() {
+    async stop(): Promise<void> {
       await Promise.all(running.map((each) => each.stop()));
     },
   };

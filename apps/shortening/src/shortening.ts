@@ -9,12 +9,11 @@ import type { LinkContext } from './links/context';
 import { serveCreates } from './links/create-routes';
 import { serveEdits } from './links/edit-routes';
 import { createKeyedLock } from './links/keyed-lock';
-import { createLinkFinder } from './links/link-finder';
 import { createLinkViews } from './links/link-view';
 import { createLinkWriter } from './links/link-writer';
 import { serveReads } from './links/read-routes';
 import { serveQrCodes } from './qr/routes';
-import { startSafeguards, type SafetyOptions } from './safeguards';
+import { startSafeguards, type Safeguards, type SafetyOptions } from './safeguards';
 import { serveStatistics } from './statistics/routes';
 import type { ShorteningStores } from './stores';
 import { serveTransfers } from './transfers/routes';
@@ -41,14 +40,31 @@ export interface Shortening extends Stoppable {
   service: ShorteningService;
 }
 
+function routesOf(
+  context: LinkContext,
+  safeguards: Safeguards,
+  { analytics, secret }: ShorteningOptions,
+): Router {
+  const views = createLinkViews(context.domains, analytics, context.clock);
+  const routes = Router();
+  serveCreates(routes, context, views);
+  serveReads(routes, context, views);
+  serveEdits(routes, context, views);
+  serveQrCodes(routes, context);
+  serveStatistics(routes, context, analytics);
+  safeguards.serve(routes, views);
+  serveTransfers(routes, { ...context, safety: safeguards.safety, analytics, secret });
+  return routes;
+}
+
 export async function createShortening(options: ShorteningOptions): Promise<Shortening> {
-  const { secret, domains, defaultTtlSeconds, clock, stores, cache, keygen, analytics } = options;
+  const { secret, domains, defaultTtlSeconds, clock, stores, cache, keygen, counter, importsPerDay } =
+    options;
   const store = stores.links;
   const codes = createCodePool(keygen, store, domains);
   const idempotencyCleanup = removeOldIdempotencyRecords(stores.idempotency, clock);
   const safeguards = startSafeguards(options, createLinkWriter(store, cache, clock));
   const { writer, safety, linkMail } = safeguards;
-  const views = createLinkViews(domains, analytics, clock);
   const context: LinkContext = {
     store,
     writer,
@@ -60,31 +76,16 @@ export async function createShortening(options: ShorteningOptions): Promise<Shor
     takeCode: codes.take,
     screen: (destinations, checkToken) => safety.screen(destinations, checkToken),
     mail: linkMail,
-  };
-  const finder = createLinkFinder(context);
-
-  const routes = Router();
-  serveCreates(routes, context, views);
-  serveReads(routes, { store, finder, views, domains, clock });
-  serveEdits(routes, context, views);
-  serveQrCodes(routes, context);
-  serveStatistics(routes, { analytics, store, finder, domains });
-  safeguards.serve(routes, views);
-  const { counter, importsPerDay } = options;
-  serveTransfers(routes, {
-    store,
-    writer,
-    safety,
-    analytics,
-    domains,
+    confirmedEmailsOf: async (ids) =>
+      (await stores.owners.get(ids)).flatMap(({ id, confirmedEmail }) =>
+        confirmedEmail ? [[id, confirmedEmail]] : [],
+      ),
     counter,
     importsPerDay,
-    secret,
-    clock,
-  });
+  };
 
   return {
-    routes,
+    routes: routesOf(context, safeguards, options),
     service: safeguards.service,
     async stop() {
       await Promise.all([codes.stop(), idempotencyCleanup.stop(), safeguards.stop()]);

@@ -3,6 +3,9 @@ import { describePurge } from './expiry/purge.contract';
 import { describeReminders } from './expiry/reminders.contract';
 import { describeJobs } from './jobs/jobs.contract';
 import type { OpenStorage } from './jobs/rig.contract';
+import { describeCreateLink } from './links/create-link.contract';
+import { describeLinkChanges } from './links/link-changes.contract';
+import { describeRaces } from './links/races.contract';
 import { describeOwners } from './owners/owners.contract';
 import { describeLaterChecks } from './safety/later-checks.contract';
 
@@ -13,6 +16,9 @@ async function recordsOf(dataset: Dataset) {
 }
 
 export function describeShorteningStores(open: OpenStorage) {
+  describe('creating a link', () => describeCreateLink(open));
+  describe('changing links', () => describeLinkChanges(open));
+  describe('races', () => describeRaces(open));
   describe('jobs', () => describeJobs(open));
   describe('purge', () => describePurge(open));
   describe('reminders', () => describeReminders(open));

@@ -10,6 +10,7 @@ export type Actor = Caller;
  */
 export type Workspace = string | { tokenHashes: (string | null | undefined)[] } | null;
 
+/** `anonymous` and `token` say how an actor came; `owner` and `tokenHolder` say what it is to the workspace. */
 type Role = 'anonymous' | 'token' | 'account' | 'premium' | 'admin' | 'owner' | 'tokenHolder';
 
 /** Every rule of access: the roles, of which an actor needs one, for each action. */
@@ -27,6 +28,8 @@ const RULES = {
   useShortCodes: ['premium', 'admin'],
   report: ['anonymous', 'token', 'account'],
   moderate: ['admin'],
+  /** The daily limits on imports and on changes to tags. */
+  exceedQuotas: ['admin'],
 } satisfies Record<string, Role[]>;
 
 export type Action = keyof typeof RULES;
@@ -36,7 +39,8 @@ export function accountIdOf(actor: Actor): string | null {
 }
 
 function rolesOf(actor: Actor, workspace: Workspace): Partial<Record<Role, boolean>> {
-  if (actor.kind === 'anonymous') return { anonymous: true };
+  // Someone without credentials has no role in any workspace.
+  if (actor.kind === 'anonymous') return { anonymous: workspace === null };
   if (actor.kind === 'token') {
     const tokenHashes = typeof workspace === 'string' ? [] : (workspace?.tokenHashes ?? []);
     return { token: true, tokenHolder: tokenHashes.includes(actor.tokenHash) };
@@ -53,15 +57,26 @@ export function can(actor: Actor, action: Action, workspace: Workspace): boolean
 function refusalOf({ kind }: Actor, action: Action): [ProblemCode, string] {
   if (action === 'useShortCodes')
     return [kind === 'account' ? 'premium_required' : 'unauthorized', 'needs a premium account'];
-  if (kind === 'anonymous') return ['unauthorized', 'needs an account'];
-  if (kind === 'token')
-    return ['forbidden', 'needs an account; a management token only reads, extends and deletes its own link'];
+  if (kind !== 'account') return [kind === 'anonymous' ? 'unauthorized' : 'forbidden', 'needs an account'];
   return ['forbidden', action === 'moderate' ? 'is for administrators' : "is for the link's owner"];
 }
 
-/** Throws a problem unless the actor may do this. `field` names the input that asked for it. */
-export function authorize(actor: Actor, action: Action, workspace: Workspace, field?: string): void {
+/**
+ * Throws a problem unless the actor may do this. `field` names the input that asked for it, and `purpose` finishes the
+ * refusal's sentence: "ttl: needs an account to reach past 5 years from now".
+ */
+export function authorize(
+  actor: Actor,
+  action: Action,
+  workspace: Workspace,
+  field?: string,
+  purpose?: string,
+): void {
   if (can(actor, action, workspace)) return;
-  const [code, cause] = refusalOf(actor, action);
-  throw field === undefined ? new Problem(code, `This ${cause}.`) : fieldProblem(code, field, cause);
+  const [code, need] = refusalOf(actor, action);
+  const cause = purpose === undefined ? need : `${need} ${purpose}`;
+  if (field !== undefined) throw fieldProblem(code, field, cause);
+  const hint =
+    actor.kind === 'token' ? ' A management token only reads, extends and deletes its own link.' : '';
+  throw new Problem(code, `This ${cause}.${hint}`);
 }

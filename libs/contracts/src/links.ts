@@ -122,7 +122,12 @@ const createdLinkSchema = linkSchema
 export type CreatedLinkView = z.infer<typeof createdLinkSchema>;
 
 const editableFields = {
-  ttl: z.int().min(1).max(MAX_TTL_SECONDS).nullish().describe('Seconds from now. Not with `expires_at`.'),
+  ttl: z
+    .int()
+    .min(1)
+    .max(MAX_TTL_SECONDS, 'must be at most 100 years')
+    .nullish()
+    .describe('Seconds from now. Not with `expires_at`.'),
   expires_at: timeSchema.nullish().describe('Null for never, which needs an account.'),
   title: titleSchema.nullish(),
   tags: tagsSchema.nullish(),
@@ -171,6 +176,9 @@ const changeSchema = z
     version: z.int(),
     at: timeSchema,
     by: z.string().nullable().describe('An account id; null for a management token or Shorthop itself.'),
+    by_name: z
+      .string()
+      .describe('An email address if you may see it, or else words such as "an administrator".'),
     actor: actorSchema,
     action: z.enum(['create', 'edit', 'delete', 'restore', 'block', 'unblock', 'claim']),
     from: changedFieldsSchema.nullable(),

@@ -53,14 +53,14 @@ export function createEventOf(link: Link, actor = makerOf(link)): LinkEvent {
 }
 
 /** The actor that an event of format 1 implies. A call with an API key cannot be told from its account's. */
-export function impliedActor({ by, action }: Pick<LinkEvent, 'by' | 'action'>): EventActor {
+function impliedActor({ by, action }: Pick<LinkEvent, 'by' | 'action'>): EventActor {
   const isModeration = action === 'block' || action === 'unblock';
   if (by === null) return { kind: isModeration ? 'system' : 'token' };
   return { kind: isModeration ? 'admin' : 'account', accountId: by };
 }
 
 /** An event as the history shows it. */
-export function changeOf(event: LinkEvent): Change {
+export function changeOf(event: LinkEvent): Omit<Change, 'by_name'> {
   const { version, at, by, action, from } = event;
   const { kind, accountId, apiKeyId } = event.actor ?? impliedActor(event);
   const actor = { kind, account_id: accountId ?? null, api_key_id: apiKeyId ?? null };

@@ -47,6 +47,14 @@ describe('a bulk edit', () => {
     expect((await read(foreign, other)).tags).toEqual([]);
   });
 
+  it('stops before its answer grows past 8 MB, and says which links are left', async () => {
+    const long_url = `https://example.com/${'x'.repeat(8000)}`;
+    const large = await create({ rules: Array(20).fill({ when: { device: ['phone'] }, long_url }) });
+    const results = await bulkEdit(Array(100).fill(large), { action: 'restore' });
+    const outcomes = results.map(({ error }) => error?.code ?? 'done');
+    expect(outcomes).toEqual([...Array(50).fill('done'), ...Array(50).fill('body_too_large')]);
+  });
+
   it('deletes and restores, also twice', async () => {
     const link = await create();
     for (const [action, status, visit] of [
@@ -149,4 +157,27 @@ it('lets an account claim an anonymous link with its management token, which the
   await other.post(`/links/${code}/claim`, { token }).expect(403);
   await shorthop.as(token).delete(`/links/${code}`).expect(403);
   await owner.patch(`/links/${code}`, { title: 'Mine' }).expect(200);
+});
+
+it('names who made each change, as far as the reader may know', async () => {
+  const admin = await shorthop.account({ role: 'admin' });
+  const { code, manage_token: token } = await create({ ttl: DAY }, shorthop.anonymous);
+  const key = (await owner.post('/api-keys', { name: 'CI' }).expect(201)).body;
+  await shorthop.as(token).post(`/links/${code}/extend`).expect(200);
+  await owner.post(`/links/${code}/claim`, { token }).expect(200);
+  await shorthop.as(key.key).patch(`/links/${code}`, { title: 'By a script' }).expect(200);
+  await admin.post(`/admin/links/${code}/block`).expect(204);
+
+  const historyFor = async (reader) => (await reader.get(`/links/${code}/history`).expect(200)).body.changes;
+  expect(await historyFor(owner)).toMatchObject([
+    { action: 'block', by_name: 'an administrator', actor: { kind: 'admin' } },
+    { action: 'edit', by_name: owner.email, actor: { kind: 'api_key', api_key_id: key.id } },
+    { action: 'claim', by_name: owner.email, actor: { kind: 'account' } },
+    { action: 'edit', by_name: 'someone with the management link' },
+    { action: 'create', by_name: 'someone without an account' },
+  ]);
+  expect((await historyFor(admin)).slice(0, 2)).toMatchObject([
+    { by_name: admin.email },
+    { by_name: "the link's owner" },
+  ]);
 });

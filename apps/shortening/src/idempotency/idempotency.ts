@@ -17,42 +17,40 @@ const MARK_LENGTH = 12;
 /** With the request itself, this is enough to make the same link and the same answer again. */
 export type CreateRecord = Omit<IdempotencyRecord, 'fingerprint'>;
 
-/** The place of one idempotency key in the store. */
-export interface IdempotencyEntry {
-  /** Stored on the link. It is the same for every try of this request, and for no other request. */
-  mark: string;
-  /** Throws a problem if the key was used for another request. */
-  read(): Promise<CreateRecord | undefined>;
-  /** If another try of the request wrote first, answers that one's record. */
-  write(record: CreateRecord): Promise<CreateRecord | undefined>;
-}
-
-export type IdempotencyEntries = (key: unknown, request: unknown) => IdempotencyEntry;
+export type IdempotencyEntry = ReturnType<typeof entryOf>;
 
 /** Keyed, because a request may hold a password. */
 function hash(hashKey: KeyObject, value: unknown): string {
   return createHmac('sha256', hashKey).update(JSON.stringify(value)).digest('base64url');
 }
 
-export function createIdempotencyEntries(store: IdempotencyStore, secret: string): IdempotencyEntries {
-  const hashKey = deriveKey(secret, 'idempotency');
-  return (key, request) => {
-    const [storeKey, fingerprint] = [hash(hashKey, key), hash(hashKey, request)];
-    async function read(): Promise<CreateRecord | undefined> {
-      const record = await store.get(storeKey);
-      if (!record || record.fingerprint === fingerprint) return record ?? undefined;
-      throw new Problem(
-        'idempotency_conflict',
-        'This Idempotency-Key was used for another request. Send a new key.',
-      );
-    }
-    return {
-      mark: storeKey.slice(0, MARK_LENGTH),
-      read,
-      write: async (record) =>
-        (await store.insert(storeKey, { ...record, fingerprint })) ? undefined : read(),
-    };
+/** The place of one idempotency key in the store. */
+function entryOf(store: IdempotencyStore, storeKey: string, fingerprint: string) {
+  /** Throws a problem if the key was used for another request. */
+  async function read(): Promise<CreateRecord | undefined> {
+    const record = await store.get(storeKey);
+    if (!record || record.fingerprint === fingerprint) return record ?? undefined;
+    throw new Problem(
+      'idempotency_conflict',
+      'This Idempotency-Key was used for another request. Send a new key.',
+    );
+  }
+  return {
+    /** Stored on the link. It is the same for every try of this request, and for no other request. */
+    mark: storeKey.slice(0, MARK_LENGTH),
+    read,
+    /** If another try of the request wrote first, answers that one's record. */
+    write: async (record: CreateRecord) =>
+      (await store.insert(storeKey, { ...record, fingerprint })) ? undefined : read(),
   };
+}
+
+export function createIdempotencyEntries(
+  store: IdempotencyStore,
+  secret: string,
+): (key: unknown, request: unknown) => IdempotencyEntry {
+  const hashKey = deriveKey(secret, 'idempotency');
+  return (key, request) => entryOf(store, hash(hashKey, key), hash(hashKey, request));
 }
 
 export function removeOldIdempotencyRecords(store: IdempotencyStore, clock: Clock): Stoppable {

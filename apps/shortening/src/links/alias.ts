@@ -1,4 +1,4 @@
-import { can, fieldProblem, type Actor, type Problem } from '@shorthop/contracts';
+import { authorize, fieldProblem, type Actor, type Problem } from '@shorthop/contracts';
 import { foldCode } from '@shorthop/links';
 
 const MAX_LENGTH = 64;
@@ -42,11 +42,6 @@ export function checkAlias(alias: string, actor: Actor, field = 'alias'): void {
   if (/\p{Script=Latin}/u.test(folded) && /[\p{Script=Greek}\p{Script=Cyrillic}]/u.test(folded)) {
     throw refusal('must not mix Latin with Greek or Cyrillic letters, which look alike');
   }
-  if (length < MIN_FREE_LENGTH && !can(actor, 'useShortCodes', null)) {
-    throw fieldProblem(
-      'premium_required',
-      field,
-      `needs a premium account when under ${MIN_FREE_LENGTH} characters`,
-    );
-  }
+  if (length < MIN_FREE_LENGTH)
+    authorize(actor, 'useShortCodes', null, field, `when under ${MIN_FREE_LENGTH} characters`);
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createDomains, type LinkId } from '@shorthop/links';
+import { createMemoryWindowCounter } from '@shorthop/platform';
 import { createIdempotencyEntries } from '../idempotency/idempotency';
 import { START, type OpenStorage } from '../jobs/rig.contract';
 import { createKeyedLock } from './keyed-lock';
@@ -35,7 +36,8 @@ export async function createTestContext(open: OpenStorage) {
     idempotencyEntry: createIdempotencyEntries(stores.idempotency, 'a secret that is long enough for a test'),
     takeCode: jest.fn(async () => randomUUID().slice(0, 8)),
     screen: jest.fn(async () => ({ recheckAt: null })),
-    chargeTagChanges: jest.fn(async (_actor, wanted: number) => wanted),
+    counter: createMemoryWindowCounter(),
+    importsPerDay: null as number | null,
     mail: null,
   };
 }

@@ -1,7 +1,7 @@
 import type { CodeLength } from '@shorthop/contracts';
 import type { Link, LinkStore } from '@shorthop/links';
-import type { Clock } from '@shorthop/platform';
-import type { IdempotencyEntries } from '../idempotency/idempotency';
+import type { Clock, WindowCounter } from '@shorthop/platform';
+import type { IdempotencyEntry } from '../idempotency/idempotency';
 import type { KeyedLock } from './keyed-lock';
 import type { LinkPolicy } from './link-fields';
 import type { LinkWriter } from './link-writer';
@@ -10,13 +10,18 @@ import type { LinkWriter } from './link-writer';
 export interface LinkContext extends LinkPolicy {
   store: LinkStore;
   writer: LinkWriter;
-  idempotencyEntry: IdempotencyEntries;
+  idempotencyEntry: (key: unknown, request: unknown) => IdempotencyEntry;
   lock: KeyedLock;
   clock: Clock;
   /** A code that was never issued, and that no alias on the domain has in any letter case. */
   takeCode: (length: CodeLength, domain: string) => Promise<string>;
   /** Throws an `unsafe_url` problem, or says when to check these destinations again. */
   screen: (destinations: string[], checkToken?: string) => Promise<Pick<Link, 'recheckAt'>>;
+  /** Pairs of an account's id and its address, for those that have confirmed one. */
+  confirmedEmailsOf: (accountIds: string[]) => Promise<[string, string][]>;
+  counter: WindowCounter;
+  /** Null for no limit. It also sets how many links' tags an account may change in a day. */
+  importsPerDay: number | null;
   /** Null when no mail can be sent. */
   mail: {
     contactFor(email: string, manageTokenHash: string): Link['contact'];

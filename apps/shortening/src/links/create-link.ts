@@ -14,6 +14,7 @@ import type { CreateRecord, IdempotencyEntry } from '../idempotency/idempotency'
 import { checkAlias } from './alias';
 import type { LinkContext } from './context';
 import { defaultExpiry, fieldsOf } from './link-fields';
+import { eventActorOf } from './link-writer';
 
 export interface Created {
   link: Link;
@@ -81,7 +82,7 @@ async function createNew(context: LinkContext, request: CreateRequest, draft: Li
   const { alias, code_length = 8 } = request.input;
   const code = alias ?? (await context.takeCode(code_length, draft.domain));
   const earlier = await request.idempotency?.write({ at: draft.createdAt, code, reused: null });
-  return earlier ? replay(context, request, earlier) : insert(context, withCode(draft, code));
+  return earlier ? replay(context, request, earlier) : insert(context, request.actor, withCode(draft, code));
 }
 
 /** Renews a link that an equal request made. Undefined if there is none. */
@@ -120,14 +121,14 @@ async function replay(
     return { link: { ...link, ...reused }, reused: true, visible: await context.writer.uncache([link]) };
   const [stored] = await context.store.get([link.id]);
   if (stored) return answerIfSameRequest(context, link, stored);
-  return insert(context, {
+  return insert(context, request.actor, {
     ...link,
     ...(await context.screen(destinationsOf(link), request.input.check_token)),
   });
 }
 
-async function insert(context: LinkContext, link: Link): Promise<Outcome> {
-  const { added, visible } = await context.writer.add([link]);
+async function insert(context: LinkContext, actor: Actor, link: Link): Promise<Outcome> {
+  const { added, visible } = await context.writer.add([link], eventActorOf(actor));
   if (added[0]) return { link, reused: false, visible };
   if (link.requestMark === null) return 'codeTaken';
   return answerIfSameRequest(context, link, (await context.store.get([link.id]))[0]);
@@ -165,7 +166,7 @@ function checkCodeChoice({ actor, input: { alias, code_length } }: CreateRequest
       throw fieldProblem('invalid_request', 'code_length', 'cannot be given with alias; choose one');
     checkAlias(alias, actor);
   }
-  if (code_length === 6) authorize(actor, 'useShortCodes', null, 'code_length');
+  if (code_length === 6) authorize(actor, 'useShortCodes', null, 'code_length', 'for 6 characters');
 }
 
 function checkEmail({ mail }: LinkContext, actor: Actor, { email }: NewLink): void {

@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
-  accountIdOf,
   authorize,
   can,
   Problem,
@@ -33,7 +32,7 @@ export function saveChange(
   link: Link,
   revise: Revision,
 ): Promise<Written> {
-  return writer.change(link, { by: accountIdOf(actor), action: recordedAs }, (current) => {
+  return writer.change(link, { by: actor, action: recordedAs }, (current) => {
     authorize(actor, action, workspaceOf(current));
     return revise(current);
   });
@@ -84,7 +83,7 @@ export async function editLink(
   const link = await findLink(context, actor, 'setExpiry', ref);
   const otherField = Object.keys(edit).find((name) => name !== 'ttl' && name !== 'expires_at');
   const action = otherField === undefined ? 'setExpiry' : 'edit';
-  authorize(actor, action, workspaceOf(link), otherField);
+  authorize(actor, action, workspaceOf(link), otherField, 'to change it');
   const checked = await checkEdit(context, actor, edit);
   return saveChange(context, actor, [action, 'edit'], link, (current) =>
     applyEdit(current, checked, ifMatch),
@@ -155,7 +154,7 @@ export async function claimLink(
   );
   const link = await findAnyLink(context, ref);
   if (!link) throw refusal;
-  return context.writer.change(link, { by: actor.id, action: 'edit' }, (current) => {
+  return context.writer.change(link, { by: actor, action: 'claim' }, (current) => {
     if (current.ownerId === actor.id) return {};
     if (!can(holder, 'delete', workspaceOf(current))) throw refusal;
     checkNotPurged(current);

@@ -1,7 +1,7 @@
 import {
   can,
   Problem,
-  spanInWords,
+  tryAgainIn,
   type Action,
   type Actor,
   type LinkRef,
@@ -30,7 +30,7 @@ export async function findAnyLink({ store, domains }: FindContext, ref: LinkRef)
 function missOf(actor: Actor, link: Link | null): Problem {
   const retryAfterSeconds = actor.kind === 'anonymous' ? undefined : actor.missesResumeInSeconds;
   if (retryAfterSeconds !== undefined) {
-    const detail = `Too many calls on links that are unknown or not yours. Try again in ${spanInWords(retryAfterSeconds)}.`;
+    const detail = `Too many calls on links that are unknown or not yours. ${tryAgainIn(retryAfterSeconds)}`;
     return new Problem('rate_limited', detail, { retryAfterSeconds });
   }
   return link

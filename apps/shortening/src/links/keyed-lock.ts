@@ -1,9 +1,9 @@
-export type KeyedLock = <T>(key: string, work: () => Promise<T>) => Promise<T>;
+export type KeyedLock = ReturnType<typeof createKeyedLock>;
 
 /** Runs work of the same key one at a time, in the order of arrival, within this process. */
-export function createKeyedLock(): KeyedLock {
+export function createKeyedLock() {
   const lastOf = new Map<string, Promise<unknown>>();
-  return async (key, work) => {
+  return async <T>(key: string, work: () => Promise<T>): Promise<T> => {
     const result = lastOf.get(key)?.then(work, work) ?? work();
     lastOf.set(key, result);
     try {

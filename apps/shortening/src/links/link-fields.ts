@@ -1,4 +1,4 @@
-import { fieldProblem, spanInWords, type Caller, type LinkEdit, type Problem } from '@shorthop/contracts';
+import { authorize, fieldProblem, spanInWords, type Actor, type LinkEdit } from '@shorthop/contracts';
 import { EDITABLE_FIELDS, isSet, type Domains, type Link } from '@shorthop/links';
 import { hashPassword, SECOND_MS } from '@shorthop/platform';
 import { checkDestination } from './destination';
@@ -11,15 +11,11 @@ export interface LinkPolicy {
 
 const LAST_TIME_MS = Date.parse('9999-12-31T23:59:59.999Z');
 
-export function needsAccount(caller: Caller, field: string, cause = 'needs an account'): Problem {
-  return fieldProblem(caller.kind === 'anonymous' ? 'unauthorized' : 'forbidden', field, cause);
-}
-
 export function defaultExpiry({ defaultTtlSeconds }: LinkPolicy, now: number): number | null {
   return defaultTtlSeconds === null ? null : now + defaultTtlSeconds * SECOND_MS;
 }
 
-function expiryOf(input: LinkEdit, caller: Caller, policy: LinkPolicy, now: number): Partial<Link> {
+function expiryOf(input: LinkEdit, actor: Actor, policy: LinkPolicy, now: number): Partial<Link> {
   const { ttl, expires_at } = input;
   if (ttl === undefined && expires_at === undefined) return {};
   if (ttl !== undefined && expires_at !== undefined) {
@@ -33,13 +29,14 @@ function expiryOf(input: LinkEdit, caller: Caller, policy: LinkPolicy, now: numb
       : null;
   if (expiresAt !== null && expiresAt <= now)
     throw fieldProblem('invalid_request', field, 'must be in the future');
-  if (caller.kind !== 'account' && (expiresAt ?? Infinity) > (defaultExpiry(policy, now) ?? Infinity)) {
-    throw needsAccount(
-      caller,
+  if ((expiresAt ?? Infinity) > (defaultExpiry(policy, now) ?? Infinity))
+    authorize(
+      actor,
+      'useOptions',
+      null,
       field,
-      `needs an account to reach past ${spanInWords(policy.defaultTtlSeconds ?? 0)} from now`,
+      `to reach past ${spanInWords(policy.defaultTtlSeconds ?? 0)} from now`,
     );
-  }
   return { expiresAt };
 }
 
@@ -61,10 +58,10 @@ function checkedTargets<Target extends { long_url: string }>(
   }));
 }
 
-/** What a create or an edit sets, checked against the caller's powers. A field left out is absent. */
+/** What a create or an edit sets, validated and authorized. A field left out is absent. */
 export async function fieldsOf(
   input: LinkEdit,
-  caller: Caller,
+  actor: Actor,
   policy: LinkPolicy,
   now: number,
 ): Promise<Partial<Link>> {
@@ -74,12 +71,12 @@ export async function fieldsOf(
     ...(long_url !== undefined && { longUrl: checkDestination(long_url, policy.domains) }),
     ...(title === '' && { title: null }),
     ...(tags && { tags: [...new Set(tags)] }),
-    ...expiryOf(input, caller, policy, now),
+    ...expiryOf(input, actor, policy, now),
   };
   const option = password
     ? 'password'
     : EDITABLE_FIELDS.find(({ key, isOption }) => isOption && key in fields && isSet(key, fields[key]))?.name;
-  if (option && caller.kind !== 'account') throw needsAccount(caller, option);
+  if (option) authorize(actor, 'useOptions', null, option);
   return {
     ...fields,
     ...(rules && { rules: checkedTargets('rules', rules, policy.domains) }),

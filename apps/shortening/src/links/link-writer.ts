@@ -1,10 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import type { Change } from '@shorthop/contracts';
+import type { Actor, Change } from '@shorthop/contracts';
 import {
   eventBetween,
-  impliedActor,
   type EventActor,
   type Link,
   type LinkCache,
@@ -15,8 +14,8 @@ import { UnavailableError, type Clock } from '@shorthop/platform';
 import pLimit from 'p-limit';
 import { scheduleOf } from './schedule';
 
-/** Who makes a change, for the history. Null for bookkeeping, which makes no new version. */
-type Author = { by: string | null; action: Change['action']; actor?: EventActor } | null;
+/** Who makes a change, for the history; `by` is null for Shorthop itself. Bookkeeping has no author, and makes no version. */
+type Author = { by: Actor | null; action: Change['action'] } | null;
 
 /** The fields to set. It runs again on the newer state if another write comes first, and may throw to refuse. */
 export type Revision = (current: Link) => Partial<Link>;
@@ -26,16 +25,6 @@ export interface Written {
   changed: boolean;
   /** False when the cache was not reached, so visits may see the old state for a moment: answer 202. */
   visible: boolean;
-}
-
-/** The one way to write a link: to the store first, and then its cache entry is dropped. */
-export interface LinkWriter {
-  /** `added` is false for a link whose code is taken. */
-  add(links: Link[]): Promise<{ added: boolean[]; visible: boolean }>;
-  change(link: Link, author: Author, revise: Revision): Promise<Written>;
-  changeAll(links: Link[], author: Author, revise: Revision): Promise<{ links: Link[]; visible: boolean }>;
-  /** For the retry of a write that was stored, but may not have reached the cache. */
-  uncache(links: Link[]): Promise<boolean>;
 }
 
 interface WriterParts {
@@ -51,6 +40,15 @@ const RETRY_WINDOW_MS = 3000;
 const LINKS_A_BATCH = 16;
 const BATCHES_AT_ONCE = 4;
 const MAX_CONFLICTS = 100;
+
+/** How an actor appears in a link's events. `as` tells an administrator's action or an import from an account's own edit. */
+export function eventActorOf(actor: Actor | null, as?: 'admin' | 'import'): EventActor {
+  if (actor?.kind !== 'account') return { kind: actor?.kind ?? 'system' };
+  const { id: accountId, apiKeyId } = actor;
+  return apiKeyId === undefined
+    ? { kind: as ?? 'account', accountId }
+    : { kind: as ?? 'api_key', accountId, apiKeyId };
+}
 
 function stamp({ clock }: WriterParts, link: Link, previous: Link | null, writeId = newWriteId()): Link {
   const writtenAt = clock();
@@ -79,18 +77,17 @@ async function uncache({ cache }: WriterParts, links: Link[]): Promise<boolean> 
   return links.length === 0 || cache.forget(links.map(({ id }) => id));
 }
 
-async function add(parts: WriterParts, links: Link[]): ReturnType<LinkWriter['add']> {
+async function add(
+  parts: WriterParts,
+  links: Link[],
+  actor?: EventActor,
+): Promise<{ added: boolean[]; visible: boolean }> {
   const batchId = newWriteId();
   const stamped = links.map((link, index) => stamp(parts, link, null, batchId + index.toString(36)));
-  const stored = await withRetries(() => parts.store.insert(stamped));
+  const added = await withRetries(() => parts.store.insert(stamped, actor));
   // A visit may have left the code in the cache as unknown.
-  return {
-    added: stored,
-    visible: await uncache(
-      parts,
-      links.filter((_, index) => stored[index]),
-    ),
-  };
+  const stored = links.filter((_, index) => added[index]);
+  return { added, visible: await uncache(parts, stored) };
 }
 
 function replacementOf(
@@ -101,10 +98,17 @@ function replacementOf(
 ): LinkReplacement[] {
   const revised = { ...current, ...revise(current) };
   if (isDeepStrictEqual(revised, current)) return [];
-  const version = author && { version: current.version + 1, updatedAt: parts.clock(), updatedBy: author.by };
+  const replaces = current.writeId;
+  if (!author) return [{ link: stamp(parts, revised, current), replaces, event: null }];
+  const { by, action } = author;
+  const actor = eventActorOf(by, action === 'block' || action === 'unblock' ? 'admin' : undefined);
+  const version = {
+    version: current.version + 1,
+    updatedAt: parts.clock(),
+    updatedBy: actor.accountId ?? null,
+  };
   const link = stamp(parts, { ...revised, ...version }, current);
-  const event = author && eventBetween(current, link, author.action, author.actor ?? impliedActor(author));
-  return [{ link, replaces: current.writeId, event }];
+  return [{ link, replaces, event: eventBetween(current, link, action, actor) }];
 }
 
 /** Compare-and-set: revises and writes each link until no other write has come in between. */
@@ -154,7 +158,7 @@ async function changeAll(
   links: Link[],
   author: Author,
   revise: Revision,
-): ReturnType<LinkWriter['changeAll']> {
+): Promise<{ links: Link[]; visible: boolean }> {
   const batches = Array.from({ length: Math.ceil(links.length / LINKS_A_BATCH) }, (_, index) =>
     links.slice(index * LINKS_A_BATCH, (index + 1) * LINKS_A_BATCH),
   );
@@ -168,12 +172,18 @@ async function changeAll(
   };
 }
 
-export function createLinkWriter(store: LinkStore, cache: LinkCache, clock: Clock): LinkWriter {
+export type LinkWriter = ReturnType<typeof createLinkWriter>;
+
+/** The one way to write a link: to the store first, and then its cache entry is dropped. */
+export function createLinkWriter(store: LinkStore, cache: LinkCache, clock: Clock) {
   const parts = { store, cache, clock };
   return {
-    add: (links) => add(parts, links),
-    change: async (link, author, revise) => (await changeBatch(parts, [link], author, revise))[0] as Written,
-    changeAll: (links, author, revise) => changeAll(parts, links, author, revise),
-    uncache: (links) => uncache(parts, links),
+    /** `added` is false for a link whose code is taken. */
+    add: (links: Link[], actor?: EventActor) => add(parts, links, actor),
+    change: async (link: Link, author: Author, revise: Revision) =>
+      (await changeBatch(parts, [link], author, revise))[0] as Written,
+    changeAll: (links: Link[], author: Author, revise: Revision) => changeAll(parts, links, author, revise),
+    /** For the retry of a write that was stored, but may not have reached the cache. */
+    uncache: (links: Link[]) => uncache(parts, links),
   };
 }

@@ -99,7 +99,7 @@ export async function blockLink(
   ref: LinkRef,
 ): Promise<Written> {
   const link = await findLink(context, actor, 'moderate', ref);
-  const written = await context.writer.change(link, { by: actor.id, action: 'block' }, ({ blockedAt }) => ({
+  const written = await context.writer.change(link, { by: actor, action: 'block' }, ({ blockedAt }) => ({
     blockedAt: { admin: context.clock(), ...blockedAt },
   }));
   await record(context, actor, 'block', link);
@@ -135,7 +135,7 @@ export async function unblockLink(
   // Refuses before anything is overruled. The overrulings then go first, or a scan could block the link again.
   withoutOwnBlocks(link);
   await overruleFindings(context, link);
-  const written = await context.writer.change(link, { by: actor.id, action: 'unblock' }, withoutOwnBlocks);
+  const written = await context.writer.change(link, { by: actor, action: 'unblock' }, withoutOwnBlocks);
   await record(context, actor, 'unblock', link);
   return written;
 }

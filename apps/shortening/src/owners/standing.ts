@@ -4,15 +4,15 @@ import type { Clock } from '@shorthop/platform';
 import type { LinkWriter } from '../links/link-writer';
 import type { OwnerStore } from './owner-store';
 
-/** Blocks the links of a suspended account, unblocks an active one's, and purges a deleted one's. */
-export type ApplyStanding = (standing: OwnerUpdate['standing'], links: Link[]) => Promise<void>;
+export type ApplyStanding = ReturnType<typeof createApplyStanding>;
 
+/** Blocks the links of a suspended account, unblocks an active one's, and purges a deleted one's. */
 export function createApplyStanding(
   writer: LinkWriter,
   purge: { now(links: Link[]): Promise<void> },
   clock: Clock,
-): ApplyStanding {
-  return async (standing, links) => {
+) {
+  return async (standing: OwnerUpdate['standing'], links: Link[]): Promise<void> => {
     if (standing === 'deleted') return purge.now(links);
     const isSuspended = standing === 'suspended';
     // Links that are in that state already go too: an earlier try may have stored them and missed the cache.
@@ -31,8 +31,8 @@ export function createApplyStanding(
 export function withOwnerCheck(writer: LinkWriter, owners: OwnerStore, apply: ApplyStanding): LinkWriter {
   return {
     ...writer,
-    async add(links) {
-      const result = await writer.add(links);
+    async add(links, actor) {
+      const result = await writer.add(links, actor);
       const added = links.filter((_, index) => result.added[index]);
       const ownerIds = [...new Set(added.flatMap(({ ownerId }) => ownerId ?? []))];
       for (const { id, standing } of ownerIds.length === 0 ? [] : await owners.get(ownerIds)) {

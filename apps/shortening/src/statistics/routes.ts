@@ -1,21 +1,15 @@
 import {
+  authorize,
   operations,
   type AccountStatistics,
   type AnalyticsService,
   type LinkStatistics,
 } from '@shorthop/contracts';
 import { route } from '@shorthop/http';
-import type { Domains, LinkStore } from '@shorthop/links';
 import type { Response, Router } from 'express';
-import type { LinkFinder } from '../links/link-finder';
+import type { LinkContext } from '../links/context';
+import { findLink, refOf } from '../links/find-link';
 import { statisticsAsCsv } from './csv';
-
-export interface StatisticsParts {
-  analytics: AnalyticsService;
-  store: LinkStore;
-  finder: LinkFinder;
-  domains: Domains;
-}
 
 function answer<Body extends LinkStatistics | AccountStatistics>(
   body: Body,
@@ -27,13 +21,11 @@ function answer<Body extends LinkStatistics | AccountStatistics>(
   return undefined;
 }
 
-export function serveStatistics(
-  router: Router,
-  { analytics, store, finder, domains }: StatisticsParts,
-): void {
+export function serveStatistics(router: Router, context: LinkContext, analytics: AnalyticsService): void {
+  const { store, domains } = context;
   route(router, operations.getLinkStatistics, async (call) => {
     const { from, to, interval, tz, format } = call.query;
-    const link = await finder.toRead(call);
+    const link = await findLink(context, call.caller, 'read', refOf(call));
     const statistics = await analytics.linkStatistics({ linkId: link.id, range: { from, to, interval, tz } });
     return answer(statistics, format, call.response);
   });
@@ -42,6 +34,7 @@ export function serveStatistics(
     router,
     operations.getAccountStatistics,
     async ({ caller, query: { format, ...range }, response }) => {
+      authorize(caller, 'list', caller.id);
       const { topLinks, ...statistics } = await analytics.ownerStatistics({ ownerId: caller.id, range });
       const links = await store.get(topLinks.map(({ linkId }) => linkId));
       const top_links = topLinks.flatMap(({ clicks }, index) => {

@@ -1,6 +1,7 @@
 import type { KeyObject } from 'node:crypto';
+import type { Actor } from '@shorthop/contracts';
 import { destinationsOf, type LinkStore } from '@shorthop/links';
-import type { LinkWriter } from '../links/link-writer';
+import { eventActorOf, type LinkWriter } from '../links/link-writer';
 import type { Safety } from '../safety/safety';
 import { asRejection, type Draft } from './drafts';
 import { assignNewCodes } from './new-codes';
@@ -41,7 +42,12 @@ function needsQuota(conflict: Conflict): boolean {
 }
 
 /** A dry run takes every step but the write, so it reports what a real run would. */
-export function createBatchImporter(parts: BatchParts, quota: Quota, isDryRun: boolean): BatchImporter {
+export function createBatchImporter(
+  parts: BatchParts,
+  actor: Actor,
+  quota: Quota,
+  isDryRun: boolean,
+): BatchImporter {
   const { store, writer, safety, newCodeKey } = parts;
   const takenCodes = createTakenCodes(store, isDryRun);
 
@@ -91,7 +97,10 @@ export function createBatchImporter(parts: BatchParts, quota: Quota, isDryRun: b
         return { outcomes, visible: true };
       }
       safety.importChecks?.schedule(accepted.map(({ link }) => link));
-      const { added, visible } = await writer.add(accepted.map(({ link }) => link));
+      const { added, visible } = await writer.add(
+        accepted.map(({ link }) => link),
+        eventActorOf(actor, 'import'),
+      );
       const lostRaces = accepted.filter((_, index) => !added[index]);
       importedCount = accepted.length - lostRaces.length;
       await recordLostRaces(lostRaces, outcomes);

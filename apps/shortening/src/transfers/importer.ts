@@ -50,7 +50,7 @@ export async function importTable(
   const readDate = createDateReader(zone, survey.dateOrder);
   const drafting = { account, domains: parts.domains, now: parts.clock() };
   const quota = quotaFor(account, isDryRun, parts);
-  const importBatch = createBatchImporter(parts, quota, isDryRun);
+  const importBatch = createBatchImporter(parts, account, quota, isDryRun);
   const report = createReport(parts.domains, parts.safety, isDryRun);
   const state = { rowsDone: 0, charactersWaiting: 0, visible: true, isOverQuota: false };
   const waiting: { line: number; item: Draft | Rejection }[] = [];

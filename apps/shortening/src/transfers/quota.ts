@@ -1,4 +1,4 @@
-import { Problem, tryAgainIn, type AccountCaller } from '@shorthop/contracts';
+import { can, Problem, tryAgainIn, type AccountCaller } from '@shorthop/contracts';
 import { chargeLimit, DAY_MS, SECOND_MS, type Charge, type WindowCounter } from '@shorthop/platform';
 
 /** One import's share of an account's links a day. */
@@ -55,7 +55,7 @@ export function quotaFor(
   isDryRun: boolean,
   { counter, importsPerDay }: QuotaParts,
 ): Quota {
-  if (importsPerDay === null || account.role === 'admin') return unlimited;
+  if (importsPerDay === null || can(account, 'exceedQuotas', null)) return unlimited;
   const imports = isDryRun ? withoutWrites(counter) : counter;
   const limit = { key: `imports:${account.id}`, max: importsPerDay, windowMs: DAY_MS, grantsPart: true };
   let last: Charge | undefined;

@@ -1,5 +1,5 @@
 import { pipeline } from 'node:stream/promises';
-import { transferOperations } from '@shorthop/contracts';
+import { authorize, transferOperations } from '@shorthop/contracts';
 import { route } from '@shorthop/http';
 import { deriveKey, toRfc3339 } from '@shorthop/platform';
 import type { Router } from 'express';
@@ -16,12 +16,14 @@ export function serveTransfers(router: Router, { secret, ...parts }: TransferPar
   const openSlot = createImportSlots();
 
   route(router, transferOperations.importLinks, async (call) => {
+    authorize(call.caller, 'create', call.caller.id);
     // Its tables of encodings are large, and most days nobody imports.
     const { answerImport } = await import('./import-call');
     return answerImport(call, openSlot, importerParts);
   });
 
   route(router, transferOperations.exportLinks, async ({ caller, response }) => {
+    authorize(caller, 'list', caller.id);
     const pages = exportLinks(caller.id, parts);
     // Read before the answer starts, so that an outage gets its status.
     const first = await pages.next();

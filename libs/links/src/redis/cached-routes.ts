@@ -9,7 +9,7 @@ import {
 import type { Redis } from '@shorthop/platform/redis';
 import type { LinkId } from '../link-id';
 import type { RouteSource, RouteStore } from '../route';
-import { createEntries, type Routes } from './entries';
+import { createEntries, type Entries, type Routes } from './entries';
 import { cacheReads, reportRepairLag } from './metrics';
 import { watchPartitions } from './partitions';
 import { createRepair } from './repair';
@@ -27,6 +27,18 @@ const IDS_PER_READ = 500;
 const CONCURRENT_READS = 8;
 const MAX_WAITING_READS = 10;
 
+async function readThrough(entries: Entries, store: RouteStore, ids: Set<LinkId>): Promise<Routes> {
+  const { cached: routes, tokens } = await entries.claim(ids);
+  const missing = [...ids].filter((id) => !routes.has(id));
+  if (missing.length === 0) return routes;
+
+  cacheReads.inc({ result: 'miss' }, missing.length);
+  const stored = await store.routes(missing);
+  missing.forEach((id, index) => routes.set(id, stored[index] ?? null));
+  await entries.fill(tokens, routes);
+  return routes;
+}
+
 /** The store behind Redis, with the loop that repairs whatever a writer or Redis itself left stale. */
 export function createCachedRoutes({ redis, store, clock }: CachedRouteParts): CachedRoutes {
   const health = watchPartitions(redis, () => repair());
@@ -40,22 +52,10 @@ export function createCachedRoutes({ redis, store, clock }: CachedRouteParts): C
     if (await repair()) repairedAt = startedAt;
   });
 
-  async function readThrough(ids: Set<LinkId>): Promise<Routes> {
-    const { cached: routes, tokens } = await entries.claim(ids);
-    const missing = [...ids].filter((id) => !routes.has(id));
-    if (missing.length === 0) return routes;
-
-    cacheReads.inc({ result: 'miss' }, missing.length);
-    const stored = await store.routes(missing);
-    missing.forEach((id, index) => routes.set(id, stored[index] ?? null));
-    await entries.fill(tokens, routes);
-    return routes;
-  }
-
   return {
     routes: batchCalls(
       async (requests: LinkId[][]) => {
-        const routes = await readThrough(new Set(requests.flat()));
+        const routes = await readThrough(entries, store, new Set(requests.flat()));
         return requests.map((ids) => ids.map((id) => routes.get(id) ?? null));
       },
       {

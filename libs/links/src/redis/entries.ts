@@ -26,20 +26,14 @@ interface Claim {
   tokens: Map<LinkId, string>;
 }
 
-/** None of these throws: a partition of Redis that is down counts as empty. */
-interface Entries {
-  read(ids: Set<LinkId>): Promise<Routes>;
-  /** Leaves a token for each id that is not cached. Call it before reading the store; `fill` needs the tokens. */
-  claim(ids: Set<LinkId>): Promise<Claim>;
-  fill(tokens: Claim['tokens'], routes: Routes): Promise<void>;
-  prolong(ids: Set<LinkId>): Promise<void>;
-}
+export type Entries = ReturnType<typeof createEntries>;
 
 const LINK_LIFE_MS = DAY_MS;
 const UNKNOWN_LIFE_MS = 30 * SECOND_MS;
 const TOKEN_LIFE_MS = 30 * SECOND_MS;
 
-export function createEntries(redis: Redis, health: PartitionHealth, clock: Clock): Entries {
+/** No method throws: a partition of Redis that is down counts as empty. */
+export function createEntries(redis: Redis, health: PartitionHealth, clock: Clock) {
   const { client } = redis;
 
   async function inPartitions(
@@ -53,7 +47,7 @@ export function createEntries(redis: Redis, health: PartitionHealth, clock: Cloc
   }
 
   return {
-    async read(ids) {
+    async read(ids: Set<LinkId>): Promise<Routes> {
       const routes: Routes = new Map();
       await inPartitions(ids, async (members) => {
         const groups = members.map(groupOf);
@@ -69,7 +63,8 @@ export function createEntries(redis: Redis, health: PartitionHealth, clock: Cloc
       return routes;
     },
 
-    async claim(ids) {
+    /** Leaves a token for each id that is not cached. Call it before reading the store; `fill` needs the tokens. */
+    async claim(ids: Set<LinkId>): Promise<Claim> {
       const values: [LinkId, string][] = [];
       await inPartitions(ids, async (members) => {
         const keys = members.flatMap((id) => [markerKey(groupOf(id)), entryKey(id)]);
@@ -87,7 +82,7 @@ export function createEntries(redis: Redis, health: PartitionHealth, clock: Cloc
       };
     },
 
-    fill: (tokens, routes) =>
+    fill: (tokens: Claim['tokens'], routes: Routes) =>
       inPartitions(tokens.keys(), async (members) => {
         const args = members.flatMap((id) => {
           const token = tokens.get(id) as string;
@@ -97,7 +92,7 @@ export function createEntries(redis: Redis, health: PartitionHealth, clock: Cloc
         await client.eval(FILL, members.length, ...members.map((id) => entryKey(id)), ...args);
       }),
 
-    prolong: (ids) =>
+    prolong: (ids: Set<LinkId>) =>
       inPartitions(ids, async (members) => {
         await client.eval(PROLONG, members.length, ...members.map((id) => entryKey(id)), LINK_LIFE_MS);
       }),

@@ -1,4 +1,4 @@
-import { repeat, withDeadline, type Stoppable } from '@shorthop/platform';
+import { repeat, withDeadline } from '@shorthop/platform';
 import type { Redis } from '@shorthop/platform/redis';
 import type { LinkId } from '../link-id';
 import { groupOf, markerKey } from './layout';
@@ -29,11 +29,7 @@ export function byGroup(ids: Iterable<LinkId>): Map<number, LinkId[]> {
 /** Undefined if that partition of Redis is down. */
 type Run = <T>(partition: Partition, command: () => Promise<T>) => Promise<T | undefined>;
 
-export interface PartitionHealth extends Stoppable {
-  run: Run;
-  /** Also reaches a partition that has come back and is not in use yet. */
-  runForRepair: Run;
-}
+export type PartitionHealth = ReturnType<typeof watchPartitions>;
 
 const PROBE_EVERY_MS = 100;
 /** Repair needs the store. If that is down too, the partition is read anyway: a stale entry is better than a 503. */
@@ -44,7 +40,7 @@ const WAIT_FOR_REPAIR_MS = 1000;
  * that: it stays closed while other shards answer, so every batch would wait out its deadline on a frozen shard. A
  * partition that recovers has missed invalidations, so it gets a round of repair before it is read again.
  */
-export function watchPartitions(redis: Redis, repair: () => Promise<unknown>): PartitionHealth {
+export function watchPartitions(redis: Redis, repair: () => Promise<unknown>) {
   const down = new Set<Partition>();
   const unrepaired = new Set<Partition>();
 
@@ -77,6 +73,7 @@ export function watchPartitions(redis: Redis, repair: () => Promise<unknown>): P
   return {
     stop: () => probes.stop(),
     run: runnerSkipping(unrepaired),
+    /** Also reaches a partition that has recovered and is not read yet. */
     runForRepair: runnerSkipping(down),
   };
 }

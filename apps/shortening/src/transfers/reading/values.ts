@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { describeIssue } from '@shorthop/contracts';
 import type { z } from 'zod';
 import { quoted, Rejection } from './refusals';
 
@@ -42,7 +43,7 @@ export function tidyText(cell: string): string {
 }
 
 export function readBySchema<T>(schema: z.ZodType<T>, value: unknown): T | Rejection {
-  const result = schema.safeParse(value);
+  const result = schema.safeParse(value, { error: describeIssue });
   if (result.success) return result.data;
   const [issue] = result.error.issues;
   return new Rejection(tidyText(`${issue?.path.join('.') ?? ''} ${issue?.message.slice(0, 200) ?? ''}`));

@@ -1,0 +1,37 @@
+import { authorize, type AccountCaller, type operations } from '@shorthop/contracts';
+import { domainNamed, searchTermsOf, type LinkFilter, type LinkPage } from '@shorthop/links';
+import type { z } from 'zod';
+import type { LinkContext } from './context';
+import { checkDestination } from './destination';
+
+type ListQuery = z.output<typeof operations.listLinks.query>;
+
+function filterOf({ domains, clock }: LinkContext, ownerId: string, query: ListQuery): LinkFilter {
+  return {
+    ownerId,
+    status: query.status ?? 'kept',
+    now: clock(),
+    longUrl: query.long_url === undefined ? undefined : checkDestination(query.long_url, domains),
+    domain: query.domain ? domainNamed(query.domain, domains) : undefined,
+    tags: [query.tag ?? []].flat().filter(Boolean),
+    expiresBefore: query.expires_before === undefined ? undefined : Date.parse(query.expires_before),
+    search: query.q?.trim() ? searchTermsOf(query.q, domains) : undefined,
+  };
+}
+
+/** One page of the actor's links, newest first, and how many there are on all pages. */
+export async function listLinks(
+  context: LinkContext,
+  actor: AccountCaller,
+  query: ListQuery,
+): Promise<LinkPage & { total: number; capped: boolean }> {
+  authorize(actor, 'list', actor.id);
+  const filter = filterOf(context, actor.id, query);
+  const cursor = query.cursor || undefined;
+  const page = await context.store.list({ ...filter, limit: query.limit, cursor });
+  const isWhole = cursor === undefined && page.nextCursor === null;
+  return {
+    ...page,
+    ...(isWhole ? { total: page.links.length, capped: false } : await context.store.count(filter)),
+  };
+}
