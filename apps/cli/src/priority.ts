@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { constants, getPriority, setPriority } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import { log } from '@shorthop/platform';
 
 const NICER_BY = 7;
@@ -10,6 +11,8 @@ const NICER_BY = 7;
  */
 export function lowerPriority(threads: 'all threads' | 'other threads'): void {
   if (process.platform !== 'linux') return;
+  // V8's helper threads are lowered too, so a garbage collection on the visit thread must not wait for them.
+  if (threads === 'other threads') setFlagsFromString('--no-parallel-scavenge');
   const lower = Math.min(getPriority() + NICER_BY, constants.priority.PRIORITY_LOW);
   try {
     for (const id of readdirSync('/proc/self/task').map(Number)) {
