@@ -1,6 +1,6 @@
 import type { RequestListener } from 'node:http';
 import type { RedirectService } from '@shorthop/contracts';
-import type { Domains } from '@shorthop/links';
+import { followDomains } from '@shorthop/links';
 import type { Clock } from '@shorthop/platform';
 import type { GatewayService } from './gateway';
 import { createLargeBodyPacer } from './hand-over/large-bodies';
@@ -14,7 +14,8 @@ interface FrontOptions {
   visits: VisitOptions;
   rateLimits: RateLimits | null;
   secret: string;
-  domains: Domains;
+  publicUrl: string;
+  furtherHosts: string[];
   clock: Clock;
   redirect: RedirectService;
   /** On another thread, which may still be starting. */
@@ -25,7 +26,8 @@ type Front = Pick<Visits, 'service' | 'stop'> & { listener: RequestListener };
 
 /** The gateway's public side. It answers visits, and hands every other request to the API thread. */
 export async function createFront(options: FrontOptions): Promise<Front> {
-  const { rateLimits, secret, domains, clock, redirect, api } = options;
+  const { rateLimits, secret, clock, redirect, api } = options;
+  const domains = followDomains(options.publicUrl, options.furtherHosts, () => redirect.readHostHistory({}));
   const addresses = createClientAddresses(options.visits.trustedProxies);
   const passwordLimiter = createLimiter({
     rateLimits,
@@ -56,6 +58,8 @@ export async function createFront(options: FrontOptions): Promise<Front> {
           .catch(() => response.destroy());
       });
     },
-    stop: () => visits.stop(),
+    async stop() {
+      await Promise.all([visits.stop(), domains.stop()]);
+    },
   };
 }

@@ -1,7 +1,7 @@
 import { countryCreditOf, type CountrySource } from '@shorthop/clicks';
 import { API_PREFIX, type Access, type Operation, type ShorteningService } from '@shorthop/contracts';
 import { answerWithProblem, createApp, observeRequests } from '@shorthop/http';
-import type { Domains } from '@shorthop/links';
+import { createDomains } from '@shorthop/links';
 import type { Mailer } from '@shorthop/mail';
 import {
   MINUTE_MS,
@@ -49,7 +49,7 @@ export interface GatewayPolicy {
 export interface GatewayOptions extends GatewayPolicy {
   secret: string;
   publicUrl: string;
-  domains: Domains;
+  furtherHosts: string[];
   defaultTtlSeconds: number | null;
   webRoot: string;
   geoipDb?: CountrySource;
@@ -72,7 +72,8 @@ export interface GatewayService extends Pick<Callers, 'accountIdOf'> {
 
 /** The gateway's API and web app. Requests reach it through the front, which runs on another thread. */
 export async function createGateway(parts: GatewayOptions): Promise<Stoppable & { service: GatewayService }> {
-  const { access, rateLimits, secret, publicUrl, domains, clock, stores, counter, mailer } = parts;
+  const { access, rateLimits, secret, publicUrl, clock, stores, counter, mailer } = parts;
+  const domains = createDomains(publicUrl, parts.furtherHosts);
 
   const accounts = createAccounts(stores.accounts, clock);
   const sessions = createSessions({ store: stores.sessions, accounts, secret, clock });

@@ -1,5 +1,5 @@
 import type { ClickRecorder } from '@shorthop/clicks';
-import type { Click, RedirectService, Visit, VisitOutcome } from '@shorthop/contracts';
+import type { Click, HostHistory, RedirectService, Visit, VisitOutcome } from '@shorthop/contracts';
 import type { RouteSource } from '@shorthop/links';
 import { monotonicClock, TIMED_OUT, UnavailableError, withDeadline, type Clock } from '@shorthop/platform';
 import { decideVisit } from './decide-visit';
@@ -8,6 +8,7 @@ import { createPasswordChecks, type PasswordChecks } from './password-checks';
 
 interface RedirectParts {
   routes: RouteSource;
+  readHostHistory: () => Promise<HostHistory>;
   clicks: Pick<ClickRecorder, 'record'>;
   clock: Clock;
 }
@@ -46,7 +47,12 @@ async function doSlowWork(
   return results;
 }
 
-export function createRedirect({ routes, clicks: recorder, clock }: RedirectParts): RedirectService {
+export function createRedirect({
+  routes,
+  readHostHistory,
+  clicks: recorder,
+  clock,
+}: RedirectParts): RedirectService {
   const passwords = createPasswordChecks();
 
   async function decideBatch(visits: Visit[], deadlineAt: number, clicks: Click[]): Promise<VisitOutcome[]> {
@@ -80,6 +86,7 @@ export function createRedirect({ routes, clicks: recorder, clock }: RedirectPart
   }
 
   return {
+    readHostHistory,
     async resolve({ visits, deadlineAt }, isAnswerReceived) {
       const clicks: Click[] = [];
       const outcomes = await decideBatch(visits, deadlineAt, clicks);

@@ -1,4 +1,9 @@
-import { linkMongoSchemas, openMongoLinks } from '@shorthop/links/mongo';
+import {
+  hostHistoryMongoSchema,
+  linkMongoSchemas,
+  openMongoHostHistory,
+  openMongoLinks,
+} from '@shorthop/links/mongo';
 import { openMongoOutbox, outboxMongoSchemas } from '@shorthop/mail/mongo';
 import type { Storage } from '@shorthop/platform';
 import { mongoDataset, type Mongo, type MongoSchema } from '@shorthop/platform/mongo';
@@ -11,6 +16,7 @@ import { BACKED_UP, type ShorteningStores } from './stores';
 
 export const mongoSchemas: MongoSchema[] = [
   ...linkMongoSchemas,
+  hostHistoryMongoSchema,
   ...outboxMongoSchemas,
   idempotencyMongoSchema,
   ownerMongoSchema,
@@ -21,9 +27,11 @@ export const mongoSchemas: MongoSchema[] = [
 
 export function openMongoStorage(mongo: Mongo): Storage<ShorteningStores> {
   const links = openMongoLinks(mongo);
+  const hostHistory = openMongoHostHistory(mongo);
   return {
     stores: {
       links: links.stores,
+      hostHistory: hostHistory.stores,
       outbox: openMongoOutbox(mongo, 'shortening').stores,
       idempotency: mongoIdempotencyStore(mongo),
       owners: mongoOwnerStore(mongo),
@@ -31,7 +39,11 @@ export function openMongoStorage(mongo: Mongo): Storage<ShorteningStores> {
       reminders: mongoReminderStore(mongo),
       jobs: mongoJobStore(mongo),
     },
-    datasets: [...links.datasets, ...BACKED_UP.map((name) => mongoDataset(mongo, name))],
+    datasets: [
+      ...links.datasets,
+      ...hostHistory.datasets,
+      ...BACKED_UP.map((name) => mongoDataset(mongo, name)),
+    ],
     close: () => undefined,
   };
 }

@@ -1,8 +1,8 @@
 import type { AnalyticsService, KeygenService, ShorteningService } from '@shorthop/contracts';
-import type { Domains, LinkCache } from '@shorthop/links';
+import { followDomains, recordHosts, type FollowedDomains, type LinkCache } from '@shorthop/links';
 import type { Mailer } from '@shorthop/mail';
 import type { Clock, Stoppable, WindowCounter } from '@shorthop/platform';
-import { Router } from 'express';
+import { Router, type RequestHandler } from 'express';
 import { createCodePool } from './codes/code-pool';
 import { createIdempotencyEntries, removeOldIdempotencyRecords } from './idempotency/idempotency';
 import type { LinkContext } from './links/context';
@@ -21,7 +21,7 @@ import { serveTransfers } from './transfers/routes';
 export interface ShorteningOptions extends SafetyOptions {
   secret: string;
   publicUrl: string;
-  domains: Domains;
+  furtherHosts: string[];
   defaultTtlSeconds: number | null;
   clock: Clock;
   stores: ShorteningStores;
@@ -38,6 +38,13 @@ export interface Shortening extends Stoppable {
   /** Shortening's part of the public API, for calls whose caller a gateway has identified. */
   routes: Router;
   service: ShorteningService;
+}
+
+function untilLoaded(domains: FollowedDomains): RequestHandler {
+  return async (_request, _response, next) => {
+    if (!domains.isLoaded()) await domains.load();
+    next();
+  };
 }
 
 function routesOf(
@@ -58,12 +65,15 @@ function routesOf(
 }
 
 export async function createShortening(options: ShorteningOptions): Promise<Shortening> {
-  const { secret, domains, defaultTtlSeconds, clock, stores, cache, keygen, counter, importsPerDay } =
-    options;
+  const { secret, defaultTtlSeconds, clock, stores, cache, keygen, counter, importsPerDay } = options;
   const store = stores.links;
+  const domains = followDomains(options.publicUrl, options.furtherHosts, (listed, isFirst) =>
+    // Recording only once keeps two instances with different settings from overwriting each other in turn.
+    isFirst ? recordHosts(stores.hostHistory, listed) : stores.hostHistory.read(),
+  );
   const codes = createCodePool(keygen, store, domains);
   const idempotencyCleanup = removeOldIdempotencyRecords(stores.idempotency, clock);
-  const safeguards = startSafeguards(options, createLinkWriter(store, cache, clock));
+  const safeguards = startSafeguards({ ...options, domains }, createLinkWriter(store, cache, clock));
   const { writer, safety, linkMail } = safeguards;
   const context: LinkContext = {
     store,
@@ -85,10 +95,10 @@ export async function createShortening(options: ShorteningOptions): Promise<Shor
   };
 
   return {
-    routes: routesOf(context, safeguards, options),
+    routes: Router().use(untilLoaded(domains), routesOf(context, safeguards, options)),
     service: safeguards.service,
     async stop() {
-      await Promise.all([codes.stop(), idempotencyCleanup.stop(), safeguards.stop()]);
+      await Promise.all([domains.stop(), codes.stop(), idempotencyCleanup.stop(), safeguards.stop()]);
     },
   };
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { openSqliteLinks } from '@shorthop/links/sqlite';
+import { openSqliteHostHistory, openSqliteLinks } from '@shorthop/links/sqlite';
 import { openSqliteOutbox } from '@shorthop/mail/sqlite';
 import type { Storage } from '@shorthop/platform';
 import { openDatabase, sqliteDataset } from '@shorthop/platform/sqlite';
@@ -12,12 +12,14 @@ import { BACKED_UP, type ShorteningStores } from './stores';
 
 export function openSqliteStorage(dataDir: string): Storage<ShorteningStores> {
   const links = openSqliteLinks(dataDir);
+  const hostHistory = openSqliteHostHistory(dataDir);
   const outbox = openSqliteOutbox(dataDir, 'shortening');
   const database = openDatabase(join(dataDir, 'shortening.db'));
   // Otherwise an erased address or report would stay in the file's free pages.
   database.pragma('secure_delete = ON');
   const stores = {
     links: links.stores,
+    hostHistory: hostHistory.stores,
     outbox: outbox.stores,
     idempotency: sqliteIdempotencyStore(database),
     owners: sqliteOwnerStore(database),
@@ -27,9 +29,13 @@ export function openSqliteStorage(dataDir: string): Storage<ShorteningStores> {
   };
   return {
     stores,
-    datasets: [...links.datasets, ...BACKED_UP.map((table) => sqliteDataset(database, table))],
+    datasets: [
+      ...links.datasets,
+      ...hostHistory.datasets,
+      ...BACKED_UP.map((table) => sqliteDataset(database, table)),
+    ],
     close() {
-      for (const part of [links, outbox, database]) part.close();
+      for (const part of [links, hostHistory, outbox, database]) part.close();
     },
   };
 }

@@ -1,4 +1,4 @@
-import type { LinkStore } from '@shorthop/links';
+import type { HostHistoryStore, LinkStore } from '@shorthop/links';
 import type { OutboxStore } from '@shorthop/mail';
 import type { ReminderStore } from './expiry/reminder-store';
 import type { IdempotencyStore } from './idempotency/idempotency-store';
@@ -8,6 +8,7 @@ import type { OwnerStore } from './owners/owner-store';
 
 export interface ShorteningStores {
   links: LinkStore;
+  hostHistory: HostHistoryStore;
   idempotency: IdempotencyStore;
   outbox: OutboxStore;
   owners: OwnerStore;

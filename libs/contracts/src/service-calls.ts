@@ -30,7 +30,17 @@ export const keygenContract: ServiceContract<KeygenService> = {
 
 const visitBatchSchema = z.object({ visits: z.array(visitSchema), deadlineAt: z.number() });
 
+/** Every host that has been a short domain, with the name under which its links are stored. Hosts are only added. */
+export interface HostHistory {
+  id: string;
+  revision: number;
+  /** The stored name that `PUBLIC_URL` had at the last start. */
+  defaultDomain: string;
+  hosts: { host: string; domain: string }[];
+}
+
 export interface RedirectService {
+  readHostHistory(nothing: object): Promise<HostHistory>;
   /**
    * One outcome a visit, in order. A batch that is past `deadlineAt`, or whose answer a gateway in another process
    * did not receive, is not counted: it was retried elsewhere.
@@ -43,7 +53,10 @@ export interface RedirectService {
 
 export const redirectContract: ServiceContract<RedirectService> = {
   name: 'redirect',
-  calls: { resolve: { input: visitBatchSchema, deadlineMs: 1000, safeToRetry: true } },
+  calls: {
+    readHostHistory: { input: z.object({}), deadlineMs: 1000, safeToRetry: true },
+    resolve: { input: visitBatchSchema, deadlineMs: 1000, safeToRetry: true },
+  },
 };
 
 const linkIdsSchema = z.object({ linkIds: z.array(z.string()).max(1000) });

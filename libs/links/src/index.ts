@@ -9,3 +9,5 @@ export * from './link-store';
 export * from './reachable-destinations';
 export * from './route';
 export { searchTermsOf } from './search-words';
+export * from './hosts/follow-domains';
+export { recordHosts, type HostHistoryStore } from './hosts/host-history';

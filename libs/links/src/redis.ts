@@ -1,2 +1,3 @@
 export * from './redis/cached-routes';
 export * from './redis/link-cache';
+export * from './hosts/redis';

@@ -1,2 +1,3 @@
 export { openSqliteLinks } from './sqlite/links';
 export { openSqliteRouteStore } from './sqlite/routes';
+export { openSqliteHostHistory } from './hosts/sqlite';

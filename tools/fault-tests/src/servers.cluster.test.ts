@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createSite, startCluster, together, until } from '@shorthop/cluster';
 import { prepareCluster } from '@shorthop/testing';
 import { signUp } from './support/client';
@@ -105,6 +106,19 @@ describe.each(faults)('$name', (fault) => {
     await client.duringCacheTrouble(() => fleet.untilHealthy());
     await expectFullRecovery(traffic);
   });
+});
+
+test('a gateway that starts while MongoDB is down serves cached links', async () => {
+  await until(async () => {
+    await client.visit(codes[0]);
+    await sleep(1000);
+    const [key] = await servers.redis.command('KEYS', `*/${codes[0]}`);
+    expect(await servers.redis.command('GET', key)).toContain('https://example.com/');
+  });
+  servers.mongo.freeze();
+  await together(fleet.gateway).kill();
+  await together(fleet.gateway).start();
+  await until(async () => expect((await client.visit(codes[0])).status).toBe(302));
 });
 
 test('services start before any server is up, and work once the servers are', async () => {

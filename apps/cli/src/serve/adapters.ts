@@ -3,7 +3,7 @@ import type { createAnalytics } from '@shorthop/analytics';
 import type { ClickSink } from '@shorthop/clicks';
 import type { GatewayOptions, GatewayStores } from '@shorthop/gateway';
 import type { createKeygen } from '@shorthop/keygen';
-import type { LinkCache, RouteSource } from '@shorthop/links';
+import type { HostHistoryStore, LinkCache, RouteSource } from '@shorthop/links';
 import type { WindowCounter } from '@shorthop/platform';
 import type { ShorteningStores } from '@shorthop/shortening';
 import type { PartName, StartedPart } from './role-table';
@@ -24,6 +24,7 @@ export interface Adapters {
   keygenStores(): Promise<Parameters<typeof createKeygen>[0]>;
   analyticsStores(): Promise<Parameters<typeof createAnalytics>[0]['stores']>;
   routes(): Promise<RouteSource>;
+  hostHistoryReader(): Promise<HostHistoryStore['read']>;
   linkCache(): Promise<LinkCache>;
   windowCounter(): WindowCounter;
   /** Without one, redirect sends its clicks straight to analytics. */

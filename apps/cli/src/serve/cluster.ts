@@ -48,6 +48,10 @@ export function clusterAdapters(settings: Settings, secret: string, keep: Keep):
       const { createCachedRoutes } = await import('@shorthop/links/redis');
       return keep(createCachedRoutes({ redis: openRedis(), store, clock: Date.now }));
     },
+    async hostHistoryReader() {
+      const { stores } = (await import('@shorthop/links/mongo')).openMongoHostHistory(await mongo());
+      return (await import('@shorthop/links/redis')).cacheHostHistory(openRedis(), stores);
+    },
     linkCache: async () => (await import('@shorthop/links/redis')).createRedisLinkCache(openRedis()),
     windowCounter: () => createRedisWindowCounter(openRedis()),
     clickStream: {

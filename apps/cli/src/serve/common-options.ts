@@ -1,11 +1,10 @@
-import { createDomains, type Domains } from '@shorthop/links';
 import type { Clock } from '@shorthop/platform';
 import type { Settings } from '../settings/settings';
 
 export interface CommonOptions {
   secret: string;
   publicUrl: string;
-  domains: Domains;
+  furtherHosts: string[];
   defaultTtlSeconds: number | null;
   clock: Clock;
 }
@@ -15,7 +14,7 @@ export function commonOptions(settings: Settings, secret: string): CommonOptions
   return {
     secret,
     publicUrl: settings.publicUrl,
-    domains: createDomains(settings.publicUrl, settings.DOMAINS),
+    furtherHosts: settings.DOMAINS,
     defaultTtlSeconds: settings.DEFAULT_TTL,
     clock: Date.now,
   };

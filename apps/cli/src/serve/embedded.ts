@@ -1,5 +1,5 @@
 import { noLinkCache } from '@shorthop/links';
-import { openSqliteRouteStore } from '@shorthop/links/sqlite';
+import { openSqliteHostHistory, openSqliteRouteStore } from '@shorthop/links/sqlite';
 import { createMemoryWindowCounter } from '@shorthop/platform';
 import { claimDataDir } from '../data-dir/claim';
 import { readOrMakeSecret } from '../data-dir/secret';
@@ -14,7 +14,7 @@ export async function prepareEmbedded({ DATA_DIR, SECRET }: Settings, keep: Keep
   const secret = SECRET ?? readOrMakeSecret(DATA_DIR);
   keep(await watchEmbeddedBackups(DATA_DIR));
   // Two threads open the links, and neither should time out while the other migrates them.
-  openSqliteRouteStore(DATA_DIR).close();
+  openSqliteHostHistory(DATA_DIR).close();
   return secret;
 }
 
@@ -35,6 +35,7 @@ export function embeddedAdapters({ DATA_DIR }: Settings, keep: Keep): Adapters {
     keygenStores: async () => open((await import('@shorthop/keygen/sqlite')).openSqliteStorage).stores,
     analyticsStores: async () => open((await import('@shorthop/analytics/sqlite')).openSqliteStorage).stores,
     routes: async () => open(openSqliteRouteStore),
+    hostHistoryReader: async () => open(openSqliteHostHistory).stores.read,
     linkCache: async () => noLinkCache,
     windowCounter: () => createMemoryWindowCounter(),
   };

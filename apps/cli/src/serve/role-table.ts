@@ -100,7 +100,15 @@ export const roleTable: { [Name in PartName]: Part<Services[Name]> } = {
       const { createRedirect } = await import('@shorthop/redirect');
       const routes = await adapters.routes();
       const sink = adapters.clickStream ? await adapters.clickStream.openSink() : reach('analytics');
-      return { service: createRedirect({ routes, clicks: keep(createClickRecorder({ sink })), clock }) };
+      const readHostHistory = await adapters.hostHistoryReader();
+      return {
+        service: createRedirect({
+          routes,
+          readHostHistory,
+          clicks: keep(createClickRecorder({ sink })),
+          clock,
+        }),
+      };
     },
   },
 

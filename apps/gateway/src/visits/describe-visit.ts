@@ -35,7 +35,6 @@ export function createDescribeVisit({
   findCountry,
   countryHeader,
 }: Parts): DescribeVisit {
-  const hasFurtherDomains = domains.hosts.length > 1;
   const countryField = countryHeader?.toLowerCase();
 
   function countryOf(request: IncomingMessage, address: Address): string {
@@ -48,7 +47,7 @@ export function createDescribeVisit({
     const { headers } = request;
     return {
       purpose: isPreview ? 'peek' : 'follow',
-      domain: hasFurtherDomains ? (domains.find(headers.host ?? '') ?? '') : '',
+      domain: domains.visitedAt(headers.host ?? ''),
       code,
       query,
       userAgent: clipHeader(headers['user-agent']),

@@ -11,7 +11,10 @@ export function serveLookup(router: Router, visits: VisitService, domains: Domai
   route(router, visitOperations.lookUpLink, async ({ request, params: { code }, query }) => {
     const domain = domainNamed(query.domain, domains);
     const { method, headers } = request;
-    const result = await visits.lookUp({ domain, code }, addressKeyOf(request), { method, headers });
+    const result = await visits.lookUp({ host: domains.hostOf(domain), code }, addressKeyOf(request), {
+      method,
+      headers,
+    });
     if (result.kind !== 'found') throw problemOf(result);
     const body = { short_url: domains.shortUrl({ domain, code: result.code }), long_url: result.location };
     return { status: 200, body };

@@ -15,7 +15,7 @@ function wantsPage({ headers }: IncomingMessage): boolean {
 }
 
 export function createVisitAnswers(domains: Domains, edgeCacheSeconds: number, clock: Clock) {
-  const homeUrl = domains.shortUrl({ domain: '', code: '' });
+  const { homeUrl } = domains;
 
   function cacheControlFor({ sameUntil }: Found): string {
     if (edgeCacheSeconds === 0) return 'no-store';

@@ -13,7 +13,7 @@ describe.each([
       addresses: createClientAddresses([]),
       edgeCacheSeconds: 60,
       limits: null,
-      domains: createDomains('https://go.example', []),
+      domains: { ...createDomains('https://go.example', []), isLoaded: () => true },
       redirect: { resolve },
       clock: Date.now,
     });

@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { openCountryFinder, type CountrySource } from '@shorthop/clicks';
 import { Problem, type RedirectService, type Visit } from '@shorthop/contracts';
 import { toProblem } from '@shorthop/http';
-import type { Domains } from '@shorthop/links';
+import type { FollowedDomains } from '@shorthop/links';
 import type { Clock } from '@shorthop/platform';
 import type { Limiter } from '../rate-limits/limiter';
 import type { RequestHead } from '../sessions/session-cookie';
@@ -28,7 +28,7 @@ export interface VisitOptions {
 
 interface VisitParts extends Omit<VisitOptions, 'trustedProxies'> {
   addresses: ClientAddresses;
-  domains: Domains;
+  domains: FollowedDomains;
   redirect: RedirectService;
   /** Shared among gateways, unlike the limit on visits. */
   passwordLimiter: Limiter;
@@ -39,7 +39,7 @@ interface VisitParts extends Omit<VisitOptions, 'trustedProxies'> {
 /** What the API thread needs of the visit thread. */
 export interface VisitService {
   lookUp(
-    link: Pick<Visit, 'domain' | 'code'>,
+    link: { host: string; code: string },
     addressKey: string,
     request: RequestHead,
   ): Promise<VisitResult>;
@@ -101,6 +101,14 @@ export async function createVisits(parts: VisitParts) {
     }
   }
 
+  function serveOnceLoaded(...visit: Parameters<typeof serveVisit>): void {
+    const [, response, , startedAt] = visit;
+    domains
+      .load()
+      .then(() => serveVisit(...visit))
+      .catch((error: unknown) => refuse(response, toProblem(error), startedAt));
+  }
+
   return {
     stop: () => batches.drain(),
 
@@ -109,15 +117,17 @@ export async function createVisits(parts: VisitParts) {
       const path = parseVisitPath(request.url ?? '/');
       if (path === null) return false;
       if (path instanceof Problem) refuse(response, path, performance.now());
-      else serveVisit(request, response, path, performance.now());
+      else if (domains.isLoaded()) serveVisit(request, response, path, performance.now());
+      else serveOnceLoaded(request, response, path, performance.now());
       return true;
     },
 
     service: {
-      async lookUp(link, key, request) {
+      async lookUp({ host, code }, key, request) {
         const startedAt = performance.now();
+        if (!domains.isLoaded()) await domains.load();
         const result = await new Promise<VisitResult>((done) =>
-          resolve(request, key, { ...LOOKUP, ...link }, done),
+          resolve(request, key, { ...LOOKUP, domain: domains.visitedAt(host), code }, done),
         );
         measureVisit(result.kind, startedAt);
         return result;

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { CodeLength, KeygenService } from '@shorthop/contracts';
-import { aliasId, domainNamed, type Domains, type LinkStore } from '@shorthop/links';
+import { aliasId, type Domains, type LinkStore } from '@shorthop/links';
 import { repeat, type Stoppable } from '@shorthop/platform';
 import { Gauge } from 'prom-client';
 
@@ -35,16 +35,16 @@ export function createCodePool(
   store: LinkStore,
   domains: Domains,
 ): Stoppable & { take: (length: CodeLength, domain: string) => Promise<string> } {
-  const defaultDomain = (): string => domainNamed(undefined, domains);
   const held: Record<CodeLength, string[]> = { 6: [], 8: [], 16: [] };
   const leasing = new Map<CodeLength, Promise<unknown>>();
 
   function lease(length: CodeLength): Promise<unknown> {
+    const domain = domains.defaultDomain();
     const underWay =
       leasing.get(length) ??
       keygen
         .lease({ length, count: STOCK[length].leaseSize })
-        .then((codes) => withoutAliases(store, defaultDomain(), codes))
+        .then((codes) => withoutAliases(store, domain, codes))
         .then((codes) => held[length].push(...codes))
         .finally(() => leasing.delete(length));
     leasing.set(length, underWay);
@@ -67,7 +67,10 @@ export function createCodePool(
       for (;;) {
         const code = held[length].pop();
         if (code === undefined) await lease(length);
-        else if (domain === defaultDomain() || (await withoutAliases(store, domain, [code])).length > 0)
+        else if (
+          domain === domains.defaultDomain() ||
+          (await withoutAliases(store, domain, [code])).length > 0
+        )
           return code;
       }
     },

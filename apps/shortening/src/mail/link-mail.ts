@@ -35,7 +35,8 @@ export function createLinkMail({
 
   function manageUrlOf({ code, domain, manageTokenHash }: Link): string | null {
     if (manageTokenHash === null) return null;
-    const query = domain && `?domain=${encodeURIComponent(domain)}`;
+    const query =
+      domain === domains.defaultDomain() ? '' : `?domain=${encodeURIComponent(domains.hostOf(domain))}`;
     return `${publicUrl}/app/manage/${code}${query}#token=${mailedTokenOf(manageTokenHash)}`;
   }
 

@@ -55,7 +55,7 @@ function checkDestinations(entry: Entry, domains: Domains): Pick<Link, 'longUrl'
 function linkAt({ host, code }: Address, entry: Entry, { account, domains, now }: Drafting): Link {
   if (code !== null) checkCode(code, account);
   const createdAt = entry.createdAt ?? now;
-  const domain = host === '' ? '' : (domains.find(host) ?? '');
+  const domain = (host ? domains.find(host) : undefined) ?? domains.defaultDomain();
   const isAlias = entry.isAlias && code !== null;
   const { title, tags, passwordHash, expiresAt, deletedAt, blockedAt } = entry;
   return Object.assign(
