@@ -9,7 +9,6 @@ import type { RequestHead } from '../sessions/session-cookie';
 import { addressKey, type ClientAddresses } from './client-address';
 import { createDescribeVisit } from './describe-visit';
 import { createTryPassword, readPasswordPost } from './password-posts';
-import { problemOf } from './refusals';
 import { createResolveVisit, type VisitResult } from './resolve-visit';
 import { createVisitAnswers, type VisitAnswers } from './visit-answers';
 import { createVisitBatches } from './visit-batches';
