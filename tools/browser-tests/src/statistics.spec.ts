@@ -23,6 +23,7 @@ test("a link's page counts clicks as they arrive, in the browser's time zone", a
   await expect(valueOf(page, 'Clicks')).toHaveText('3');
   await expect(valueOf(page, 'Bots, counted apart')).toHaveText('1');
   await expect(region(page, 'Countries').getByRole('listitem')).toHaveText(['Germany 2 67%', 'Nepal 1 33%']);
+  await expect(region(page, 'Countries').getByRole('link', { name: 'DB-IP' })).toBeVisible();
   await expect(region(page, 'Referrers')).toContainText('news.example 1');
   await expect(region(page, 'Devices')).toContainText('Phone 2');
   await expect(region(page, 'Browsers')).toContainText('Safari 1');

@@ -16,7 +16,7 @@ import { LiftSuspensionButton, SuspendButton } from './suspension-buttons';
 const BLOCKERS: Record<Link['blocked_by'][number], string> = {
   admin: 'An administrator',
   suspension: "Its owner's suspension",
-  unsafe: 'A list of sites',
+  unsafe: 'A blocklist',
 };
 
 interface ModeratedLinkProps {

@@ -27,7 +27,7 @@ function ReportRow({ report }: { report: Report }): ReactNode {
   const dismiss = (): Promise<void> => moderate(api.dismissReport({ id: report.id }).catch(unlessGone));
   return (
     <ModeratedLink link={report.link} report={<WhatWasReported {...report} />}>
-      <ActionButton look="quiet" action={dismiss} done="Report dismissed.">
+      <ActionButton action={dismiss} done="Report dismissed.">
         Dismiss
       </ActionButton>
     </ModeratedLink>

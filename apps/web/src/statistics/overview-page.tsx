@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { api } from '../api/client';
 import { useLinkPage } from '../links/use-link-page';
-import { withoutScheme } from '../ui/format';
 import { Page } from '../ui/page';
 import { Breakdown } from './breakdown';
 import { StatisticsPanel } from './statistics-panel';
@@ -28,7 +27,7 @@ function TopLinks({ clicks: total, top_links }: AccountStatistics): ReactNode {
 
   function labelOf(shortUrl: string): ReactNode {
     const link = top_links.find(({ short_url }) => short_url === shortUrl);
-    return link && <Link href={pageOf(link)}>{link.title ?? withoutScheme(shortUrl)}</Link>;
+    return link && <Link href={pageOf(link)}>{link.title ?? `/${link.code}`}</Link>;
   }
 
   return <Breakdown title="Top links" total={total} rows={rows} labelOf={labelOf} />;
