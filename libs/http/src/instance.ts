@@ -17,7 +17,10 @@ const PROBE_EVERY_MS = 250;
 function probe({ origin }: Instance): Promise<Instance['state']> {
   return new Promise((resolve) => {
     const signal = AbortSignal.timeout(PROBE_DEADLINE_MS);
-    get(`${origin}/api/health/live`, { agent: false, signal }, (answer) => (answer.resume(), resolve('up')))
+    get(`${origin}/api/health/live`, { agent: false, signal }, (answer) => {
+      answer.resume();
+      resolve('up');
+    })
       .on('socket', (socket) => socket.unref())
       .on('error', () => resolve(signal.aborted ? 'frozen' : 'failing'));
   });

@@ -1,6 +1,6 @@
 import type { RequestListener } from 'node:http';
 import { log } from '@shorthop/platform';
-import { readSettings, type Settings } from '../settings/settings';
+import { readSettings } from '../settings/settings';
 import { withHealth } from './health';
 import { listen } from './http-server';
 import { serveMetrics } from './metrics';

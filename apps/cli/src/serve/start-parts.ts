@@ -47,7 +47,7 @@ export async function startParts(plan: ThreadPlan, keep: Keep): Promise<() => Re
   for (const name of parts) {
     started.set(name, await roleTable[name].start({ settings, secret, adapters, keep, started, reach }));
   }
-  for (const [name, port] of servePorts) expose(started.get(name)?.service, port as unknown as Endpoint);
+  for (const [name, port] of servePorts) expose(started.get(name)?.service, port);
   // A gateway's port is public, so it takes no calls for the roles beside it.
   return () => (started.get('front')?.listener ?? adapters.peers?.serve(started)) as RequestListener;
 }

@@ -1,6 +1,6 @@
 import { MessageChannel, Worker } from 'node:worker_threads';
 import { log, withDeadline, type Stoppable } from '@shorthop/platform';
-import { wrap, type Endpoint } from 'comlink';
+import { wrap } from 'comlink';
 import type { ThreadName } from '../serve/role-table';
 import type { ThreadPlan } from '../serve/start-parts';
 import { keepErrorClassesAcrossThreads } from './errors-across-threads';
@@ -33,7 +33,7 @@ export function startThread(name: WorkerName, plan: ThreadPlan): Thread {
     process.exit(1);
   });
 
-  const control = wrap<ThreadControl>(port1 as unknown as Endpoint);
+  const control = wrap<ThreadControl>(port1);
   let down: string[] = [];
   return {
     started: control.start(),
