@@ -136,7 +136,8 @@ describe('a blocklist', () => {
 it('a list that yields no entry stops the start', async () => {
   const page = join(folder, 'error-page.txt');
   writeFileSync(page, '<html>\n<h1>Not found</h1>\n');
-  await expect(startShorthop({ settings: { BLOCKLIST: page }, mode: 'embedded' })).rejects.toThrow(
+  const starting = startShorthop({ settings: { BLOCKLIST: page }, mode: 'embedded' });
+  await expect(starting.then((started) => started.stop())).rejects.toThrow(
     /error-page.txt holds no entry/,
   );
 });
