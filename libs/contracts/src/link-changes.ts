@@ -7,7 +7,7 @@ import { problemSchema } from './problems';
 const linkEditSchema = linkOperations.editLink.body;
 const tagSchema = tagsSchema.element;
 
-const linkRefSchema = z
+export const linkRefSchema = z
   .strictObject({ code: z.string().max(512), ...oneLink.query.shape })
   .meta({ id: 'LinkRef' });
 export type LinkRef = z.infer<typeof linkRefSchema>;

@@ -1,10 +1,13 @@
 import * as z from 'zod';
+import { linkRefSchema } from './link-changes';
+import { linkOperations } from './links';
 import type { Operations } from './operation';
 import type { ProblemDocument } from './problems';
 
 export const MAX_IMPORT_BYTES = 256 * 1024 * 1024;
 export const MAX_IMPORT_ROWS = 2_000_000;
 export const MAX_LISTED_REJECTIONS = 10_000;
+const MAX_CHOSEN_LINKS = 5000;
 
 const importResultSchema = z
   .object({
@@ -60,6 +63,20 @@ export const transferOperations = {
     service: 'shortening',
     access: 'account',
     summary: 'Export your links as CSV that can be imported again',
+    description:
+      'With filters, the links that `GET /links` would list. Without any, all links, deleted ones too.',
+    query: linkOperations.listLinks.query.omit({ limit: true, cursor: true }),
+    responses: { 200: { media: ['text/csv'] } },
+    problems: ['invalid_url'],
+  },
+  exportChosenLinks: {
+    method: 'post',
+    path: '/exports',
+    service: 'shortening',
+    access: 'account',
+    summary: 'Export the links that you name as CSV',
+    description: 'A code that is unknown, purged or not yours is left out.',
+    body: z.strictObject({ links: z.array(linkRefSchema).min(1).max(MAX_CHOSEN_LINKS) }),
     responses: { 200: { media: ['text/csv'] } },
   },
 } satisfies Operations;

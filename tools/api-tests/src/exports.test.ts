@@ -89,3 +89,24 @@ test('the export of an account without links is a header, which imports as nothi
   const { text } = await account.get('/exports').expect(200);
   expect(await importInto(account, text)).toMatchObject({ imported: 0, rejected: [] });
 });
+
+describe('a part of the links', () => {
+  const codesIn = ({ text }) => parse(text, { bom: true, columns: true }).map(({ code }) => code);
+
+  test('is chosen by the filters of a list', async () => {
+    expect(codesIn(await owner.get('/exports?domain=go.example').expect(200))).toEqual(['menu']);
+    expect(codesIn(await owner.get('/exports?status=deleted').expect(200))).toEqual(['deleted']);
+    expect(codesIn(await owner.get('/exports?q=deleted').expect(200))).toEqual([]);
+  });
+
+  test("is chosen by code, each link once, and never someone else's even for an administrator", async () => {
+    const stranger = (await source.anonymous.post('/links', { long_url: 'https://example.com/' })).body;
+    const filler = Array.from({ length: 30 }, (_, n) => `link-${n}`);
+    const links = ['SECRET', 'Menu', ...filler, 'secret', 'unknown', stranger.code].map((code) => ({ code }));
+    expect(codesIn(await owner.post('/exports', { links }).expect(200))).toEqual([
+      'Menu',
+      ...filler,
+      'Secret',
+    ]);
+  });
+});

@@ -6,7 +6,7 @@ const audiences = {
   anyone: `createLink lookUpLink checkDestination reportLink unsubscribe signUp signIn refreshSession signOut verifyEmail
     forgotPassword resetPassword getInstance getChallenge getOpenApi unsubscribeInOneClick openUnsubscribePage`,
   anyAccount: `createLinks listLinks getAccountStatistics importLinks exportLinks resendVerification createApiKey listApiKeys
-    editLinks claimLink listTags renameTag deleteTag`,
+    exportChosenLinks editLinks claimLink listTags renameTag deleteTag`,
   linkOwner: `getLink editLink deleteLink restoreLink getLinkHistory getLinkQr getLinkStatistics extendLink`,
   accountOwner: `getUser editUser deleteUser deleteApiKey`,
   administrator: `listReports dismissReport findLinks blockLink unblockLink suspendUser unsuspendUser listAdminActions`,
@@ -65,6 +65,7 @@ const bodies = {
   checkDestination: () => ({ long_url }),
   editLink: () => ({ ttl: 3600 }),
   editLinks: () => ({ links: [{ code: owned.link.code }], add_tags: ['print'] }),
+  exportChosenLinks: () => ({ links: [{ code: owned.link.code }] }),
   claimLink: () => ({ token: 'made up' }),
   renameTag: () => ({ name: 'print' }),
   reportLink: () => ({ short_url: owned.link.short_url, reason: 'Spam' }),

@@ -137,9 +137,7 @@ it('a list that yields no entry stops the start', async () => {
   const page = join(folder, 'error-page.txt');
   writeFileSync(page, '<html>\n<h1>Not found</h1>\n');
   const starting = startShorthop({ settings: { BLOCKLIST: page }, mode: 'embedded' });
-  await expect(starting.then((started) => started.stop())).rejects.toThrow(
-    /error-page.txt holds no entry/,
-  );
+  await expect(starting.then((started) => started.stop())).rejects.toThrow(/error-page.txt holds no entry/);
 });
 
 it("a blocklist's refusal does not name Google", async () => {

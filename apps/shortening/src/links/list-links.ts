@@ -5,8 +5,13 @@ import type { LinkContext } from './context';
 import { checkDestination } from './destination';
 
 type ListQuery = z.output<typeof operations.listLinks.query>;
+export type FilterQuery = Omit<ListQuery, 'limit' | 'cursor'>;
 
-function filterOf({ domains, clock }: LinkContext, ownerId: string, query: ListQuery): LinkFilter {
+export function filterOf(
+  { domains, clock }: Pick<LinkContext, 'domains' | 'clock'>,
+  ownerId: string,
+  query: FilterQuery,
+): LinkFilter {
   return {
     ownerId,
     status: query.status ?? 'kept',

@@ -1,9 +1,22 @@
-import type { AnalyticsService } from '@shorthop/contracts';
-import type { Domains, Link, LinkStore } from '@shorthop/links';
+import { authorize, can, type AccountCaller, type AnalyticsService, type LinkRef } from '@shorthop/contracts';
+import {
+  candidateIds,
+  domainNamed,
+  pickMatch,
+  type Domains,
+  type Link,
+  type LinkFilter,
+  type LinkStore,
+} from '@shorthop/links';
 import { letOthersRun, type Clock } from '@shorthop/platform';
+import { workspaceOf } from '../links/find-link';
+import { filterOf, type FilterQuery } from '../links/list-links';
 import { EXPORT_HEADER, exportRows } from './export-rows';
 
+/** The store ends a page of large links early. */
 const PAGE_SIZE = 500;
+/** A read by id has no such bound, and a link can be a megabyte. */
+const CHOSEN_PAGE_SIZE = 20;
 
 export interface ExporterParts {
   store: LinkStore;
@@ -12,34 +25,61 @@ export interface ExporterParts {
   clock: Clock;
 }
 
-async function* pagesOf(store: LinkStore, ownerId: string, now: number): AsyncGenerator<Link[]> {
+/** Starts again from the first page at each call. */
+type ReadPages = () => AsyncIterable<Link[]>;
+
+async function* matchingPages(store: LinkStore, filter: LinkFilter): AsyncGenerator<Link[]> {
   let cursor: string | undefined;
   do {
-    const page = await store.list({ ownerId, status: 'any', now, limit: PAGE_SIZE, cursor });
+    const page = await store.list({ ...filter, limit: PAGE_SIZE, cursor });
     yield page.links;
     cursor = page.nextCursor ?? undefined;
     await letOthersRun();
   } while (cursor !== undefined);
 }
 
+/** An unknown code and someone else's are left out alike, so that an export tells nothing of other people's codes. */
+async function* chosenPages(
+  store: LinkStore,
+  actor: AccountCaller,
+  candidates: string[][],
+): AsyncGenerator<Link[]> {
+  const seen = new Set<string>();
+  for (let start = 0; start < candidates.length; start += CHOSEN_PAGE_SIZE) {
+    const page = candidates.slice(start, start + CHOSEN_PAGE_SIZE);
+    const stored = await store.get(page.flat());
+    const links: Link[] = [];
+    for (const ids of page) {
+      const link = pickMatch(stored.splice(0, ids.length));
+      if (link?.purgedAt !== null || seen.has(link.id) || !can(actor, 'list', workspaceOf(link))) continue;
+      seen.add(link.id);
+      links.push(link);
+    }
+    yield links;
+    await letOthersRun();
+  }
+}
+
 /** Aliases come last: the alias `menu` can be added beside the exact code `Menu`, but not the other way round. */
-async function* pagesToImport(store: LinkStore, ownerId: string, now: number): AsyncGenerator<Link[]> {
+async function* inImportOrder(readPages: ReadPages): AsyncGenerator<Link[]> {
   let hasAliases = false;
-  for await (const links of pagesOf(store, ownerId, now)) {
+  for await (const links of readPages()) {
     hasAliases ||= links.some(({ isAlias }) => isAlias);
     yield links.filter(({ isAlias }) => !isAlias);
   }
   if (!hasAliases) return;
-  for await (const links of pagesOf(store, ownerId, now)) yield links.filter(({ isAlias }) => isAlias);
+  for await (const links of readPages()) yield links.filter(({ isAlias }) => isAlias);
 }
 
-/** An account's links as CSV, a page at a time. It fails while analytics is away, rather than lose the clicks. */
-export async function* exportLinks(ownerId: string, parts: ExporterParts): AsyncGenerator<string> {
-  const { store, analytics, domains, clock } = parts;
+/** It fails while analytics is away, rather than lose the clicks. */
+async function* asCsv(
+  { analytics, domains, clock }: ExporterParts,
+  readPages: ReadPages,
+): AsyncGenerator<string> {
   const now = clock();
-  // It waits for the first links, so that nothing is sent before the stores have answered once.
+  // The header waits for the first links, so that nothing is sent before the stores have answered once.
   let header = EXPORT_HEADER;
-  for await (const links of pagesToImport(store, ownerId, now)) {
+  for await (const links of inImportOrder(readPages)) {
     if (links.length === 0) continue;
     const totals = await analytics.totals({ linkIds: links.map(({ id }) => id) });
     const clicksOf = (link: Link, index: number): number => link.importedClicks + (totals[index] ?? 0);
@@ -49,4 +89,25 @@ export async function* exportLinks(ownerId: string, parts: ExporterParts): Async
     header = '';
   }
   yield header;
+}
+
+/** The links that a list with these filters shows, as CSV, a page at a time. Without a filter, deleted links too. */
+export function exportLinks(
+  parts: ExporterParts,
+  actor: AccountCaller,
+  query: FilterQuery,
+): AsyncGenerator<string> {
+  authorize(actor, 'list', actor.id);
+  const filter = filterOf(parts, actor.id, query);
+  if (Object.keys(query).length === 0) filter.status = 'any';
+  return asCsv(parts, () => matchingPages(parts.store, filter));
+}
+
+export function exportChosenLinks(
+  parts: ExporterParts,
+  actor: AccountCaller,
+  refs: LinkRef[],
+): AsyncGenerator<string> {
+  const candidates = refs.map(({ code, domain }) => candidateIds(domainNamed(domain, parts.domains), code));
+  return asCsv(parts, () => chosenPages(parts.store, actor, candidates));
 }

@@ -2,13 +2,26 @@ import { pipeline } from 'node:stream/promises';
 import { authorize, transferOperations } from '@shorthop/contracts';
 import { route } from '@shorthop/http';
 import { deriveKey, toRfc3339 } from '@shorthop/platform';
-import type { Router } from 'express';
-import { exportLinks, type ExporterParts } from './exporter';
+import type { Response, Router } from 'express';
+import { exportChosenLinks, exportLinks, type ExporterParts } from './exporter';
 import { createImportSlots } from './import-slots';
 import type { ImporterParts } from './importer';
 
 export interface TransferParts extends ExporterParts, Omit<ImporterParts, 'newCodeKey'> {
   secret: string;
+}
+
+async function sendExport(
+  response: Response,
+  pages: AsyncGenerator<string>,
+  now: number,
+): Promise<undefined> {
+  // Read before the answer starts, so that an outage gets its status.
+  const first = await pages.next();
+  response.attachment(`shorthop-links-${toRfc3339(now).slice(0, 10)}.csv`);
+  response.set('Cache-Control', 'no-store').write(first.value);
+  await pipeline(pages, response);
+  return undefined;
 }
 
 export function serveTransfers(router: Router, { secret, ...parts }: TransferParts): void {
@@ -22,14 +35,11 @@ export function serveTransfers(router: Router, { secret, ...parts }: TransferPar
     return answerImport(call, openSlot, importerParts);
   });
 
-  route(router, transferOperations.exportLinks, async ({ caller, response }) => {
-    authorize(caller, 'list', caller.id);
-    const pages = exportLinks(caller.id, parts);
-    // Read before the answer starts, so that an outage gets its status.
-    const first = await pages.next();
-    response.attachment(`shorthop-links-${toRfc3339(parts.clock()).slice(0, 10)}.csv`);
-    response.set('Cache-Control', 'no-store').write(first.value);
-    await pipeline(pages, response);
-    return undefined;
-  });
+  route(router, transferOperations.exportLinks, async ({ caller, query, response }) =>
+    sendExport(response, exportLinks(parts, caller, query), parts.clock()),
+  );
+
+  route(router, transferOperations.exportChosenLinks, async ({ caller, body, response }) =>
+    sendExport(response, exportChosenLinks(parts, caller, body.links), parts.clock()),
+  );
 }
