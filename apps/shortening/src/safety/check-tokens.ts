@@ -1,5 +1,5 @@
 import { hashToken, MINUTE_MS, type Clock } from '@shorthop/platform';
-import { createSigner } from './signer';
+import { createSigner, type Signer } from './signer';
 
 const LIFE_MS = 5 * MINUTE_MS;
 
@@ -7,7 +7,7 @@ const LIFE_MS = 5 * MINUTE_MS;
 export type PassingVerdict = 'safe' | 'unknown';
 
 export function createCheckTokens(secret: string, clock: Clock) {
-  const signer = createSigner(secret, 'check token');
+  const signer: Signer = createSigner(secret, 'check token');
   return {
     issue: (destination: string, verdict: PassingVerdict): string =>
       signer.sign([clock() + LIFE_MS, verdict, hashToken(destination)].join('.')),
@@ -20,3 +20,5 @@ export function createCheckTokens(secret: string, clock: Clock) {
     },
   };
 }
+
+export type CheckTokens = ReturnType<typeof createCheckTokens>;

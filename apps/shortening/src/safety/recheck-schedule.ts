@@ -55,3 +55,5 @@ export function createImportChecks(clock: Clock) {
     countCalls: (link: Link): number => callsPerCheck(link) * (needsSecondCheck(link, clock()) ? 2 : 1),
   };
 }
+
+export type ImportChecks = ReturnType<typeof createImportChecks>;

@@ -3,8 +3,8 @@ import type { Link } from '@shorthop/links';
 import type { Clock } from '@shorthop/platform';
 import { Counter } from 'prom-client';
 import type { BlocklistFiles } from './blocklist/blocklist';
-import { createCheckTokens, type PassingVerdict } from './check-tokens';
-import { createImportChecks, SECOND_CHECK_AFTER_MS } from './recheck-schedule';
+import { createCheckTokens, type PassingVerdict, type CheckTokens } from './check-tokens';
+import { createImportChecks, SECOND_CHECK_AFTER_MS, type ImportChecks } from './recheck-schedule';
 import { isThreat, type WebRisk } from './web-risk';
 
 const refusals = new Counter({
@@ -40,7 +40,8 @@ export type Safety = ReturnType<typeof createSafety>;
 
 /** The one check of destinations. A listed one throws an `unsafe_url` problem. */
 export function createSafety({ blocklists, webRisk, secret, clock }: SafetyParts) {
-  const tokens = createCheckTokens(secret, clock);
+  const tokens: CheckTokens = createCheckTokens(secret, clock);
+  const importChecks: ImportChecks | null = webRisk && createImportChecks(clock);
 
   async function checkBlocklists(destinations: string[]): Promise<void> {
     if (destinations.length === 0) return;
@@ -75,6 +76,6 @@ export function createSafety({ blocklists, webRisk, secret, clock }: SafetyParts
     /** An import asks only the blocklists, and leaves Web Risk to `importChecks`. */
     checkBlocklists,
     /** Null without Web Risk. */
-    importChecks: webRisk && createImportChecks(clock),
+    importChecks,
   };
 }

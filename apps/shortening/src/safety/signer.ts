@@ -17,3 +17,5 @@ export function createSigner(secret: string, purpose: string) {
     },
   };
 }
+
+export type Signer = ReturnType<typeof createSigner>;

@@ -8,7 +8,7 @@ export const BACKGROUND_CALLS_A_SECOND = BACKGROUND_LIMIT / 60;
 
 /** Shares Google's quota between live calls, which come first, and background checks. All instances count together. */
 export function createWebRiskQuota(counter: WindowCounter) {
-  const add = (calls: number) => counter.add(KEY, calls, MINUTE_MS);
+  const add = (calls: number): Promise<{ total: number }> => counter.add(KEY, calls, MINUTE_MS);
   /** A live call must not wait for the counter, or fail with it. */
   const addUnawaited = (calls: number): void => void add(calls).catch(() => undefined);
   let nextTurnAt = 0;
@@ -31,3 +31,5 @@ export function createWebRiskQuota(counter: WindowCounter) {
     },
   };
 }
+
+export type WebRiskQuota = ReturnType<typeof createWebRiskQuota>;

@@ -11,7 +11,7 @@ import {
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import * as z from 'zod';
-import { createWebRiskQuota } from './web-risk-quota';
+import { createWebRiskQuota, type WebRiskQuota } from './web-risk-quota';
 
 export interface WebRiskOptions {
   key: string;
@@ -65,7 +65,7 @@ export type WebRisk = ReturnType<typeof createWebRisk>;
 
 export function createWebRisk({ key, url }: WebRiskOptions, counter: WindowCounter, clock: Clock) {
   const guard = createGuard({ dependency: 'web-risk', deadlineMs: LIVE_DEADLINE_MS, maxConcurrent: 200 });
-  const quota = createWebRiskQuota(counter);
+  const quota: WebRiskQuota = createWebRiskQuota(counter);
   const threats = new LRUCache<string, Threat>({ max: MAX_CACHED_THREATS });
 
   async function search(uri: string, isBackground: boolean, deadlineMs: number): Promise<Verdict> {

@@ -7,7 +7,7 @@ import {
   type Answer,
   type Call,
 } from '@shorthop/http';
-import { createImportEvents, NDJSON } from './import-events';
+import { createImportEvents, NDJSON, type ImportEvents } from './import-events';
 import type { ImportSlot, OpenImportSlot } from './import-slots';
 import { importTable, type ImporterParts } from './importer';
 import { checkZone } from './reading/dates';
@@ -24,7 +24,8 @@ export async function answerImport(
   const zone = checkZone(query.tz);
   if (Number(request.headers['content-length']) > MAX_IMPORT_BYTES) throw tooLarge();
 
-  const events = request.accepts('json', NDJSON) === NDJSON ? createImportEvents(response) : undefined;
+  const events: ImportEvents | undefined =
+    request.accepts('json', NDJSON) === NDJSON ? createImportEvents(response) : undefined;
   const requester = requesterOf(response);
   const order = {
     account,

@@ -31,3 +31,5 @@ export function createImportEvents(response: Response) {
     },
   };
 }
+
+export type ImportEvents = ReturnType<typeof createImportEvents>;

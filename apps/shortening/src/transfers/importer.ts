@@ -10,7 +10,7 @@ import { isEmptyRow, readEntry } from './reading/entries';
 import { Rejection } from './reading/refusals';
 import { surveyTable } from './reading/survey';
 import type { Table } from './reading/table';
-import { createReport, type Outcome } from './report';
+import { createReport, type Outcome, type Report } from './report';
 
 /** One synced write, and as long as other calls on this thread must wait. */
 const BATCH_LINKS = 1000;
@@ -51,7 +51,7 @@ export async function importTable(
   const drafting = { account, domains: parts.domains, now: parts.clock() };
   const quota = quotaFor(account, isDryRun, parts);
   const importBatch = createBatchImporter(parts, account, quota, isDryRun);
-  const report = createReport(parts.domains, parts.safety, isDryRun);
+  const report: Report = createReport(parts.domains, parts.safety, isDryRun);
   const state = { rowsDone: 0, charactersWaiting: 0, visible: true, isOverQuota: false };
   const waiting: { line: number; item: Draft | Rejection }[] = [];
 

@@ -31,3 +31,5 @@ export function createReport(domains: Domains, { importChecks }: Safety, isDryRu
     },
   };
 }
+
+export type Report = ReturnType<typeof createReport>;

@@ -69,3 +69,5 @@ export function createDateOrderFinder() {
     },
   };
 }
+
+export type DateOrderFinder = ReturnType<typeof createDateOrderFinder>;

@@ -1,6 +1,6 @@
 import { fieldProblem, MAX_IMPORT_ROWS } from '@shorthop/contracts';
 import { Cells } from './cells';
-import { createDateOrderFinder, type DateOrder } from './dates';
+import { createDateOrderFinder, type DateOrder, type DateOrderFinder } from './dates';
 import type { Table } from './table';
 
 const DATE_FIELDS = ['createdAt', 'updatedAt', 'expiresAt', 'deletedAt', 'blockedAt'] as const;
@@ -17,7 +17,7 @@ export async function surveyTable(
   signal: AbortSignal,
 ): Promise<Survey> {
   const dateFields = givenOrder ? [] : DATE_FIELDS.filter((field) => field in table.layout.columns);
-  const finder = createDateOrderFinder();
+  const finder: DateOrderFinder = createDateOrderFinder();
   let rowCount = 0;
   for await (const row of table.rows()) {
     signal.throwIfAborted();
