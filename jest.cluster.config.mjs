@@ -1,9 +1,15 @@
-import { shared } from './jest.config.mjs';
+import { apiTests, shared } from './jest.config.mjs';
 
 export default {
-  ...shared,
   maxWorkers: 1,
   testTimeout: 180_000,
-  testMatch: ['**/*.cluster.test.ts', '**/tools/api-tests/**/*.test.ts'],
-  testPathIgnorePatterns: ['\\.(embedded|deploy)\\.test\\.ts$'],
+  projects: [
+    { ...apiTests, testPathIgnorePatterns: ['\\.(embedded|deploy)\\.test\\.ts$'] },
+    {
+      ...shared,
+      displayName: 'servers',
+      testMatch: ['**/*.cluster.test.ts'],
+      testPathIgnorePatterns: ['/tools/api-tests/'],
+    },
+  ],
 };

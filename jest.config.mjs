@@ -7,12 +7,29 @@ export const shared = {
     '\\.[jt]s$': ['@swc/jest', { jsc: { target: 'es2023', parser: { syntax: 'typescript' } } }],
   },
   transformIgnorePatterns: [`/node_modules/(?!(${esmOnlyPackages.join('|')})/)`],
-  testTimeout: 60_000,
 };
 
-export default {
+export const apiTests = {
   ...shared,
-  maxWorkers: 2,
+  displayName: 'api',
+  roots: ['<rootDir>/tools/api-tests'],
   testMatch: ['**/*.test.ts'],
-  testPathIgnorePatterns: ['\\.(cluster|deploy)\\.test\\.ts$'],
+  globalSetup: '<rootDir>/tools/testing/src/shared-setup.ts',
+  globalTeardown: '<rootDir>/tools/testing/src/shared-teardown.ts',
+};
+
+const otherSuites = '\\.(cluster|deploy)\\.test\\.ts$';
+
+export default {
+  maxWorkers: 2,
+  testTimeout: 60_000,
+  projects: [
+    { ...apiTests, testPathIgnorePatterns: [otherSuites] },
+    {
+      ...shared,
+      displayName: 'unit',
+      testMatch: ['**/*.test.ts'],
+      testPathIgnorePatterns: [otherSuites, '/tools/api-tests/'],
+    },
+  ],
 };

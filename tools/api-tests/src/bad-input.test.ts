@@ -1,13 +1,12 @@
-import { startShorthop } from '@shorthop/testing';
+import { sharedShorthop } from '@shorthop/testing';
 
 const long_url = 'https://example.com/';
 let shorthop, owner;
 
 beforeAll(async () => {
-  shorthop = await startShorthop();
+  shorthop = sharedShorthop();
   owner = await shorthop.account();
 });
-afterAll(() => shorthop.stop());
 afterEach(async () => expect((await owner.get('/links')).body.links).toEqual([]));
 
 test.each([

@@ -1,16 +1,15 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { eventually, freePort, startShorthop } from '@shorthop/testing';
+import { eventually, freePort, sharedShorthop } from '@shorthop/testing';
 
 let shorthop, account, run;
 beforeAll(async () => {
-  shorthop = await startShorthop();
+  shorthop = sharedShorthop();
   account = await shorthop.account();
   const { key } = (await account.post('/api-keys', { name: 'terminal' }).expect(201)).body;
   run = (args, { stdin, ...settings } = {}) =>
     shorthop.command(args, { stdin, settings: { URL: shorthop.url, API_KEY: key, ...settings } });
 }, 120_000);
-afterAll(() => shorthop?.stop());
 
 test('shorten prints one short URL a line, and names a URL that is refused', async () => {
   const { code, stdout, stderr } = await run([

@@ -1,4 +1,4 @@
-import { startShorthop } from '@shorthop/testing';
+import { sharedShorthop } from '@shorthop/testing';
 import destinations from './fixtures/destinations.json';
 
 const DAY_MS = 86_400_000;
@@ -7,10 +7,9 @@ let counter = 0;
 const newUrl = () => `https://example.com/page/${++counter}`;
 
 beforeAll(async () => {
-  shorthop = await startShorthop({ settings: { DOMAINS: 'go.example' } });
+  shorthop = sharedShorthop();
   [owner, premium] = await Promise.all([shorthop.account(), shorthop.account({ plan: 'premium' })]);
 });
-afterAll(() => shorthop.stop());
 
 const refused = (status, code, field) => (response) => {
   expect([response.status, response.body.code, response.body.field]).toEqual([status, code, field]);

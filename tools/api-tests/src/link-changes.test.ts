@@ -1,14 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { startShorthop } from '@shorthop/testing';
+import { sharedShorthop } from '@shorthop/testing';
 
 const DAY = 86_400;
 let shorthop, owner, other;
 
 beforeAll(async () => {
-  shorthop = await startShorthop({ settings: { DOMAINS: 'go.example' } });
+  shorthop = sharedShorthop();
   [owner, other] = await Promise.all([shorthop.account(), shorthop.account()]);
 });
-afterAll(() => shorthop.stop());
 
 const create = async (fields = {}, client = owner) =>
   (await client.post('/links', { long_url: `https://example.com/${randomUUID()}`, ...fields }).expect(201))

@@ -1,4 +1,4 @@
-import { eventually, startShorthop } from '@shorthop/testing';
+import { eventually, sharedShorthop } from '@shorthop/testing';
 
 let shorthop, owner, stranger;
 let counter = 0;
@@ -7,10 +7,9 @@ const create = async (fields = {}, account = owner) =>
   (await account.post('/links', { long_url: newUrl(), ...fields }).expect(201)).body;
 
 beforeAll(async () => {
-  shorthop = await startShorthop({ env: { TZ: 'Pacific/Kiritimati' } });
+  shorthop = sharedShorthop();
   [owner, stranger] = await Promise.all([shorthop.account(), shorthop.account()]);
 });
-afterAll(() => shorthop.stop());
 
 describe('editing', () => {
   test('the next visit sees a new destination', async () => {

@@ -1,5 +1,5 @@
 import { buildOpenApi } from '@shorthop/contracts/openapi';
-import { startShorthop } from '@shorthop/testing';
+import { sharedShorthop } from '@shorthop/testing';
 
 // Listed here, not read from the contracts: a new route fails here until someone says who may use it.
 const audiences = {
@@ -41,7 +41,7 @@ let bystander;
 let signUps = 0;
 
 beforeAll(async () => {
-  shorthop = await startShorthop();
+  shorthop = sharedShorthop();
   const shorten = async (client) =>
     (await client.post('/links', { long_url, tags: ['menu', 'print'] }).expect(201)).body;
   const owner = await shorthop.account();
@@ -57,7 +57,6 @@ beforeAll(async () => {
   await shorten(callers.other);
   owned = { link: await shorten(owner), key: (await owner.post('/api-keys', { name: 'CI' })).body };
 });
-afterAll(() => shorthop.stop());
 
 const bodies = {
   createLink: () => ({ long_url }),

@@ -1,10 +1,10 @@
-import { startShorthop } from '@shorthop/testing';
+import { sharedShorthop } from '@shorthop/testing';
 
 let shorthop, owner, links;
 const to = (path) => `https://de.example.org/${path}`;
 
 beforeAll(async () => {
-  shorthop = await startShorthop({ settings: { DOMAINS: 'go.example' } });
+  shorthop = sharedShorthop();
   owner = await shorthop.account();
   const wanted = {
     menu: { title: 'Spring lunch menu', tags: ['cafe', 'print'] },
@@ -18,7 +18,6 @@ beforeAll(async () => {
   for (const [name, fields] of Object.entries(wanted))
     links[name] = (await owner.post('/links', { long_url: to('page'), ...fields }).expect(201)).body;
 });
-afterAll(() => shorthop.stop());
 
 async function namesFor(query) {
   const { body } = await owner.get('/links').query(query).expect(200);

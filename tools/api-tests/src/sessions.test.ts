@@ -1,12 +1,11 @@
-import { startShorthop } from '@shorthop/testing';
+import { sharedShorthop } from '@shorthop/testing';
 
 let shorthop;
 let account;
 beforeAll(async () => {
-  shorthop = await startShorthop();
+  shorthop = sharedShorthop();
   account = await shorthop.account();
 });
-afterAll(() => shorthop.stop());
 
 const signIn = (wrong = {}) =>
   shorthop.anonymous.post('/auth/sign-in', { email: account.email, password: account.password, ...wrong });

@@ -1,13 +1,12 @@
-import { startShorthop } from '@shorthop/testing';
+import { sharedShorthop } from '@shorthop/testing';
 import supertest from 'supertest';
 
 let shorthop;
 let site;
 beforeAll(async () => {
-  shorthop = await startShorthop();
+  shorthop = sharedShorthop();
   site = supertest(shorthop.url);
 });
-afterAll(() => shorthop.stop());
 
 const PROBLEM = ['Content-Type', /^application\/problem\+json/];
 

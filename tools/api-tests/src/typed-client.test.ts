@@ -1,16 +1,15 @@
 import { Readable } from 'node:stream';
 import { ApiError, ConnectionError, createClient, UnexpectedResponseError } from '@shorthop/client';
-import { startShorthop } from '@shorthop/testing';
+import { sharedShorthop } from '@shorthop/testing';
 
 const long_url = 'https://example.com/';
 let shorthop, token, client;
 
 beforeAll(async () => {
-  shorthop = await startShorthop();
+  shorthop = sharedShorthop();
   token = (await (await shorthop.account()).post('/api-keys', { name: 'script' }).expect(201)).body.key;
   client = createClient({ url: shorthop.url, token });
 }, 120_000);
-afterAll(() => shorthop?.stop());
 
 /** A client whose first calls reach the server, and whose answers to them are then spoilt on the way back. */
 function clientWith(faults, options = {}) {

@@ -1,7 +1,7 @@
-import { eventually, startShorthop, userAgents } from '@shorthop/testing';
+import { eventually, sharedShorthop, userAgents } from '@shorthop/testing';
 import supertest from 'supertest';
 
-const OTHER_DOMAIN = 'go.example.net';
+const OTHER_DOMAIN = 'go.example';
 const to = (name) => `https://example.com/${name}`;
 let shorthop;
 let owner;
@@ -14,10 +14,9 @@ const expectStatistics = (path, expected) =>
   eventually(async () => expect((await owner.get(path)).body).toMatchObject(expected));
 
 beforeAll(async () => {
-  shorthop = await startShorthop({ settings: { DOMAINS: OTHER_DOMAIN, COUNTRY_HEADER: 'CF-IPCountry' } });
+  shorthop = sharedShorthop();
   owner = await shorthop.account();
 });
-afterAll(() => shorthop.stop());
 
 test('the same code on two domains has separate destinations and counts', async () => {
   await create({ alias: 'same' });

@@ -18,7 +18,8 @@ export interface TestAccount extends ApiClient {
   refreshToken: string;
 }
 
-export interface Shorthop extends Deployment {
+/** A running Shorthop as its users and its operator see it. */
+export interface ShorthopClient {
   /** Both where it listens and its `PUBLIC_URL`, unless a setting says otherwise. */
   url: string;
   dataDir: string;
@@ -35,6 +36,8 @@ export interface Shorthop extends Deployment {
   mailsTo(address: string): Promise<ParsedMail[]>;
 }
 
+export interface Shorthop extends ShorthopClient, Deployment {}
+
 export interface ShorthopOptions extends DeployOptions {
   /** By default, what `SHORTHOP_TEST_MODE` says. */
   mode?: 'embedded' | 'cluster';
@@ -48,27 +51,14 @@ async function readMails(folder: string, address: string): Promise<ParsedMail[]>
   return mails.filter(({ to }) => [to].flat()[0]?.text === address);
 }
 
-/** The built product on empty stores of its own. Rate limits are off unless a setting turns them on. */
-export async function startShorthop(options: ShorthopOptions = {}): Promise<Shorthop> {
-  const port = await freePort();
-  const url = `http://127.0.0.1:${port}`;
-  const scratch = await mkdtemp(join(tmpdir(), 'shorthop-'));
-  const asked = {
-    PORT: String(port),
-    PUBLIC_URL: url,
-    DATA_DIR: scratch,
-    RATE_LIMITS: 'off',
-    ...options.settings,
-  };
-  const isCluster = (options.mode ?? process.env.SHORTHOP_TEST_MODE) === 'cluster';
-  const deployment = await deploy(isCluster, { ...options, settings: asked });
-  const { settings } = deployment;
+function clientOf(url: string, settings: TestSettings, env?: Record<string, string>): ShorthopClient {
+  const dataDir = String(settings.DATA_DIR);
   const anonymous = apiClient(url);
 
-  const command: Shorthop['command'] = (args, { stdin, settings: more } = {}) =>
-    runShorthop(args, { stdin, env: options.env, settings: { ...settings, ...more } });
+  const command: ShorthopClient['command'] = (args, { stdin, settings: more } = {}) =>
+    runShorthop(args, { stdin, env, settings: { ...settings, ...more } });
 
-  const account: Shorthop['account'] = async ({
+  const account: ShorthopClient['account'] = async ({
     email = `${randomUUID()}@example.com`,
     ...standing
   } = {}) => {
@@ -85,18 +75,47 @@ export async function startShorthop(options: ShorthopOptions = {}): Promise<Shor
   };
 
   return {
-    ...deployment,
     url,
-    dataDir: asked.DATA_DIR,
+    dataDir,
+    settings,
     anonymous,
     as: (bearer) => apiClient(url, bearer),
     account,
     visit: (path) => supertest(url).get(path).set('User-Agent', userAgents.desktop),
     command,
-    mailsTo: (address) => readMails(join(asked.DATA_DIR, 'mail'), address),
+    mailsTo: (address) => readMails(join(dataDir, 'mail'), address),
+  };
+}
+
+/** The built product on empty stores of its own. Rate limits are off unless a setting turns them on. */
+export async function startShorthop(options: ShorthopOptions = {}): Promise<Shorthop> {
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}`;
+  const scratch = await mkdtemp(join(tmpdir(), 'shorthop-'));
+  const asked = {
+    PORT: String(port),
+    PUBLIC_URL: url,
+    DATA_DIR: scratch,
+    RATE_LIMITS: 'off',
+    ...options.settings,
+  };
+  const isCluster = (options.mode ?? process.env.SHORTHOP_TEST_MODE) === 'cluster';
+  const deployment = await deploy(isCluster, { ...options, settings: asked });
+  return {
+    ...deployment,
+    ...clientOf(url, deployment.settings, options.env),
     async stop() {
       await deployment.stop();
       await rm(scratch, { recursive: true });
     },
   };
+}
+
+/**
+ * The Shorthop that Jest starts once for all API test files, with the settings in `shared-setup.ts`. A file that uses it
+ * must keep to aliases and addresses of its own.
+ */
+export function sharedShorthop(): ShorthopClient {
+  const { url, settings } = JSON.parse(String(process.env.SHORTHOP_TEST_SHARED)) as ShorthopClient;
+  return clientOf(url, settings);
 }

@@ -1,0 +1,14 @@
+import { startShorthop, type Shorthop } from './shorthop';
+
+/** Jest runs the setup and the teardown in one process, and loads each afresh. */
+export const running = globalThis as { sharedShorthop?: Shorthop };
+
+export default async function startShared(): Promise<void> {
+  running.sharedShorthop = await startShorthop({
+    settings: { DOMAINS: 'go.example', COUNTRY_HEADER: 'CF-IPCountry' },
+    // Fourteen hours ahead of UTC, so that any use of the local zone shows.
+    env: { TZ: 'Pacific/Kiritimati' },
+  });
+  const { url, settings } = running.sharedShorthop;
+  process.env.SHORTHOP_TEST_SHARED = JSON.stringify({ url, settings });
+}

@@ -1,0 +1,5 @@
+import { running } from './shared-setup';
+
+export default async function stopShared(): Promise<void> {
+  await running.sharedShorthop?.stop();
+}
