@@ -1,10 +1,13 @@
 import { gzipSync } from 'node:zlib';
-import jsQR from 'jsqr';
-import { PNG } from 'pngjs';
 import { audit } from './support/audit';
 import { expect, test } from './support/fixtures';
+import { clickTwice, dialog, listLinks } from './support/link-steps';
+import { readQr } from './support/qr';
 import {
   button,
+  expectToast,
+  fill,
+  region,
   downloadFrom,
   field,
   heading,
@@ -14,11 +17,6 @@ import {
   unfold,
   valueOf,
 } from './support/steps';
-
-function readQr(file: Buffer) {
-  const { data, width, height } = PNG.sync.read(file);
-  return { width, text: jsQR(new Uint8ClampedArray(data), width, height)?.data };
-}
 
 test('the home page loads under 100 kB of gzipped script', async ({ page }) => {
   const scripts: Promise<Buffer>[] = [];
@@ -117,7 +115,7 @@ test('a mailed management link shows, extends, deletes and restores', async ({ p
   );
 
   await button(page, 'Delete').click();
-  await expect(button(page, 'Undo')).toBeFocused();
+  await expect(button(page, 'Restore')).toBeFocused();
   await shorthop.visit(pathname).expect(410);
   await button(page, 'Undo').click();
   await expect(button(page, 'Delete')).toBeVisible();
@@ -137,8 +135,68 @@ test('the management link on the home page works whole, and not cut short', asyn
   await page.goto(link);
   await button(page, 'Continue').click();
   await expect(valueOf(page, 'Destination')).toHaveText(`${landing}/kept`);
+  await expect(button(page, 'Extend')).toHaveCount(0);
   await page.goto(link.slice(0, -3));
   await expect(heading(page, 'Link not found')).toBeVisible();
   await page.goto(link.slice(0, link.indexOf('#')));
   await expect(heading(page, 'This link is incomplete')).toBeVisible();
+});
+
+test('a double click on Shorten makes one link', async ({ page, landing }) => {
+  const creates: string[] = [];
+  page.on('request', (request) => request.method() === 'POST' && creates.push(request.url()));
+  await page.clock.install();
+  await page.goto('/');
+  await field(page, 'Long link').fill(landing);
+  await clickTwice(button(page, 'Shorten'), region(page, 'Short link'));
+  await expect(page.getByRole('button', { name: /^Copy http/ })).toBeFocused();
+  expect(creates).toHaveLength(1);
+});
+
+test('an anonymous link and typed text outlast signing in, and the account claims the link', async ({
+  page,
+  shorthop,
+  landing,
+}) => {
+  const account = await shorthop.account();
+  await page.goto('/');
+  const shortUrl = await shorten(page, `${landing}/early`);
+  const managementLink = await field(page, 'management link').inputValue();
+  await page.getByRole('link', { name: 'Sign up' }).click();
+  await page.reload();
+  await page.goBack();
+  await expect(field(page, 'management link')).toHaveValue(managementLink);
+
+  await field(page, 'Long link').fill(`${landing}/typed`);
+  await unfold(page, 'Options');
+  await page.getByRole('main').getByRole('link', { name: 'Sign in' }).click();
+  await expect(heading(page, 'Sign in')).toBeVisible();
+  await fill(page, { Email: account.email, Password: account.password });
+  await button(page, 'Sign in').click();
+  await expect(field(page, 'Long link')).toHaveValue(`${landing}/typed`);
+
+  await button(page, 'Add to my account').click();
+  await expectToast(page, '1 link added to your account.');
+  await expect(field(page, 'management link')).toHaveCount(0);
+  expect(await listLinks(account)).toMatchObject([{ short_url: shortUrl }]);
+});
+
+test('Shorten makes no ownerless link once the session has ended', async ({
+  page,
+  account,
+  landing,
+  watch,
+}) => {
+  watch.expectError(/status of 401/);
+  await page.goto('/');
+  await field(page, 'Long link').fill(`${landing}/mine`);
+  await page.context().clearCookies();
+  await button(page, 'Shorten').click();
+
+  await field(dialog(page, 'You are signed out'), 'Password').fill(account.password);
+  await page.keyboard.press('Enter');
+  await expect(dialog(page)).toHaveCount(0);
+  await button(page, 'Shorten').click();
+  await expect(region(page, 'Short link')).toHaveCount(1);
+  expect(await listLinks(account)).toMatchObject([{ long_url: `${landing}/mine` }]);
 });

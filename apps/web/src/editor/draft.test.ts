@@ -1,23 +1,27 @@
-import type { LinkView } from '@shorthop/contracts';
-import { draftOf, editBetween, emptyDraft, newLinkOf, rebased } from './draft';
+import type { Link } from '@shorthop/client';
+import { draftOf, editOf, emptyDraft, newLinkOf, onlyDestination } from './draft';
 
 const link = {
-  long_url: 'https://example.com/',
+  long_url: 'https://example.com/a',
   title: 'Menu',
   tags: ['food, drink'],
   forward_query: true,
   rules: [{ when: { country: ['DE', 'AT'], system: ['ios'] }, long_url: 'https://example.com/de' }],
-  split: [{ long_url: 'https://example.com/a', weight: 0.5 }],
-} as LinkView;
+  split: [
+    { long_url: 'https://example.com/a', weight: 0.5 },
+    { long_url: 'mailto:a@example.com', weight: 2 },
+  ],
+} as Link;
 const opened = draftOf(link);
+const plain = { ...emptyDraft, destinations: onlyDestination(' example.com ') };
 const sent = (body: object) => JSON.parse(JSON.stringify(body));
 
 test('a plain link is sent as its URL alone, which lets an account reuse it', () => {
-  expect(sent(newLinkOf({ ...emptyDraft, longUrl: ' example.com ' }))).toEqual({ long_url: 'example.com' });
+  expect(sent(newLinkOf(plain))).toEqual({ long_url: 'example.com' });
 });
 
 test('an alias replaces the code length', () => {
-  const draft = { ...emptyDraft, longUrl: 'example.com', codeLength: '16' };
+  const draft = { ...plain, codeLength: '16' };
   expect(newLinkOf(draft).code_length).toBe(16);
   expect(sent(newLinkOf({ ...draft, alias: 'menu' }))).toEqual({ long_url: 'example.com', alias: 'menu' });
 });
@@ -43,16 +47,21 @@ test.each([
     { rules: [], forward_query: false },
   ],
 ])('changing %j sends only %j', (changes, edit) => {
-  expect(editBetween(opened, { ...opened, ...changes })).toStrictEqual(edit);
+  expect(editOf(link, { ...opened, ...changes })).toStrictEqual(edit);
 });
 
-test('after a lost race, what was typed stays and the other fields follow the winner', () => {
-  const winner = draftOf({
-    ...link,
-    long_url: 'https://example.com/theirs',
-    title: 'Theirs',
-    tags: ['theirs'],
+test('UTM values go into every web destination', () => {
+  expect(editOf(link, { ...opened, utm: { utm_source: 'mail ' } })).toMatchObject({
+    long_url: 'https://example.com/a?utm_source=mail',
+    split: [{ long_url: 'https://example.com/a?utm_source=mail' }, { long_url: 'mailto:a@example.com' }],
+    rules: [{ long_url: 'https://example.com/de?utm_source=mail' }],
   });
-  const draft = rebased({ ...opened, title: 'Mine', nextTag: 'mine' }, opened, winner);
-  expect(editBetween(winner, draft)).toEqual({ title: 'Mine', tags: ['theirs', 'mine'] });
+});
+
+test('ending a split keeps the destination that is left, not one that the split hid', () => {
+  const hiding = { ...link, long_url: 'https://example.com/hidden' };
+  expect(editOf(hiding, { ...opened, destinations: opened.destinations.slice(0, 1) })).toEqual({
+    long_url: 'https://example.com/a',
+    split: [],
+  });
 });

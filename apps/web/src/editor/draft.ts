@@ -1,4 +1,5 @@
-import type { LinkEdit, LinkView, NewLink, Rule } from '@shorthop/contracts';
+import type { Link, LinkEdit, NewLink, Rule } from '@shorthop/client';
+import { withUtmValues, type UtmValues } from './utm';
 
 export interface RuleDraft {
   long_url: string;
@@ -10,7 +11,10 @@ export interface RuleDraft {
 
 /** A link as its form holds it. */
 export interface Draft {
-  longUrl: string;
+  /** One for a plain link, several for a split. The form has no field for a destination that no visit reaches. */
+  destinations: { url: string; weight: string }[];
+  /** What was typed in the UTM builder. It goes into every destination, those of rules too, on saving. */
+  utm: UtmValues;
   alias: string;
   domain: string;
   codeLength: string;
@@ -26,7 +30,6 @@ export interface Draft {
   removesPassword: boolean;
   forwardsQuery: boolean;
   rules: RuleDraft[];
-  split: { long_url: string; weight: string }[];
 }
 
 export interface DraftProps {
@@ -34,8 +37,11 @@ export interface DraftProps {
   onChange: (changes: Partial<Draft>) => void;
 }
 
+export const onlyDestination = (url: string): Draft['destinations'] => [{ url, weight: '1' }];
+
 export const emptyDraft: Draft = {
-  longUrl: '',
+  destinations: onlyDestination(''),
+  utm: {},
   alias: '',
   domain: '',
   codeLength: '',
@@ -49,13 +55,19 @@ export const emptyDraft: Draft = {
   removesPassword: false,
   forwardsQuery: false,
   rules: [],
-  split: [],
 };
 
-export function draftOf(link: LinkView): Draft {
+export function isSame(one: unknown, other: unknown): boolean {
+  return JSON.stringify(one) === JSON.stringify(other);
+}
+
+export function draftOf(link: Link): Draft {
   return {
     ...emptyDraft,
-    longUrl: link.long_url ?? '',
+    destinations:
+      link.split.length > 0
+        ? link.split.map(({ long_url, weight }) => ({ url: long_url, weight: String(weight) }))
+        : onlyDestination(link.long_url ?? ''),
     title: link.title ?? '',
     tags: link.tags,
     forwardsQuery: link.forward_query,
@@ -68,8 +80,12 @@ export function draftOf(link: LinkView): Draft {
         system,
       }),
     ),
-    split: link.split.map(({ long_url, weight }) => ({ long_url, weight: String(weight) })),
   };
+}
+
+/** The addresses as typed, without the UTM builder's values. */
+export function addressesIn({ destinations, rules }: Draft): string[] {
+  return [...destinations.map(({ url }) => url), ...rules.map(({ long_url }) => long_url)];
 }
 
 export function withTags(tags: string[], typed: string): string[] {
@@ -77,13 +93,10 @@ export function withTags(tags: string[], typed: string): string[] {
   return [...new Set([...tags, ...added.filter(Boolean)])];
 }
 
-function ruleOf({ long_url, country, language, device, system }: RuleDraft): Rule {
+function conditionsOf({ country, language, device, system }: RuleDraft): Rule['when'] {
   const namesIn = (text: string): string[] => text.split(/[\s,;]+/).filter(Boolean);
   const conditions = { country: namesIn(country), language: namesIn(language), device, system };
-  return {
-    long_url,
-    when: Object.fromEntries(Object.entries(conditions).filter(([, names]) => names.length > 0)),
-  };
+  return Object.fromEntries(Object.entries(conditions).filter(([, names]) => names.length > 0));
 }
 
 function expiryOf({ expiry, expiryDate }: Draft): LinkEdit {
@@ -92,40 +105,55 @@ function expiryOf({ expiry, expiryDate }: Draft): LinkEdit {
   return expiry ? { ttl: Number(expiry) } : {};
 }
 
+/** Where visits will go. With a split, `long_url` follows its first destination. */
+export function routingOf({
+  destinations,
+  rules,
+  utm,
+}: Draft): Pick<Link, 'rules' | 'split'> & { long_url: string } {
+  const targets = destinations.map(({ url, weight }) => ({
+    long_url: withUtmValues(url, utm),
+    weight: Number(weight),
+  }));
+  return {
+    long_url: targets[0]?.long_url ?? '',
+    split: targets.length > 1 ? targets : [],
+    rules: rules.map((rule) => ({ long_url: withUtmValues(rule.long_url, utm), when: conditionsOf(rule) })),
+  };
+}
+
 function fieldsOf(draft: Draft): LinkEdit {
   return {
-    long_url: draft.longUrl.trim(),
+    ...routingOf(draft),
     title: draft.title.trim() || null,
     tags: withTags(draft.tags, draft.nextTag),
     password: draft.removesPassword ? null : draft.password || undefined,
     forward_query: draft.forwardsQuery,
-    rules: draft.rules.map(ruleOf),
-    split: draft.split.map(({ long_url, weight }) => ({ long_url, weight: Number(weight) })),
     ...expiryOf(draft),
   };
 }
 
-function changesBetween<Fields extends object>(before: Fields, after: Fields): Partial<Fields> {
-  const isChanged = ([name, value]: [string, unknown]): boolean =>
-    JSON.stringify(value) !== JSON.stringify(before[name as keyof Fields]);
-  return Object.fromEntries(Object.entries(after).filter(isChanged)) as Partial<Fields>;
+export function changesBetween<Fields extends object>(before: Fields, after: Fields): Partial<Fields> {
+  const changed = Object.entries(after).filter(
+    ([name, value]) => !isSame(value, before[name as keyof Fields]),
+  );
+  return Object.fromEntries(changed) as Partial<Fields>;
 }
 
 /** Only what was changed, so that saving never undoes someone else's edit of another field. */
-export function editBetween(before: Draft, after: Draft): LinkEdit {
-  return changesBetween(fieldsOf(before), fieldsOf(after));
-}
-
-/** Carries what was typed over to a newer version of the link. */
-export function rebased(draft: Draft, from: Draft, onto: Draft): Draft {
-  return { ...onto, ...changesBetween(from, draft) };
+export function editOf(link: Link, draft: Draft): LinkEdit {
+  const edit = changesBetween(fieldsOf(draftOf(link)), fieldsOf(draft));
+  const movesSplit = link.split.length > 0 && ('split' in edit || 'long_url' in edit);
+  // A split made through the API may hide another `long_url`, which must not come back with the split's end.
+  const { long_url, split } = routingOf(draft);
+  return movesSplit ? { ...edit, long_url, split } : edit;
 }
 
 export function newLinkOf(draft: Draft): NewLink {
   const alias = draft.alias.trim() || undefined;
   return {
-    long_url: draft.longUrl,
-    ...editBetween(emptyDraft, draft),
+    ...changesBetween(fieldsOf(emptyDraft), fieldsOf(draft)),
+    long_url: routingOf(draft).long_url,
     alias,
     domain: draft.domain || undefined,
     code_length:

@@ -7,21 +7,27 @@ import type { DraftProps } from './draft';
 const DAY_SECONDS = 86_400;
 const LIFETIMES_SECONDS = [3_600, DAY_SECONDS, 7 * DAY_SECONDS, 30 * DAY_SECONDS, 365 * DAY_SECONDS];
 
-/** `unchanged` names what holds when nothing is chosen. */
-export function ExpiryFields({ draft, onChange, unchanged }: DraftProps & { unchanged: string }): ReactNode {
-  const { instance, user } = useSession();
-  const longestSeconds = user ? Infinity : (instance.default_ttl ?? Infinity);
+interface ExpiryFieldsProps extends DraftProps {
+  hasAccount: boolean;
+  /** Names what holds when nothing is chosen, if that is not the default lifetime. */
+  unchanged?: string;
+}
+
+export function ExpiryFields({ draft, onChange, hasAccount, unchanged }: ExpiryFieldsProps): ReactNode {
+  const defaultTtl = useSession().instance.default_ttl;
+  const longestSeconds = hasAccount ? Infinity : (defaultTtl ?? Infinity);
+  const byDefault = defaultTtl === null ? 'Never' : `In ${formatDuration(defaultTtl)}`;
   return (
     <>
       <SelectField label="Expires" name="ttl" value={draft.expiry} onValue={(expiry) => onChange({ expiry })}>
-        <option value="">{unchanged}</option>
+        <option value="">{unchanged ?? `${byDefault} (default)`}</option>
         {LIFETIMES_SECONDS.filter((seconds) => seconds < longestSeconds).map((seconds) => (
           <option key={seconds} value={seconds}>
             In {formatDuration(seconds)}
           </option>
         ))}
         <option value="date">On a date…</option>
-        {user && <option value="never">Never</option>}
+        {hasAccount && <option value="never">Never</option>}
       </SelectField>
       {draft.expiry === 'date' && (
         <TextField

@@ -30,13 +30,20 @@ export function RulesFields({ draft: { rules }, onChange }: DraftProps): ReactNo
                 {index > 0 && (
                   <Button
                     look="quiet"
+                    iconOnly
                     aria-label="Move up"
                     onClick={() => onChange({ rules: others.toSpliced(index - 1, 0, rule) })}
                   >
                     <ArrowUp />
                   </Button>
                 )}
-                <Button look="quiet" aria-label="Remove rule" onClick={() => onChange({ rules: others })}>
+                <Button
+                  once
+                  look="quiet"
+                  iconOnly
+                  aria-label="Remove rule"
+                  onClick={() => onChange({ rules: others })}
+                >
                   <Trash2 />
                 </Button>
               </div>

@@ -1,37 +1,67 @@
-import type { ReactNode } from 'react';
-import { TextField } from '../ui/fields';
+import { useQuery } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { api } from '../api/client';
+import { routesOf } from '../links/destinations';
+import { Combobox } from '../ui/combobox';
+import { Field } from '../ui/fields';
 import { Fold } from '../ui/fold';
 import { countOf } from '../ui/format';
 import type { DraftProps } from './draft';
-import { readUtm, takesUtm, UTM_NAMES, withUtm, type UtmName } from './utm';
+import { readUtm, sharedUtm, UTM_NAMES, type UtmName } from './utm';
 
-const FIELDS: Record<UtmName, { label: string; placeholder: string }> = {
-  utm_source: { label: 'Source', placeholder: 'newsletter' },
-  utm_medium: { label: 'Medium', placeholder: 'email' },
-  utm_campaign: { label: 'Campaign', placeholder: 'spring-sale' },
-  utm_term: { label: 'Term', placeholder: 'running shoes' },
-  utm_content: { label: 'Content', placeholder: 'top-banner' },
+const LINKS_SEARCHED = 200;
+
+const FIELDS: Record<UtmName, { label: string; example: string }> = {
+  utm_source: { label: 'Source', example: 'newsletter' },
+  utm_medium: { label: 'Medium', example: 'email' },
+  utm_campaign: { label: 'Campaign', example: 'spring-sale' },
+  utm_term: { label: 'Term', example: 'running shoes' },
+  utm_content: { label: 'Content', example: 'top-banner' },
 };
 
-export function UtmFields({ draft: { longUrl }, onChange }: DraftProps): ReactNode {
-  const setCount = UTM_NAMES.filter((name) => readUtm(longUrl, name)).length;
+/** The values in the account's latest links that have any, the newest first. */
+function useEarlierValues(isWanted: boolean): (name: UtmName) => string[] {
+  const { data: urls = [] } = useQuery({
+    queryKey: ['utm-values'],
+    async queryFn() {
+      const { links } = await api.listLinks({ q: 'utm', limit: LINKS_SEARCHED });
+      return links.flatMap(routesOf).map(({ url }) => url);
+    },
+    enabled: isWanted,
+    staleTime: Infinity,
+  });
+  return (name) => [...new Set(urls.map((url) => readUtm(url, name)))].filter(Boolean);
+}
+
+interface UtmFieldsProps extends DraftProps {
+  /** Where the fields read the values that were not typed here. */
+  addresses: string[];
+  suggests: boolean;
+}
+
+export function UtmFields({ draft: { utm }, onChange, addresses, suggests }: UtmFieldsProps): ReactNode {
+  const [isInUse, setInUse] = useState(false);
+  const earlierValues = useEarlierValues(suggests && isInUse);
+  const valueOf = (name: UtmName): string | null => utm[name] ?? sharedUtm(addresses, name);
+  const setCount = UTM_NAMES.filter((name) => valueOf(name) !== '').length;
   return (
     <Fold title="UTM builder" note={setCount > 0 && countOf(setCount, 'parameter')}>
       <p className="muted small">
-        {takesUtm(longUrl)
-          ? 'These go into the destination as you type. The rest of it stays as it is.'
-          : 'Enter a web address first, then add campaign parameters to it here.'}
+        These go into every web destination. The rest of each address stays as it is.
       </p>
-      <div className="field-grid thirds">
+      <div className="field-grid thirds" onFocus={() => setInUse(true)}>
         {UTM_NAMES.map((name) => (
-          <TextField
-            key={name}
-            {...FIELDS[name]}
-            autoCapitalize="none"
-            disabled={!takesUtm(longUrl)}
-            value={readUtm(longUrl, name)}
-            onValue={(value) => onChange({ longUrl: withUtm(longUrl, name, value) })}
-          />
+          <Field key={name} label={FIELDS[name].label}>
+            {(control) => (
+              <Combobox
+                {...control}
+                placeholder={valueOf(name) === null ? 'Differs by destination' : FIELDS[name].example}
+                value={valueOf(name) ?? ''}
+                onValue={(value) => onChange({ utm: { ...utm, [name]: value } })}
+                suggestions={earlierValues(name).filter((value) => value !== valueOf(name))}
+              />
+            )}
+          </Field>
         ))}
       </div>
     </Fold>

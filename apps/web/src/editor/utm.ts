@@ -1,5 +1,6 @@
 export const UTM_NAMES = ['utm_source', 'utm_medium', 'utm_campaign', 'utm_term', 'utm_content'] as const;
 export type UtmName = (typeof UTM_NAMES)[number];
+export type UtmValues = Partial<Record<UtmName, string>>;
 
 // The URL is handled as text: URL and URLSearchParams would respell the other parameters.
 function partsOf(url: string): { base: string; pairs: string[]; fragment: string } {
@@ -24,4 +25,18 @@ export function withUtm(url: string, name: UtmName, value: string): string {
 
 export function takesUtm(url: string): boolean {
   return url.trim() !== '' && !/^\s*(mailto|tel):/i.test(url);
+}
+
+export function withUtmValues(url: string, values: UtmValues): string {
+  if (!takesUtm(url)) return url.trim();
+  return UTM_NAMES.reduce((result, name) => {
+    const value = values[name];
+    return value === undefined ? result : withUtm(result, name, value.trim());
+  }, url.trim());
+}
+
+/** The value that all of these addresses have, or null if they differ. */
+export function sharedUtm(urls: string[], name: UtmName): string | null {
+  const [first = '', ...others] = urls.filter(takesUtm).map((url) => readUtm(url, name));
+  return others.every((value) => value === first) ? first : null;
 }

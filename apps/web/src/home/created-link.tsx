@@ -1,13 +1,13 @@
-import type { CreatedLinkView } from '@shorthop/contracts';
+import type { CreatedLink } from '@shorthop/client';
 import { ChartColumn } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { QrDownloads, QrImage } from '../links/qr-code';
+import { QrCode } from '../links/qr-code';
 import { useLinkPage } from '../links/use-link-page';
 import { CopyButton, Secret } from '../ui/copy-button';
 import { formatDate, withoutScheme } from '../ui/format';
 
-export function CreatedLink({ link }: { link: CreatedLinkView }): ReactNode {
+export function CreatedLinkCard({ link, isNew }: { link: CreatedLink; isNew: boolean }): ReactNode {
   const address = { code: link.code, domain: link.domain, token: link.manage_token };
   const page = useLinkPage()(address);
   return (
@@ -17,34 +17,35 @@ export function CreatedLink({ link }: { link: CreatedLinkView }): ReactNode {
           <a className="short-url" href={link.short_url} target="_blank" rel="noreferrer">
             {withoutScheme(link.short_url)}
           </a>
+          {link.status === 'deleted' && (
+            <>
+              {' '}
+              <span className="badge danger">Deleted</span>
+            </>
+          )}
           <p className="muted small clipped">{link.long_url}</p>
           <p className="muted small">
             {link.expires_at ? `Expires ${formatDate(link.expires_at)}` : 'Never expires'}
           </p>
         </div>
         <div className="actions">
-          <CopyButton look="primary" text={link.short_url} aria-label={`Copy ${link.short_url}`} autoFocus />
-          {link.manage_token ? (
-            // In a tab of its own, since leaving this page would lose the tokens of the other links on it.
-            <a href={page} className="button" target="_blank">
-              <ChartColumn /> Manage
-            </a>
-          ) : (
-            <Link href={page} className="button">
-              <ChartColumn /> Statistics
-            </Link>
-          )}
+          <CopyButton
+            look="primary"
+            text={link.short_url}
+            aria-label={`Copy ${link.short_url}`}
+            autoFocus={isNew}
+          />
+          <Link href={page} className="button">
+            <ChartColumn /> {link.manage_token ? 'Manage' : 'Statistics'}
+          </Link>
         </div>
       </div>
-      <div className="qr">
-        <QrImage address={address} />
-        <QrDownloads address={address} />
-      </div>
+      <QrCode address={address} />
       {link.manage_token && (
-        <div className="keepsake">
+        <div className="management-link">
           <p className="muted small">
-            <strong>Keep this management link.</strong> It is shown only now, and lets anyone who has it see
-            the statistics, extend the link or delete it.
+            <strong>Keep this management link.</strong> It is gone once you close this tab, and lets anyone
+            who has it see the statistics, extend the link or delete it.
           </p>
           <Secret label="management link" value={location.origin + page} />
         </div>

@@ -1,12 +1,17 @@
 import './home.css';
-import type { CreatedLinkView } from '@shorthop/contracts';
+import type { CreatedLink } from '@shorthop/client';
 import { ChartColumn, PencilLine, QrCode } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { lazy, Suspense, useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useSession } from '../api/session';
+import { useShownUser } from '../shell/shown-user';
 import { TabTitle } from '../ui/page';
-import { CreatedLink } from './created-link';
+import { useStore } from '../ui/store';
+import { anonymousLinks } from './anonymous-links';
+import { CreatedLinkCard } from './created-link';
 import { ShortenForm } from './shorten-form';
+
+const ClaimNotice = lazy(async () => ({ default: (await import('./claim-notice')).ClaimNotice }));
 
 const FEATURES = [
   {
@@ -27,10 +32,17 @@ const FEATURES = [
 ];
 
 export function HomePage(): ReactNode {
-  const { instance, user } = useSession();
-  const [links, setLinks] = useState<CreatedLinkView[]>([]);
-  const add = (link: CreatedLinkView): void =>
-    setLinks((older) => [link, ...older.filter(({ short_url }) => short_url !== link.short_url)]);
+  const { instance } = useSession();
+  const user = useShownUser();
+  const [ownLinks, setOwnLinks] = useState<CreatedLink[]>([]);
+  const links = [...ownLinks, ...useStore(anonymousLinks)];
+  const [newest, setNewest] = useState<string>();
+
+  function add(link: CreatedLink): void {
+    setNewest(link.short_url);
+    if (link.manage_token) anonymousLinks.set([link, ...anonymousLinks.get()]);
+    else setOwnLinks((older) => [link, ...older.filter(({ short_url }) => short_url !== link.short_url)]);
+  }
 
   return (
     <div className="home">
@@ -42,10 +54,11 @@ export function HomePage(): ReactNode {
         <p className="muted">A short link, a QR code and live statistics for any address.</p>
       </div>
       {user || instance.access === 'public' ? <ShortenForm onCreated={add} /> : <SignInFirst />}
+      <Suspense>{user && <ClaimNotice onClaimed={add} />}</Suspense>
       {links.map((link) => (
-        <CreatedLink key={link.short_url} link={link} />
+        <CreatedLinkCard key={link.short_url} link={link} isNew={link.short_url === newest} />
       ))}
-      {links.length === 0 && (
+      {links.length === 0 && !user && (
         <ul className="features">
           {FEATURES.map(({ Icon, title, text }) => (
             <li key={title}>

@@ -1,38 +1,51 @@
-import type { CreatedLinkView } from '@shorthop/contracts';
+import type { CreatedLink } from '@shorthop/client';
 import { useMutation } from '@tanstack/react-query';
 import { ChevronRight, Link2 } from 'lucide-react';
 import { lazy, Suspense, useState, type ComponentProps, type ReactNode } from 'react';
 import { isProblem } from '../api/api-error';
-import { call } from '../api/client';
+import { api } from '../api/client';
+import { useSession } from '../api/session';
 import { solvedChallenge } from '../challenge/solve';
-import { emptyDraft, newLinkOf, type Draft } from '../editor/draft';
+import { emptyDraft, newLinkOf, onlyDestination, type Draft } from '../editor/draft';
+import { useIdempotentCreate } from '../editor/use-idempotent-create';
 import { urlInput } from '../ui/fields';
 import { Form, FormError, Submit, useFieldState } from '../ui/form';
 import { Notice } from '../ui/notice';
 import { Loading } from '../ui/states';
+import { createStore, useStore } from '../ui/store';
 
-const CreateOptions = lazy(() => import('../editor/create-options'));
+const ShortenOptions = lazy(() => import('./shorten-options'));
 
-export function ShortenForm({ onCreated }: { onCreated: (link: CreatedLinkView) => void }): ReactNode {
-  const [draft, setDraft] = useState(emptyDraft);
+/** Kept outside the page, so that it is still there after signing in. */
+const typed = createStore(emptyDraft);
+
+export function ShortenForm({ onCreated }: { onCreated: (link: CreatedLink) => void }): ReactNode {
+  const { user } = useSession();
+  const draft = useStore(typed);
+  const createOnce = useIdempotentCreate();
   const [showsOptions, setShowsOptions] = useState(false);
   // Once loaded they stay in the form, folded or not, so that the browser checks them on submit.
   const [hasOptions, setHasOptions] = useState(false);
   const [isSolving, setSolving] = useState(false);
-  const onChange = (changes: Partial<Draft>): void => setDraft((old) => ({ ...old, ...changes }));
+  const onChange = (changes: Partial<Draft>): void => typed.set({ ...typed.get(), ...changes });
+
+  async function createAnonymously(): Promise<CreatedLink> {
+    const body = newLinkOf(draft);
+    return api.createLink({ body }).catch(async (error: unknown) => {
+      if (!isProblem(error, 'challenge_required')) throw error;
+      setSolving(true);
+      return api.createLink({ body: { ...body, challenge: await solvedChallenge() } });
+    });
+  }
 
   const create = useMutation({
-    async mutationFn() {
-      const post = (challenge?: string): Promise<CreatedLinkView> =>
-        call('POST', '/links', { body: { ...newLinkOf(draft), challenge } });
-      return post().catch(async (error: unknown) => {
-        if (!isProblem(error, 'challenge_required')) throw error;
-        setSolving(true);
-        return post(await solvedChallenge());
-      });
+    mutationFn() {
+      if (!user) return createAnonymously();
+      const body = newLinkOf({ ...draft, email: '' });
+      return createOnce(body, (options) => api.createLink({ body }, options));
     },
     onSuccess(link) {
-      setDraft({ ...emptyDraft, domain: draft.domain });
+      typed.set({ ...emptyDraft, domain: draft.domain });
       setShowsOptions(false);
       onCreated(link);
     },
@@ -43,7 +56,10 @@ export function ShortenForm({ onCreated }: { onCreated: (link: CreatedLinkView) 
     <Form submission={create} onSubmit={() => create.mutate()}>
       <div className="shorten-box">
         <Link2 />
-        <LongUrlInput value={draft.longUrl} onChange={({ target }) => onChange({ longUrl: target.value })} />
+        <LongUrlInput
+          value={draft.destinations[0]?.url}
+          onChange={({ target }) => onChange({ destinations: onlyDestination(target.value) })}
+        />
         <Submit>Shorten</Submit>
       </div>
       {isSolving && (
@@ -63,7 +79,7 @@ export function ShortenForm({ onCreated }: { onCreated: (link: CreatedLinkView) 
           Options
         </summary>
         <Suspense fallback={<Loading />}>
-          {hasOptions && <CreateOptions draft={draft} onChange={onChange} />}
+          {hasOptions && <ShortenOptions draft={draft} onChange={onChange} />}
         </Suspense>
       </details>
     </Form>

@@ -1,4 +1,4 @@
-import type { LinkView } from '@shorthop/contracts';
+import type { Link } from '@shorthop/client';
 import { Lock, Signpost, Split } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { countOf } from '../ui/format';
@@ -9,24 +9,23 @@ const STATUS_BADGES = {
   blocked: <span className="badge danger">Blocked</span>,
 };
 
-export function Badges({ link }: { link: LinkView }): ReactNode {
+/** A link's status and options. With `isCompact`, an option shows only its icon. */
+export function Badges({ link, isCompact }: { link: Link; isCompact?: boolean }): ReactNode {
+  const options = [
+    { isSet: link.has_password, Icon: Lock, label: 'Password' },
+    { isSet: link.rules.length > 0, Icon: Signpost, label: countOf(link.rules.length, 'rule') },
+    { isSet: link.split.length > 1, Icon: Split, label: 'Split' },
+  ];
   return (
     <>
       {link.status !== 'active' && STATUS_BADGES[link.status]}
-      {link.has_password && (
-        <span className="badge">
-          <Lock /> Password
-        </span>
-      )}
-      {link.rules.length > 0 && (
-        <span className="badge">
-          <Signpost /> {countOf(link.rules.length, 'rule')}
-        </span>
-      )}
-      {link.split.length > 0 && (
-        <span className="badge">
-          <Split /> Split
-        </span>
+      {options.map(
+        ({ isSet, Icon, label }) =>
+          isSet && (
+            <span key={label} className={isCompact ? 'badge icon-only' : 'badge'} title={label}>
+              <Icon /> <span>{label}</span>
+            </span>
+          ),
       )}
     </>
   );

@@ -1,5 +1,6 @@
-import type { ChangedFields, Rule } from '@shorthop/contracts';
+import type { ChangedFields } from '@shorthop/client';
 import { formatTime } from '../ui/format';
+import { describeConditions, mainDestinations } from './destinations';
 
 export interface Difference {
   label: string;
@@ -7,26 +8,25 @@ export interface Difference {
   to: string;
 }
 
-export function describeConditions({ when }: Rule): string {
-  return Object.entries(when)
-    .map(([condition, names]) => `${condition} ${names.join(' or ')}`)
-    .join(', ');
+function destinationWords({ long_url = null, split = [] }: ChangedFields): string | undefined {
+  const all = mainDestinations({ long_url, split });
+  return all.length > 1 ? all.map(({ url, percent }) => `${url} (${percent}%)`).join('; ') : all[0]?.url;
 }
 
-function wordsFor(fields: ChangedFields): Record<string, string | undefined> {
-  const { long_url, title, tags, expires_at, has_password, forward_query, rules, split } = fields;
+/** Each field that is given, in words, under its label. */
+export function wordsFor(fields: ChangedFields): Record<string, string | undefined> {
+  const { title, tags, expires_at, has_password, forward_query, rules } = fields;
   const listed = (items?: string[]): string | undefined => items && (items.join('; ') || 'none');
   const switched = (isOn?: boolean): string | undefined =>
     isOn === undefined ? undefined : isOn ? 'on' : 'off';
   return {
-    Destination: long_url ?? undefined,
+    Destination: destinationWords(fields),
     Title: title === null ? 'none' : title,
     Tags: listed(tags),
     Expiry: expires_at === null ? 'never' : expires_at && formatTime(expires_at),
     Password: switched(has_password),
     'Query forwarding': switched(forward_query),
     Rules: listed(rules?.map((rule) => `${describeConditions(rule)} → ${rule.long_url}`)),
-    Split: listed(split?.map((target) => `${target.long_url} (weight ${target.weight})`)),
   };
 }
 

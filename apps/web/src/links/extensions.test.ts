@@ -26,6 +26,10 @@ test('no choice shortens a life', () => {
   ]);
 });
 
+test('a new link is not offered the seconds that it has lived', () => {
+  expect(editsFor('2031-03-31T23:59:55Z', { hasAccount: false })).toEqual([]);
+});
+
 test('a management token is offered nothing past the default lifetime', () => {
   expect(editsFor('2031-03-15T00:00:00Z', { hasAccount: false })).toEqual([{ ttl: 90 * DAY_SECONDS }]);
 });

@@ -28,7 +28,8 @@ export function extensionsFor({ expiresAt, nowMs, defaultTtlSeconds, hasAccount 
     }))
     .filter(({ until }) => hasAccount || until.getTime() < renewedMs)
     .map((step) => ({ ...step, edit: { expires_at: step.until.toISOString() } }));
-  if (defaultTtlSeconds !== null && renewedMs >= startMs) {
+  // Renewing a link that was just made would gain it seconds, which is no extension.
+  if (defaultTtlSeconds !== null && renewedMs - startMs >= Math.min(DAY_MS, (defaultTtlSeconds * 1000) / 2)) {
     const label = `To ${formatDuration(defaultTtlSeconds)} from now`;
     dated.push({ label, until: new Date(renewedMs), edit: { ttl: defaultTtlSeconds } });
   }

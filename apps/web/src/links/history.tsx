@@ -1,18 +1,17 @@
-import type { Change, LinkView } from '@shorthop/contracts';
-import { useInfiniteQuery } from '@tanstack/react-query';
+import type { Change, Link } from '@shorthop/client';
+import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import { Undo2 } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { call } from '../api/client';
-import { linkOptions, linkPath } from '../api/link-address';
-import { ActionButton, Button } from '../ui/button';
+import { useRef, type ReactNode } from 'react';
+import { api } from '../api/client';
+import { ActionButton } from '../ui/button';
 import { formatTime } from '../ui/format';
 import { Card } from '../ui/page';
+import { ShowMore } from '../ui/show-more';
 import { Loaded } from '../ui/states';
 import { ChangeList } from './change-list';
-import { differencesBetween } from './differences';
+import { mainDestinations, shortDestination } from './destinations';
+import { stepsOf, type Destinations, type Step } from './history-steps';
 import { editOrReload } from './link-calls';
-
-const CHANGES_A_PAGE = 1_000;
 
 const ACTIONS: Record<Change['action'], string> = {
   create: 'Created',
@@ -24,55 +23,66 @@ const ACTIONS: Record<Change['action'], string> = {
   claim: 'Claimed',
 };
 
-export function History({ link }: { link: LinkView }): ReactNode {
+const MEANS: Partial<Record<Change['actor']['kind'], string>> = {
+  api_key: ', with an API key',
+  import: ', in an import',
+};
+
+export function History({ link }: { link: Link }): ReactNode {
+  const { code, domain, version } = link;
+  const list = useRef<HTMLOListElement>(null);
   const history = useInfiniteQuery({
-    queryKey: ['history', link.short_url, link.version],
-    queryFn: ({ pageParam: before }) =>
-      call<{ changes: Change[] }>('GET', linkPath(link, '/history'), linkOptions(link, { before })),
+    queryKey: ['getLinkHistory', code, domain, version],
+    queryFn: ({ pageParam: before }) => api.getLinkHistory({ code, domain, before }),
     initialPageParam: undefined as number | undefined,
-    getNextPageParam: ({ changes }) => changes[CHANGES_A_PAGE - 1]?.version,
-    placeholderData: (previous) => previous,
+    getNextPageParam: ({ next_before }) => next_before,
+    placeholderData: keepPreviousData,
   });
 
   return (
     <Card title="History">
       <Loaded query={history}>
         {({ pages }) => (
-          <ol className="timeline">
-            {pages.flatMap(({ changes }) =>
-              changes.map((change) => <Entry key={change.version} change={change} link={link} />),
-            )}
+          <ol ref={list} className="timeline">
+            {stepsOf(
+              pages.flatMap(({ changes }) => changes),
+              link,
+            ).map((step) => (
+              <Entry key={step.change.version} {...step} link={link} />
+            ))}
           </ol>
         )}
       </Loaded>
-      {history.hasNextPage && (
-        <Button busy={history.isFetching} onClick={() => void history.fetchNextPage()}>
-          Show older changes
-        </Button>
-      )}
+      <ShowMore list={list} pages={history} label="Show older changes" />
     </Card>
   );
 }
 
-function Entry({ change, link }: { change: Change; link: LinkView }): ReactNode {
-  const earlier = change.from?.long_url;
-  const differences = differencesBetween(change.from, change.to);
-  if (change.from?.has_password && change.to?.has_password)
-    differences.push({ label: 'Password', to: 'changed' });
+function Entry({ change, differences, earlier, link }: Step & { link: Link }): ReactNode {
   return (
     <li>
       <p>
-        <strong>{ACTIONS[change.action]}</strong> <small className="muted">{formatTime(change.at)}</small>
+        <strong>{ACTIONS[change.action]}</strong> by <bdi>{change.by_name}</bdi>
+        {MEANS[change.actor.kind]} <small className="muted">{formatTime(change.at)}</small>
       </p>
       <ChangeList differences={differences} />
-      {earlier && earlier !== link.long_url && link.status !== 'deleted' && (
-        <ActionButton
-          action={() => editOrReload(link, { long_url: earlier })}
-          done="Destination changed back."
-        >
-          <Undo2 /> <span className="clipped">Go back to {earlier}</span>
-        </ActionButton>
-      )}
+      {earlier && link.status !== 'deleted' && <StepBack link={link} to={earlier} />}
     </li>
+  );
+}
+
+function StepBack({ link, to }: { link: Link; to: Destinations }): ReactNode {
+  const places = mainDestinations(to).map(({ url }) => shortDestination(url));
+  const endsSplit = link.split.length > 0 && to.split.length === 0;
+  return (
+    <ActionButton
+      action={() => editOrReload(link, { long_url: to.long_url ?? undefined, split: to.split })}
+      done="Destination changed back."
+    >
+      <Undo2 />
+      <span className="clipped">
+        {endsSplit ? 'End the split and go' : 'Go'} back to {places.join(' and ')}
+      </span>
+    </ActionButton>
   );
 }

@@ -1,30 +1,27 @@
 import './links.css';
 import { useQuery } from '@tanstack/react-query';
-import { Pencil, Unlink } from 'lucide-react';
+import { ArrowLeft, Unlink } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useParams, useSearchParams } from 'wouter';
+import { Link, useParams, useSearchParams } from 'wouter';
 import { problemOf } from '../api/api-error';
-import { EditForm } from '../editor/edit-form';
-import { useEditing } from '../editor/use-editing';
 import { LinkStatistics } from '../statistics/link-statistics';
 import { pollUnlessRefused } from '../statistics/use-statistics';
-import { Button } from '../ui/button';
-import { CopyButton } from '../ui/copy-button';
+import { AdvisoryText } from '../ui/error-text';
 import { withoutScheme } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { NarrowPage, TabTitle } from '../ui/page';
 import { Loaded } from '../ui/states';
 import { Badges } from './badges';
 import { History } from './history';
-import { DeleteButton, ExtendButton } from './link-actions';
+import { LinkButtons } from './link-buttons';
 import { readLink, type OpenedLink } from './link-calls';
 import { LinkFacts } from './link-facts';
-import { QrDownloads, QrImage } from './qr-code';
+import { QrCode } from './qr-code';
 
 const STATUS_NOTES = {
   expired: 'This link has expired, and leads nowhere until it is extended.',
   deleted: 'This link is deleted, and leads nowhere. It is erased for good 30 days after its deletion.',
-  blocked: 'This link was blocked as unsafe, and leads nowhere. Only an administrator can lift the block.',
+  blocked: 'This link is blocked, and leads nowhere.',
 };
 
 /** The page of the link that the address bar names, for its owner or for the holder of its token. */
@@ -47,54 +44,42 @@ export function LinkDetails({ token }: { token?: string }): ReactNode {
 }
 
 function Details({ link }: { link: OpenedLink }): ReactNode {
-  const { isEditing, editButton, stopEditing } = useEditing();
-  const isPurged = link.long_url === null;
-  const isDeleted = link.status === 'deleted';
+  const isErased = link.long_url === null;
+  const shortUrl = (
+    <a href={link.short_url} target="_blank" rel="noreferrer">
+      {withoutScheme(link.short_url)}
+    </a>
+  );
   return (
     <div className="page">
       <TabTitle title={link.title ?? link.code} />
+      {!link.token && (
+        <Link href="/app/links" className="back">
+          <ArrowLeft /> All links
+        </Link>
+      )}
       <div className="card link-summary">
         <div className="stack">
           <div>
             <div className="line">
-              <h1>
-                <a href={link.short_url} target="_blank" rel="noreferrer">
-                  {withoutScheme(link.short_url)}
-                </a>
-              </h1>
+              <h1>{link.title ? <bdi>{link.title}</bdi> : shortUrl}</h1>
               <Badges link={link} />
             </div>
-            {link.title && <p className="muted">{link.title}</p>}
+            {link.title && <p className="short">{shortUrl}</p>}
           </div>
           {link.status !== 'active' && (
             <Notice tone="info">
-              {isPurged ? 'This link has been erased for good.' : STATUS_NOTES[link.status]}
+              <p>{isErased ? 'This link has been erased for good.' : STATUS_NOTES[link.status]}</p>
+              {link.advisory && <AdvisoryText advisory={link.advisory} />}
             </Notice>
           )}
           <LinkFacts link={link} />
-          <div className="actions">
-            {!isPurged && !isDeleted && (
-              <>
-                <CopyButton look="primary" text={link.short_url} />
-                {!link.token && (
-                  <Button {...editButton}>
-                    <Pencil /> Edit
-                  </Button>
-                )}
-                <ExtendButton link={link} />
-              </>
-            )}
-            {!isPurged && <DeleteButton link={link} />}
-          </div>
+          {!isErased && <LinkButtons link={link} />}
         </div>
-        <div className="qr">
-          <QrImage address={link} />
-          <QrDownloads address={link} />
-        </div>
-        {isEditing && !isDeleted && <EditForm link={link} onClose={stopEditing} />}
+        <QrCode address={link} />
       </div>
       <LinkStatistics address={link} />
-      {!link.token && !isPurged && <History link={link} />}
+      {!link.token && !isErased && <History link={link} />}
     </div>
   );
 }

@@ -1,32 +1,33 @@
-import type { LinkView } from '@shorthop/contracts';
+import type { Link } from '@shorthop/client';
 import type { ReactNode } from 'react';
+import { Link as PageLink } from 'wouter';
+import { listPage } from '../link-list/filters';
+import { tagClass } from '../tags/tag-chip';
 import { Facts } from '../ui/facts';
 import { formatNumber, formatTime } from '../ui/format';
-import { describeConditions } from './differences';
+import { routesOf, type Routing } from './destinations';
 
 /** Every place that a link can lead to, as text: a reported link is not one to open by accident. */
-export function destinationFacts({ long_url, rules, split }: LinkView): [string, string][] {
-  const totalWeight = split.reduce((sum, { weight }) => sum + weight, 0);
-  return [
-    ['Destination', long_url ?? 'Erased'],
-    ...rules.map((rule, index): [string, string] => [
-      `Rule ${index + 1}`,
-      `${describeConditions(rule)} → ${rule.long_url}`,
-    ]),
-    ...split.map((target): [string, string] => [
-      `Split ${Math.round((100 * target.weight) / totalWeight)}%`,
-      target.long_url,
-    ]),
-  ];
+export function destinationFacts(link: Routing): [string, string][] {
+  if (link.long_url === null) return [['Destination', 'Erased']];
+  return routesOf(link).map(({ label, url, conditions }) => [
+    label,
+    conditions ? `${conditions} → ${url}` : url,
+  ]);
 }
 
-export function LinkFacts({ link }: { link: LinkView }): ReactNode {
+export function LinkFacts({ link }: { link: Link }): ReactNode {
+  const tags = link.tags.map((tag) => (
+    <PageLink key={tag} href={listPage({ tags: [tag] })} className={tagClass(tag)}>
+      <bdi className="clipped">{tag}</bdi>
+    </PageLink>
+  ));
   return (
     <Facts
       facts={[
         ...destinationFacts(link),
         ['Query', link.forward_query && 'Forwarded to the destination'],
-        ['Tags', link.tags.join(', ')],
+        ['Tags', tags.length > 0 && <span className="line">{tags}</span>],
         ['Created', formatTime(link.created_at)],
         [
           link.status === 'expired' ? 'Expired' : 'Expires',

@@ -1,4 +1,3 @@
-import { withQuery } from '../api/client';
 import type { LinkAddress } from '../api/link-address';
 import { useSession } from '../api/session';
 
@@ -7,7 +6,7 @@ export function useLinkPage(): (address: LinkAddress) => string {
   const [defaultDomain] = useSession().instance.domains;
   return ({ code, domain, token }) => {
     const path = `/app/${token ? 'manage' : 'links'}/${encodeURIComponent(code)}`;
-    const page = withQuery(path, { domain: domain === defaultDomain ? undefined : domain });
+    const page = domain && domain !== defaultDomain ? `${path}?domain=${encodeURIComponent(domain)}` : path;
     return token ? `${page}#token=${token}` : page;
   };
 }

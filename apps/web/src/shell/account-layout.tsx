@@ -2,10 +2,13 @@ import './account-layout.css';
 import type { UserView } from '@shorthop/contracts';
 import { Menu, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useLocation } from 'wouter';
 import { useSession } from '../api/session';
+import { Editor } from '../editor/editor';
+import { startNewLink } from '../editor/open-editor';
+import { BulkProgress } from '../link-list/bulk-progress';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
+import { useShortcut } from '../ui/use-shortcut';
 import { Brand } from './brand';
 import { SessionEnded } from './session-ended';
 import { Sidebar } from './sidebar';
@@ -18,7 +21,7 @@ export default function AccountLayout({
   children: ReactNode;
 }): ReactNode {
   const hasSession = useSession().user !== null;
-  const [, navigate] = useLocation();
+  useShortcut('c', () => startNewLink());
   const [showsDrawer, setShowsDrawer] = useState(false);
   const closeDrawer = (): void => setShowsDrawer(false);
   return (
@@ -34,12 +37,14 @@ export default function AccountLayout({
           <Menu />
         </Button>
         <Brand href="/app/links" />
-        <Button once look="primary" aria-keyshortcuts="C" onClick={() => navigate('/')}>
+        <Button once look="primary" aria-keyshortcuts="C" onClick={() => startNewLink()}>
           <Plus /> New link <kbd aria-hidden>C</kbd>
         </Button>
         <Sidebar user={user} />
       </header>
       {children}
+      <Editor />
+      <BulkProgress />
       {showsDrawer && (
         <Dialog title="Menu" size="drawer" onClose={closeDrawer}>
           <Sidebar user={user} onNavigate={closeDrawer} />

@@ -1,5 +1,6 @@
-import { lazy, Suspense, useEffect, useRef, type ReactNode } from 'react';
-import { useLocation } from 'wouter';
+import { lazy, Suspense, useLayoutEffect, useRef, type ReactNode } from 'react';
+import { Router, useLocation } from 'wouter';
+import { useSearch } from 'wouter/use-browser-location';
 import { Loading } from '../ui/states';
 import { Toasts } from '../ui/toasts';
 import { CrashBoundary } from './crash-boundary';
@@ -10,11 +11,18 @@ import { useShownUser } from './shown-user';
 // Visitors never load it, nor the component library that it brings.
 const AccountLayout = lazy(() => import('./account-layout'));
 
+/** wouter decodes the query before URLSearchParams does so again, which would turn `?url=a%2526b` into `a&b`. */
+function useEscapedSearch(): string {
+  return useSearch().replaceAll('%', '%25');
+}
+
 export function App(): ReactNode {
   return (
     <CrashBoundary>
       <Suspense>
-        <Layout />
+        <Router searchHook={useEscapedSearch}>
+          <Layout />
+        </Router>
       </Suspense>
     </CrashBoundary>
   );
@@ -26,8 +34,8 @@ function Layout(): ReactNode {
   const main = useRef<HTMLElement>(null);
   const shownPath = useRef(path);
 
-  // A new page starts at its top, for the eye and for the keyboard.
-  useEffect(() => {
+  // A new page starts at its top, for the eye and for the keyboard. A page's own effects may then move both.
+  useLayoutEffect(() => {
     if (shownPath.current === path) return;
     shownPath.current = path;
     window.scrollTo(0, 0);

@@ -2,7 +2,7 @@ import type { UserView } from '@shorthop/contracts';
 import { Compass } from 'lucide-react';
 import { lazy, type ComponentType, type ReactNode } from 'react';
 import { Link, Redirect, Route, Switch } from 'wouter';
-import { withQuery } from '../api/client';
+import { withNextPage } from '../accounts/next-page';
 import { HomePage } from '../home/home-page';
 import { NarrowPage } from '../ui/page';
 
@@ -20,7 +20,9 @@ const openPages: Record<string, ComponentType> = {
 };
 
 const accountPages: Record<string, ComponentType<{ user: UserView }>> = {
-  '/app/links': lazy(() => import('../links/links-page')),
+  '/app/links': lazy(() => import('../link-list/links-page')),
+  '/app/new': lazy(() => import('../editor/new-link-page')),
+  '/app/tags': lazy(() => import('../tags/tags-page')),
   '/app/links/:code': lazy(() => import('../links/link-page')),
   '/app/overview': lazy(() => import('../statistics/overview-page')),
   '/app/import': lazy(() => import('../transfers/import-page')),
@@ -56,5 +58,5 @@ export function Routes({ user }: { user: UserView | null }): ReactNode {
 }
 
 function ToSignIn(): ReactNode {
-  return <Redirect to={withQuery('/app/sign-in', { next: location.pathname + location.search })} replace />;
+  return <Redirect to={withNextPage('/app/sign-in', location.pathname + location.search)} replace />;
 }

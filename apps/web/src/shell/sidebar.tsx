@@ -8,6 +8,7 @@ import {
   LogOut,
   Settings,
   ShieldCheck,
+  Tags,
   type LucideIcon,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -27,6 +28,7 @@ const SECTIONS: { title?: string; entries: Entry[] }[] = [
   {
     entries: [
       { href: '/app/links', label: 'Links', icon: Link2 },
+      { href: '/app/tags', label: 'Tags', icon: Tags },
       { href: '/app/overview', label: 'Overview', icon: ChartColumn },
     ],
   },

@@ -1,5 +1,13 @@
 import { useMutation } from '@tanstack/react-query';
-import { useState, type ComponentProps, type MouseEvent, type ReactNode } from 'react';
+import {
+  useImperativeHandle,
+  useLayoutEffect,
+  useRef,
+  useState,
+  type ComponentProps,
+  type MouseEvent,
+  type ReactNode,
+} from 'react';
 import { keepFocusNearby } from './focus';
 import { ignoreRepeatClick } from './repeat-click';
 import { toast, toastError } from './toasts';
@@ -14,7 +22,18 @@ interface ButtonProps extends ComponentProps<'button'> {
   once?: boolean;
 }
 
-export function Button({ look = 'plain', iconOnly, busy, once, onClick, ...rest }: ButtonProps): ReactNode {
+export function Button({
+  look = 'plain',
+  iconOnly,
+  busy,
+  once,
+  onClick,
+  ref,
+  ...rest
+}: ButtonProps): ReactNode {
+  const element = useRef<HTMLButtonElement>(null);
+  useImperativeHandle(ref, () => element.current as HTMLButtonElement, []);
+  useLayoutEffect(() => keepFocusNearby(element.current), []);
   const [wasJustPressed, setJustPressed] = useState(false);
   const isInactive = Boolean(busy) || wasJustPressed;
 
@@ -32,7 +51,7 @@ export function Button({ look = 'plain', iconOnly, busy, once, onClick, ...rest 
 
   return (
     <button
-      ref={keepFocusNearby}
+      ref={element}
       type="button"
       className={`button ${look}${iconOnly ? ' icon-only' : ''}`}
       aria-disabled={isInactive || undefined}

@@ -18,9 +18,14 @@ interface ComboboxProps extends Omit<ComponentProps<'input'>, 'value' | 'onChang
 /** A text box that takes any text, and offers the suggestions that contain it. */
 export function Combobox(props: ComboboxProps): ReactNode {
   const { value, onValue, suggestions, onPick = onValue, noteOf, onKeyDown, ...input } = props;
-  const { contains } = Autocomplete.useFilter();
+  const { contains, startsWith } = Autocomplete.useFilter();
   const [wantsList, setWantsList] = useState(false);
-  const shown = suggestions.filter((suggestion) => contains(suggestion, value.trim())).slice(0, MAX_SHOWN);
+  const typed = value.trim();
+  const rank = (suggestion: string): number => (startsWith(suggestion, typed) ? 0 : 1);
+  const shown = suggestions
+    .filter((suggestion) => contains(suggestion, typed))
+    .sort((one, other) => rank(one) - rank(other))
+    .slice(0, MAX_SHOWN);
   return (
     <Autocomplete.Root
       items={shown}
@@ -29,9 +34,11 @@ export function Combobox(props: ComboboxProps): ReactNode {
       open={wantsList && shown.length > 0}
       onOpenChange={setWantsList}
       openOnInputClick
-      onValueChange={(text, { reason }) => {
+      onValueChange={(text, { reason, allowPropagation }) => {
         if (reason === 'item-press') onPick(text);
         else if (reason === 'input-change') onValue(text);
+        // With the list closed, Escape would clear the text. It is for the dialog around the field instead.
+        else if (reason === 'escape-key') allowPropagation();
       }}
     >
       <Autocomplete.Input

@@ -6,7 +6,12 @@ import { toast } from './toasts';
 
 const CONFIRMATION_MS = 2_000;
 
-export function CopyButton({ text, ...rest }: { text: string } & ComponentProps<typeof Button>): ReactNode {
+interface CopyButtonProps extends ComponentProps<typeof Button> {
+  text: string;
+  label?: string;
+}
+
+export function CopyButton({ text, label = 'Copy', ...rest }: CopyButtonProps): ReactNode {
   const [isCopied, setCopied] = useState(false);
 
   async function copyText(): Promise<void> {
@@ -21,7 +26,7 @@ export function CopyButton({ text, ...rest }: { text: string } & ComponentProps<
   return (
     <Button onClick={() => void copyText()} {...rest}>
       {isCopied ? <Check /> : <Copy />}
-      <span aria-live="polite">{isCopied ? 'Copied' : 'Copy'}</span>
+      <span aria-live="polite">{isCopied ? 'Copied' : label}</span>
     </Button>
   );
 }

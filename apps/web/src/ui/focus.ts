@@ -5,7 +5,7 @@ export function focusPlace(element: Element | null | undefined): void {
   element.focus({ preventScroll: true });
 }
 
-/** A ref callback. If its element leaves the page with the focus, the nearest ancestor that stays takes it. */
+/** Gives an effect's clean-up. If the element leaves the page with the focus, the nearest ancestor that stays takes it. */
 export function keepFocusNearby(element: HTMLElement | null): () => void {
   return () => {
     if (!element || document.activeElement !== element) return;

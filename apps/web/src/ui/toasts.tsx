@@ -1,13 +1,13 @@
 import { CircleAlert, CircleCheck, X } from 'lucide-react';
 import { useEffect, useState, type MouseEvent, type ReactNode } from 'react';
-import { describeError } from './describe-error';
+import { ErrorText } from './error-text';
 import { ignoreRepeatClick } from './repeat-click';
 import { createStore, useStore } from './store';
 import { useShortcut } from './use-shortcut';
 
 interface Toast {
   id: number;
-  message: string;
+  message: ReactNode;
   tone: 'success' | 'error';
   undo?: () => Promise<unknown>;
 }
@@ -18,12 +18,16 @@ const current = createStore<Toast | null>(null);
 let lastId = 0;
 
 /** An error stays until it is dismissed or replaced. */
-export function toast(message: string, tone: Toast['tone'] = 'success', undo?: Toast['undo']): void {
+export function toast(message: ReactNode, tone: Toast['tone'] = 'success', undo?: Toast['undo']): void {
   current.set({ id: ++lastId, message, tone, undo });
 }
 
+export function dismissToast(): void {
+  current.set(null);
+}
+
 export function toastError(error: unknown): void {
-  toast(describeError(error as Error), 'error');
+  toast(<ErrorText error={error as Error} />, 'error');
 }
 
 export function Toasts(): ReactNode {
@@ -40,15 +44,15 @@ function Message({ message, tone, undo }: Toast): ReactNode {
   const [isInUse, setInUse] = useState(false);
   useEffect(() => {
     if (tone === 'error' || isInUse) return;
-    const timer = setTimeout(() => current.set(null), undo ? SHOWN_WITH_UNDO_MS : SHOWN_MS);
+    const timer = setTimeout(dismissToast, undo ? SHOWN_WITH_UNDO_MS : SHOWN_MS);
     return () => clearTimeout(timer);
   }, [tone, undo, isInUse]);
 
   function takeBack(event?: MouseEvent): void {
     if (!undo) return;
     if (event) ignoreRepeatClick(event);
-    current.set(null);
-    undo().catch((error: unknown) => toast(describeError(error as Error), 'error', undo));
+    dismissToast();
+    undo().catch((error: unknown) => toast(<ErrorText error={error as Error} />, 'error', undo));
   }
   useShortcut('z', () => takeBack());
 
@@ -71,7 +75,7 @@ function Message({ message, tone, undo }: Toast): ReactNode {
         type="button"
         className="button quiet icon-only"
         aria-label="Close message"
-        onClick={() => current.set(null)}
+        onClick={dismissToast}
       >
         <X />
       </button>

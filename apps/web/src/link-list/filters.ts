@@ -1,0 +1,52 @@
+import type { Params } from '@shorthop/client';
+
+export const EXPIRY_NOTICE_DAYS = 30;
+
+export const STATUS_LABELS = {
+  '': 'All but deleted',
+  active: 'Active',
+  expiring: 'Expiring soon',
+  expired: 'Expired',
+  blocked: 'Blocked',
+  deleted: 'Deleted',
+};
+
+export interface Filters {
+  q: string;
+  tags: string[];
+  domain: string;
+  status: keyof typeof STATUS_LABELS;
+}
+
+export function filtersIn(search: URLSearchParams): Filters {
+  const status = search.get('status') ?? '';
+  return {
+    q: search.get('q') ?? '',
+    tags: [...new Set(search.getAll('tag'))].filter(Boolean),
+    domain: search.get('domain') ?? '',
+    status: Object.hasOwn(STATUS_LABELS, status) ? (status as Filters['status']) : '',
+  };
+}
+
+/** The address of the list under these filters. */
+export function listPage({ q = '', tags = [], domain = '', status = '' }: Partial<Filters> = {}): string {
+  const pairs = [['q', q], ...tags.map((tag) => ['tag', tag]), ['domain', domain], ['status', status]];
+  const search = new URLSearchParams(pairs.filter(([, value]) => value)).toString();
+  return search ? `/app/links?${search}` : '/app/links';
+}
+
+export function noticeHorizonMs(): number {
+  return Date.now() + EXPIRY_NOTICE_DAYS * 86_400_000;
+}
+
+/** The filters as the API takes them. */
+export function queryOf({
+  q,
+  tags,
+  domain,
+  status,
+}: Filters): Pick<Params<'listLinks'>, 'q' | 'tag' | 'domain' | 'status' | 'expires_before'> {
+  const query = { q: q.trim(), tag: tags, domain };
+  if (status !== 'expiring') return { ...query, status: status || undefined };
+  return { ...query, status: 'active', expires_before: new Date(noticeHorizonMs()).toISOString() };
+}

@@ -1,0 +1,89 @@
+import type { Tag } from '@shorthop/client';
+import { useState, type ReactNode } from 'react';
+import { api } from '../api/client';
+import { refreshLinks } from '../links/link-calls';
+import { Combobox } from '../ui/combobox';
+import { FormDialog } from '../ui/dialog';
+import { Field } from '../ui/fields';
+import { countOf } from '../ui/format';
+import { Notice } from '../ui/notice';
+
+/** Waits out a rate limit, which a tag on very many links can reach. */
+const PATIENT = { retries: 5 };
+
+/** One call changes a bounded number of links, and answers 202 while more are left. */
+async function untilFinished(call: () => Promise<Response>): Promise<void> {
+  try {
+    while ((await call()).status === 202);
+  } finally {
+    await refreshLinks();
+  }
+}
+
+interface TagDialogProps {
+  tag: Tag;
+  onClose: () => void;
+}
+
+/** Giving a tag the name of another merges the two. */
+export function RenameTagDialog({
+  tag,
+  all,
+  onlyMerges,
+  onClose,
+}: TagDialogProps & { all: Tag[]; onlyMerges: boolean }): ReactNode {
+  const [others] = useState(() => all.map(({ name }) => name).filter((name) => name !== tag.name));
+  const [typed, setTyped] = useState(onlyMerges ? '' : tag.name);
+  const name = typed.trim();
+  const merges = others.includes(name);
+
+  async function rename(): Promise<void> {
+    if (onlyMerges && !merges) throw new Error('Pick one of your other tags.');
+    if (name === tag.name) throw new Error('That is its name already.');
+    await untilFinished(() => api.request('renameTag', { name: tag.name, body: { name } }, PATIENT));
+  }
+
+  return (
+    <FormDialog
+      title={`${onlyMerges ? 'Merge' : 'Rename'} “${tag.name}”`}
+      confirm={merges || onlyMerges ? 'Merge' : 'Rename'}
+      done={merges ? 'Tags merged.' : 'Tag renamed.'}
+      action={rename}
+      onClose={onClose}
+    >
+      <Field label={onlyMerges ? 'Merge into' : 'New name'} name="name">
+        {(control) => (
+          <Combobox
+            {...control}
+            required
+            maxLength={64}
+            value={typed}
+            onValue={setTyped}
+            suggestions={others.filter((other) => other !== name)}
+          />
+        )}
+      </Field>
+      {merges && (
+        <Notice tone="info">
+          The {countOf(tag.links, 'link')} with “{tag.name}” will have “{name}” in its place. A merge cannot
+          be undone.
+        </Notice>
+      )}
+    </FormDialog>
+  );
+}
+
+export function RemoveTagDialog({ tag, onClose }: TagDialogProps): ReactNode {
+  return (
+    <FormDialog
+      title={`Remove “${tag.name}”?`}
+      confirm="Remove tag"
+      isDangerous
+      done="Tag removed."
+      action={() => untilFinished(() => api.request('deleteTag', { name: tag.name }, PATIENT))}
+      onClose={onClose}
+    >
+      <p className="muted">It is taken off {countOf(tag.links, 'link')}. No link is deleted.</p>
+    </FormDialog>
+  );
+}
