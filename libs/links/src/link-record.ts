@@ -20,9 +20,22 @@ function impliedBy({
   };
 }
 
+/** It has every key of a link. Adding keys to a copy would make V8 use a slow dictionary, at ten times the cost. */
+const TEMPLATE: Link = {
+  ...EMPTY_FIELDS,
+  id: '',
+  domain: '',
+  code: '',
+  createdAt: 0,
+  updatedAt: 0,
+  updatedBy: null,
+  writeId: '',
+  writtenAt: 0,
+};
+
 /** Fields that this release does not know stay on the link, so an edit or a backup keeps what a newer one wrote. */
 export function unpackLink(packed: PackedLink): Link {
-  return Object.assign({ ...EMPTY_FIELDS }, impliedBy(packed), packed);
+  return Object.assign({ ...TEMPLATE }, impliedBy(packed), packed);
 }
 
 const isDeclared = (key: string): key is keyof typeof EMPTY_FIELDS => Object.hasOwn(EMPTY_FIELDS, key);

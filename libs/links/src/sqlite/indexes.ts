@@ -32,7 +32,8 @@ function entriesOf(link: Link | null): Entries {
   };
 }
 
-const without = (all: Set<string>, some: Set<string>): string[] => [...all].filter((item) => !some.has(item));
+const without = (all: Set<string>, some: Set<string>): string[] =>
+  some.size === 0 ? [...all] : [...all].filter((item) => !some.has(item));
 
 /** Brings the indexes from a link's old state (null for a new link) to its new one, inside the caller's transaction. */
 export function prepareIndexing(
@@ -56,7 +57,7 @@ export function prepareIndexing(
 
   return (position, old, link) => {
     const [before, after] = [entriesOf(old), entriesOf(link)];
-    if (!isDeepStrictEqual(before.listing, after.listing)) {
+    if (old === null || !isDeepStrictEqual(before.listing, after.listing)) {
       if (before.listing) deleteListing.run(position);
       if (after.listing) insertListing.run(position, after.listing);
     }

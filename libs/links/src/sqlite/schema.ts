@@ -88,6 +88,8 @@ const FORMAT_2 = `
   -- The row id is the link's position. Secure deletion takes a purged link's words out of the file at once.
   CREATE VIRTUAL TABLE link_words USING fts5 (words, content = '', detail = none, columnsize = 0, tokenize = ascii);
   INSERT INTO link_words (link_words, rank) VALUES ('secure-delete', 1);
+  -- Merging eight segments at a time, not four, rewrites each entry less often during an import.
+  INSERT INTO link_words (link_words, rank) VALUES ('automerge', 8);
 `;
 
 function toFormat2(database: Database): void {
