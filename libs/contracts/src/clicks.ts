@@ -31,6 +31,10 @@ const agentSchema = z.object({
 export type Agent = z.infer<typeof agentSchema>;
 
 const positions = z.array(z.int().min(0));
+const visitorHash = z
+  .int()
+  .min(0)
+  .max(2 ** 48 - 1);
 
 /** One message of the click stream. Click `i` is position `i` of every column. */
 export const clickBatchSchema = z
@@ -44,7 +48,10 @@ export const clickBatchSchema = z
     at: z.int().min(0).max(Date.UTC(9999, 0)),
     names: z.array(z.string().max(8192)).max(4 * MAX_BATCH_CLICKS),
     agents: z.array(agentSchema).max(MAX_BATCH_CLICKS),
-    /** `link` holds ids, `agent` positions in `agents`, and the others positions in `names`. */
+    /**
+     * `link` holds ids, `agent` positions in `agents`, `delay` and `visitor` numbers, and the others positions in
+     * `names`. The first release did not send the optional columns: read them as 0, and their names as empty.
+     */
     columns: z.object({
       link: z
         .array(
@@ -59,12 +66,23 @@ export const clickBatchSchema = z
       country: positions,
       referrer: positions,
       destination: positions,
+      city: positions.optional(),
+      /** `qr`, or the empty name for `link`. */
+      source: positions.optional(),
+      /** Milliseconds after `at`. */
+      delay: z.array(z.int().min(0).max(QUARTER_HOUR_MS)).optional(),
+      /** The same for one person, link and UTC day. 0 if it is not known. */
+      visitor: z.array(visitorHash).optional(),
     }),
   })
-  .refine(({ names, agents, columns: { link, agent, ...named } }) => {
+  .refine(({ names, agents, columns: { link, agent, delay, visitor, ...named } }) => {
     const fits = (column: number[], table: unknown[]): boolean =>
       column.length === link.length && column.every((position) => position < table.length);
-    return fits(agent, agents) && Object.values(named).every((column) => fits(column, names));
+    return (
+      fits(agent, agents) &&
+      Object.values<number[] | undefined>(named).every((column) => !column || fits(column, names)) &&
+      [delay, visitor].every((column) => !column || column.length === link.length)
+    );
   }, 'every column must be as long as `link`, and point inside its table');
 export type ClickBatch = z.infer<typeof clickBatchSchema>;
 

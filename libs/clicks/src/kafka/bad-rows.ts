@@ -21,6 +21,10 @@ const lenientSchema = z.object({
     country: positions,
     referrer: positions,
     destination: positions,
+    city: positions.optional(),
+    source: positions.optional(),
+    delay: listOf(shape.columns.shape.delay.unwrap().element).optional(),
+    visitor: listOf(shape.columns.shape.visitor.unwrap().element).optional(),
   }),
 });
 
@@ -29,7 +33,7 @@ export function withoutBadRows(json: unknown): ClickBatch | null {
   const batch = lenientSchema.safeParse(json).data;
   if (!batch) return null;
   const { names, agents, columns } = batch;
-  const { link, agent, ...named } = columns;
+  const { link, agent, delay, visitor, ...named } = columns;
   if (Object.values(columns).some((column) => column.length !== link.length)) return null;
 
   const pointsInto = (table: unknown[], position?: number | null): boolean =>
@@ -37,6 +41,8 @@ export function withoutBadRows(json: unknown): ClickBatch | null {
   const isGood = link.map(
     (id, row) =>
       id !== null &&
+      delay?.[row] !== null &&
+      visitor?.[row] !== null &&
       pointsInto(agents, agent[row]) &&
       Object.values(named).every((column) => pointsInto(names, column[row])),
   );
