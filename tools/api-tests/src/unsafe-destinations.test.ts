@@ -1,8 +1,7 @@
 import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { eventually, startShorthop, type Shorthop, type TestAccount } from '@shorthop/testing';
-import { startWebRiskStandIn, type WebRiskStandIn } from './web-risk-stand-in';
+import { eventually, startShorthop, startWebRiskStandIn, type Shorthop, type TestAccount, type WebRiskStandIn } from '@shorthop/testing';
 
 const KEY = 'the-web-risk-key';
 const folder = mkdtempSync(join(tmpdir(), 'shorthop-lists-'));

@@ -8,3 +8,4 @@ export * from './shifted-clock';
 export * from './shorthop';
 export * from './user-agents';
 export { prepareCluster } from './deployment';
+export * from './web-risk-stand-in';
