@@ -1,7 +1,14 @@
 import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { eventually, startShorthop, startWebRiskStandIn, type Shorthop, type TestAccount, type WebRiskStandIn } from '@shorthop/testing';
+import {
+  eventually,
+  startShorthop,
+  startWebRiskStandIn,
+  type Shorthop,
+  type TestAccount,
+  type WebRiskStandIn,
+} from '@shorthop/testing';
 
 const KEY = 'the-web-risk-key';
 const folder = mkdtempSync(join(tmpdir(), 'shorthop-lists-'));

@@ -128,6 +128,25 @@ test('an API key is shown once, works, and is revoked', async ({ page, account, 
   await withKey.get('/users/me').expect(401);
 });
 
+test('the bookmarklet opens a new link with the address of the page', async ({
+  page,
+  context,
+  account,
+  landing,
+}) => {
+  await page.goto('/app/settings');
+  const script = await page.getByRole('link', { name: 'Shorten this page' }).getAttribute('href');
+  const longUrl = `${landing}/story?a=1&b=%26#end`;
+  await page.goto(longUrl);
+  // A link with the same address does what the bookmark would.
+  await page.locator('h1').evaluate((title, href) => {
+    title.append(Object.assign(document.createElement('a'), { href, text: 'Bookmark' }));
+  }, String(script));
+  const [tab] = await Promise.all([context.waitForEvent('page'), page.getByText('Bookmark').click()]);
+  await expect(field(tab, 'Destination')).toHaveValue(longUrl);
+  expect((await account.get('/links')).body.links).toEqual([]);
+});
+
 test('deleting the account needs the password and ends its links', async ({
   page,
   account,

@@ -3,7 +3,11 @@ import { audit } from './support/audit';
 import { expect, signIn, test } from './support/fixtures';
 import { field, region } from './support/steps';
 
-test("Web Risk's warning comes with its links, and a preview counts the billable calls", async ({ page, startOwn, watch }) => {
+test("Web Risk's warning comes with its links, and a preview counts the billable calls", async ({
+  page,
+  startOwn,
+  watch,
+}) => {
   watch.expectError(/status of 422/);
   const webRisk = await startWebRiskStandIn('key');
   try {

@@ -1,10 +1,10 @@
 import type { Link } from '@shorthop/client';
 import type { ReactNode } from 'react';
+import { routesOf } from '../links/destinations';
 
-/** Every address that a visit can reach, each once. A split takes the place of the main destination. */
-export function destinationsOf({ long_url, rules, split }: Link): string[] {
-  const all = [...(split.length > 0 ? split : [{ long_url }]), ...rules].map((target) => target.long_url);
-  return [...new Set(all.filter((url) => url !== null))];
+/** Every address that a visit can reach, each once. */
+export function destinationsOf(link: Link): string[] {
+  return [...new Set(routesOf(link).map(({ url }) => url))];
 }
 
 /** As text, since a reported address is not one to open by accident. */

@@ -1,5 +1,5 @@
 import { useEffect, useRef, type ReactNode } from 'react';
-import type { Pages } from '../api/use-pages';
+import type { Pages } from '../api/use-list';
 import { ShowMore } from './show-more';
 import { Failure, Loaded, Loading } from './states';
 
