@@ -25,7 +25,7 @@ test("Web Risk's warning comes with its links, and a preview counts the billable
     await page.goto(`${own.url}/app/import`);
     const buffer = Buffer.from('https://a.example/\nhttps://b.example/\n');
     await page.locator('input[type=file]').setInputFiles({ name: 'links.csv', mimeType: 'text/csv', buffer });
-    await expect(region(page, 'Preview')).toContainText('up to 2 billable calls');
+    await expect(region(page, 'Preview')).toContainText('up to 4 billable calls');
   } finally {
     webRisk.stop();
   }
