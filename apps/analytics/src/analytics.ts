@@ -40,6 +40,7 @@ export function createAnalytics({
         const { tally, topLinks } = await counts.accountTally(ownerId, periods.quarters, TOP_LINKS);
         return { ...reportOf(tally, periods), topLinks };
       },
+      move: () => Promise.reject(new Error('tallies cannot be moved')),
       erase: ({ linkIds }) => counts.erase(linkIds),
     },
     sink: { send: (batches) => counts.count(batches) },

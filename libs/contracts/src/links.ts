@@ -265,6 +265,12 @@ export const linkOperations = {
       domain: z.string().max(260).optional().describe('Only links on this short domain.'),
       expires_before: timeSchema.optional().describe('Only links whose expiry is before this time.'),
       status: linkStatusSchema.optional().describe('Without it, all but deleted links.'),
+      sort: z
+        .enum(['created', 'clicks'])
+        .optional()
+        .describe(
+          'Newest first by default. `clicks` puts the most clicked first, by totals up to a minute old.',
+        ),
       ...pageQueryFields,
     }),
     responses: {

@@ -24,6 +24,7 @@ export const problemCatalogue = {
   version_mismatch: { status: 412, title: 'Link changed meanwhile' },
   body_too_large: { status: 413, title: 'Body too large' },
   unsafe_url: { status: 422, title: 'Unsafe destination' },
+  query_too_large: { status: 422, title: 'Query too large' },
   rate_limited: { status: 429, title: 'Too many requests' },
   challenge_required: { status: 429, title: 'Challenge required' },
   internal_error: { status: 500, title: 'Internal error' },

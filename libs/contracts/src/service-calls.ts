@@ -63,6 +63,15 @@ const linkIdsSchema = z.object({ linkIds: z.array(z.string()).max(1000) });
 const linkRangeSchema = z.object({ linkId: z.string(), range: statisticsRangeSchema });
 const ownerRangeSchema = z.object({ ownerId: z.string(), range: statisticsRangeSchema });
 
+const linkMoveSchema = z.object({
+  linkId: z.string(),
+  workspaceId: z.string(),
+  /** The link's version once it was moved, so that a late call cannot undo a newer move. */
+  version: z.int(),
+});
+export type LinkMove = z.infer<typeof linkMoveSchema>;
+const movesSchema = z.object({ moves: z.array(linkMoveSchema).max(1000) });
+
 interface OwnerStatistics extends Statistics {
   topLinks: { linkId: string; clicks: number }[];
 }
@@ -75,6 +84,8 @@ export interface AnalyticsService {
   ownerStatistics(request: z.infer<typeof ownerRangeSchema>): Promise<OwnerStatistics>;
   /** Forgets these links' counts for good. */
   erase(request: z.infer<typeof linkIdsSchema>): Promise<void>;
+  /** Gives these links' clicks to other workspaces, also those still on their way. Repeat it until it succeeds. */
+  move(request: z.infer<typeof movesSchema>): Promise<void>;
 }
 
 export const analyticsContract: ServiceContract<AnalyticsService> = {
@@ -83,6 +94,7 @@ export const analyticsContract: ServiceContract<AnalyticsService> = {
     totals: { input: linkIdsSchema, deadlineMs: 1000, safeToRetry: true },
     linkStatistics: { input: linkRangeSchema, deadlineMs: 8000, safeToRetry: true },
     ownerStatistics: { input: ownerRangeSchema, deadlineMs: 8000, safeToRetry: true },
+    move: { input: movesSchema, deadlineMs: 8000, safeToRetry: true },
     erase: { input: linkIdsSchema, deadlineMs: 8000, safeToRetry: true },
   },
 };

@@ -21,7 +21,7 @@ function seriesOf(byQuarter: Counts, { starts, quarters }: Periods): Statistics[
     let clicks = 0;
     for (; quarter * QUARTER_HOUR_MS < endMs; quarter++) clicks += byQuarter.get(String(quarter)) ?? 0;
     const offset = start.offset === 0 ? start.toUTC() : start;
-    return { start: offset.toISO({ suppressMilliseconds: true }) as string, clicks };
+    return { start: offset.toISO({ suppressMilliseconds: true }) as string, clicks, visitors: 0 };
   });
 }
 
@@ -29,6 +29,10 @@ export function reportOf(tally: Tally, periods: Periods): Statistics {
   return {
     clicks: tally.clicks,
     bots: tally.bots,
+    visitors: 0,
+    clicks_without_detail: 0,
+    cities: [],
+    sources: [],
     series: seriesOf(listOf(tally, 'quarters'), periods),
     countries: breakdownOf(listOf(tally, 'countries')),
     referrers: breakdownOf(listOf(tally, 'referrers')),

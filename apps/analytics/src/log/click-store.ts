@@ -1,0 +1,85 @@
+import type { ClickBatch, ClickFilters, LinkMove } from '@shorthop/contracts';
+import type { ClickId, ClickRow, Dimension } from './click-row';
+
+/** How many names a list shows. */
+export const MAX_NAMES = 256;
+
+/** Which rows a query reads. Every field that is given must hold, and `workspaceId` or `linkIds` is always given. */
+export interface Selection {
+  workspaceId?: string;
+  /** One link, or the up to 100,000 that have a tag. */
+  linkIds?: string[];
+  /** A short domain's stored name: link ids start with it and a slash. */
+  domain?: string;
+  /** On quarter hours. `to` is not included. */
+  from: number;
+  to: number;
+  /** With any filter, `mixed` rows are left out. */
+  filters: ClickFilters;
+}
+
+export interface LinkClicks {
+  linkId: string;
+  clicks: number;
+}
+
+export interface LinkFigures extends LinkClicks {
+  visitors: number;
+}
+
+/** All but `bots` count people only, by the rows' weights. */
+export interface Summary {
+  bots: number;
+  /** The `mixed` rows that the selection would hold without its filters. 0 if it has none. */
+  clicksWithoutDetail: number;
+  /** In any order. A visitor counts once, in the quarter hour of their first selected click. */
+  quarters: { startsAt: number; clicks: number; visitors: number }[];
+  /** In any order: every name, or at least the `MAX_NAMES + 1` with most clicks, the lesser name first among equals. */
+  lists: Record<Dimension, { name: string; clicks: number }[]>;
+  /** With a `workspaceId`, the ten links that `rankLinks` puts first. `lists.destination` may then be empty. */
+  topLinks: LinkClicks[];
+}
+
+export type ClickPosition = ClickId & { at: number };
+
+/**
+ * The click log. A query stops its work and rejects once `signal` aborts, which it does when the caller leaves or the
+ * deadline passes. A store that knows a query to be too large throws `queryTooLarge()`.
+ */
+export interface ClickStore {
+  /** Durable when it resolves. Stores each click once, however often and in whatever order its batch comes. */
+  append(batches: ClickBatch[]): Promise<void>;
+  /** All-time clicks by people, those that `dropBefore` dropped among them, in the order asked. */
+  totals(linkIds: string[]): Promise<number[]>;
+  /** The totals above 0 of a workspace's links, most first. They may lag, but not past a round of `maintain`. */
+  workspaceTotals(workspaceId: string, limit: number, signal: AbortSignal): Promise<LinkClicks[]>;
+  summarize(selection: Selection, signal: AbortSignal): Promise<Summary>;
+  /** Links with clicks by people: most first, and by id among equals. */
+  rankLinks(
+    selection: Selection,
+    page: { after?: LinkClicks; limit: number },
+    signal: AbortSignal,
+  ): Promise<LinkFigures[]>;
+  /** Rows of the kind `click`, newest first. Those of one millisecond come in a fixed order of the store's choice. */
+  list(
+    selection: Selection,
+    page: { withBots: boolean; after?: ClickPosition; limit: number },
+    signal: AbortSignal,
+  ): Promise<ClickRow[]>;
+  /** Takes the links out of every figure, along with any click of theirs that arrives later. */
+  erase(linkIds: string[]): Promise<void>;
+  /** Gives the links' clicks to other workspaces, those that arrive later too. A link's highest version wins. */
+  move(moves: LinkMove[]): Promise<void>;
+  /** Drops the rows from before `time`, a UTC midnight, and keeps their links' totals. A resend does not bring them back. */
+  dropBefore(time: number): Promise<void>;
+  /** Does a step of upkeep, such as bringing totals up to date, and says whether more is due. Called every second. */
+  maintain(now: number): Promise<boolean>;
+}
+
+export interface AnalyticsStores {
+  clicks: ClickStore;
+}
+
+export function hasFilters({ filters }: Selection): boolean {
+  return Object.keys(filters).length > 0;
+}
