@@ -1,6 +1,13 @@
 import * as z from 'zod';
 import { planSchema, roleSchema } from './caller';
-import { emailSchema, lineOfText, passwordOfAtLeast, timeSchema, tokenSchema } from './fields';
+import {
+  emailSchema,
+  lineOfText,
+  passwordOfAtLeast,
+  timeSchema,
+  tokenSchema,
+  workspaceIdSchema,
+} from './fields';
 import { MAILS_PER_DAY } from './mail-limits';
 import type { Operations } from './operation';
 
@@ -61,6 +68,9 @@ export const accountOperations = {
       lastname: nameSchema,
       email: emailSchema,
       password: accountPasswordSchema,
+      invitation: tokenSchema
+        .optional()
+        .describe("The token of an invitation to this address. A private instance needs an administrator's."),
     }),
     responses: { 201: savedUserSchema },
     problems: ['email_taken'],
@@ -133,6 +143,7 @@ export const accountOperations = {
   getUser: {
     ...oneUser,
     method: 'get',
+    allowsLimitedKeys: true,
     summary: 'Read an account',
     responses: { 200: userSchema },
     problems: ['not_found'],
@@ -154,10 +165,16 @@ export const accountOperations = {
   deleteUser: {
     ...oneUser,
     method: 'delete',
-    summary: 'Delete an account and erase its links',
-    body: z.strictObject({ password: currentPasswordSchema }),
+    summary: 'Delete an account, and erase or move its personal links',
+    description: 'Workspaces with other members keep their links. Those without are deleted.',
+    body: z.strictObject({
+      password: currentPasswordSchema,
+      move_links_to: workspaceIdSchema
+        .optional()
+        .describe('A workspace with other members, which gets the personal links instead.'),
+    }),
     responses: { 202: null },
-    problems: ['invalid_credentials'],
+    problems: ['invalid_credentials', 'last_owner'],
   },
   createApiKey: {
     ...signedIn,

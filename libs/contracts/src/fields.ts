@@ -53,6 +53,15 @@ export const emailSchema = z
 
 export const tokenSchema = z.string().min(1).max(2048);
 
+export const workspaceIdSchema = lineOfText(64).min(1);
+
+/** For the query of a call that names no link. */
+export const workspaceQueryFields = {
+  workspace: workspaceIdSchema
+    .optional()
+    .describe("A workspace's id. Without it, the API key's workspace, or else your personal one."),
+};
+
 export const pageQueryFields = {
   limit: z.coerce.number().int().min(1).max(500).default(50),
   cursor: z.string().max(1024).optional().describe('The `next_cursor` of the page before.'),

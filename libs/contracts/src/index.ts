@@ -18,3 +18,4 @@ export * from './spans';
 export * from './statistics';
 export * from './transfers';
 export * from './visits';
+export * from './workspaces';

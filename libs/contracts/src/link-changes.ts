@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { tokenSchema } from './fields';
+import { tokenSchema, workspaceIdSchema, workspaceQueryFields } from './fields';
 import { linkOperations, linkSchema, MAX_BULK_LINKS, oneLink, tagsSchema } from './links';
 import type { Operations } from './operation';
 import { problemSchema } from './problems';
@@ -23,10 +23,11 @@ const bulkEditSchema = z
     add_tags: tagsSchema.optional(),
     remove_tags: tagsSchema.optional(),
     action: z
-      .enum(['delete', 'restore', 'extend'])
+      .enum(['delete', 'restore', 'extend', 'transfer'])
       .optional()
       .describe('Not with `set`, `add_tags` or `remove_tags`.'),
     ttl: extendTtl,
+    workspace: workspaceIdSchema.optional().describe('Where the action `transfer` moves the links.'),
   })
   .meta({ id: 'BulkEdit' });
 export type BulkEdit = z.infer<typeof bulkEditSchema>;
@@ -52,7 +53,8 @@ const renamedTagSchema = z
   .meta({ id: 'RenamedTag' });
 
 const forAccounts = { service: 'shortening', access: 'account' } as const;
-const oneTag = { ...forAccounts, path: '/tags/{name}', params: z.object({ name: tagSchema }) };
+const inWorkspace = { ...forAccounts, query: z.strictObject(workspaceQueryFields) };
+const oneTag = { ...inWorkspace, path: '/tags/{name}', params: z.object({ name: tagSchema }) };
 const UNFINISHED = '202 means that more links have the tag than one call changes: send the same call again.';
 
 export const linkChangeOperations = {
@@ -60,7 +62,7 @@ export const linkChangeOperations = {
     ...forAccounts,
     method: 'post',
     path: '/links/bulk-edit',
-    summary: 'Edit, tag, extend, delete or restore many links',
+    summary: 'Edit, tag, extend, transfer, delete or restore many links',
     description: 'One result a link, in order. A link that cannot be changed fails alone.',
     body: bulkEditSchema,
     responses: { 200: bulkEditAnswer, 202: bulkEditAnswer },
@@ -83,17 +85,31 @@ export const linkChangeOperations = {
     ...oneLink,
     method: 'post',
     path: '/links/{code}/claim',
-    summary: 'Move an anonymous link into your account',
+    summary: 'Move an anonymous link into a workspace of yours',
+    query: oneLink.query.extend(workspaceQueryFields),
     description: 'Its management tokens stop working.',
     body: z.strictObject({ token: tokenSchema.describe("The link's management token.") }),
     responses: { 200: linkSchema, 202: linkSchema },
     problems: ['link_deleted', 'link_expired'],
   },
+  transferLink: {
+    service: 'shortening',
+    access: 'link',
+    ...oneLink,
+    method: 'post',
+    path: '/links/{code}/transfer',
+    summary: 'Move a link to another workspace',
+    description:
+      'For an owner of its workspace who can edit in the other. Its history, statistics and any block go with it.',
+    body: z.strictObject({ workspace: workspaceIdSchema }),
+    responses: { 200: linkSchema, 202: linkSchema },
+    problems: ['link_not_found', 'link_deleted', 'link_expired', 'owner_suspended'],
+  },
   listTags: {
-    ...forAccounts,
+    ...inWorkspace,
     method: 'get',
     path: '/tags',
-    summary: 'List your tags, by name',
+    summary: "List a workspace's tags, by name",
     responses: { 200: z.object({ tags: z.array(tagCountSchema) }) },
   },
   renameTag: {

@@ -7,13 +7,14 @@ import {
   passwordOfAtLeast,
   timeSchema,
   tokenSchema,
+  workspaceQueryFields,
 } from './fields';
 import type { Operations } from './operation';
 import { problemSchema } from './problems';
 import { COUNTRIES, DEVICES, SYSTEMS } from './rule-names';
 
 export const MAX_BULK_LINKS = 500;
-const MAX_TTL_SECONDS = 100 * 366 * 86_400;
+export const MAX_TTL_SECONDS = 100 * 366 * 86_400;
 
 export const destinationSchema = z.string().meta({
   description: 'An http, https, mailto or tel URL of up to 8,192 characters. A bare host gets `https://`.',
@@ -107,7 +108,8 @@ export const linkSchema = z
     status: linkStatusSchema,
     advisory: advisorySchema.optional(),
     clicks: z.int().nullable().describe('Visits by people. Null while analytics is away.'),
-    owner_id: z.string().nullable(),
+    owner_id: z.string().nullable().describe('Its workspace. Null for an anonymous link.'),
+    created_by: z.string().nullable().describe('The account that made it.'),
     created_at: timeSchema,
     updated_at: timeSchema,
     updated_by: z.string().nullable(),
@@ -180,7 +182,7 @@ const changeSchema = z
       .string()
       .describe('An email address if you may see it, or else words such as "an administrator".'),
     actor: actorSchema,
-    action: z.enum(['create', 'edit', 'delete', 'restore', 'block', 'unblock', 'claim']),
+    action: z.enum(['create', 'edit', 'delete', 'restore', 'block', 'unblock', 'claim', 'transfer']),
     from: changedFieldsSchema.nullable(),
     to: changedFieldsSchema.nullable(),
   })
@@ -214,6 +216,7 @@ export const linkOperations = {
     access: 'anyone',
     summary: 'Shorten a URL',
     description: '200 means that a link of the caller was reused. 202 means that caches catch up within 2 s.',
+    query: z.strictObject(workspaceQueryFields),
     headers: idempotencyKey,
     body: newLinkSchema,
     responses: { 200: createdLinkSchema, 201: createdLinkSchema, 202: createdLinkSchema },
@@ -234,6 +237,7 @@ export const linkOperations = {
     service: 'shortening',
     access: 'account',
     summary: 'Shorten many URLs',
+    query: z.strictObject(workspaceQueryFields),
     body: z.strictObject({
       links: z
         .array(z.unknown().meta({ $ref: '#/components/schemas/NewLink' }))
@@ -250,8 +254,9 @@ export const linkOperations = {
     path: '/links',
     service: 'shortening',
     access: 'account',
-    summary: 'List your links, newest first',
+    summary: "List a workspace's links, newest first",
     query: z.strictObject({
+      ...workspaceQueryFields,
       long_url: z.string().optional().describe('Only links to this destination.'),
       q: lineOfText(200)
         .optional()

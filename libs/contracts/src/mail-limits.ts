@@ -8,4 +8,5 @@ export const MAILS_PER_DAY = {
   /** The same whatever the state of the account, so that a page can state it to anyone. */
   reset: 5,
   reminder: 4,
+  invitation: 3,
 };

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { lineOfText, pageQueryFields, timeSchema, tokenSchema } from './fields';
 import { destinationSchema, linkSchema, oneLink } from './links';
 import type { Operations } from './operation';
+import { workspaceActionSchema } from './workspaces';
 
 const moderatedLinkSchema = linkSchema
   .extend({
@@ -31,8 +32,8 @@ const adminActionSchema = z
   .object({
     at: timeSchema,
     by: z.string().describe("The administrator's account id."),
-    action: z.enum(['block', 'unblock', 'suspend', 'unsuspend', 'dismiss']),
-    target: z.string().describe('A short URL or an account id.'),
+    action: z.enum(['block', 'unblock', 'suspend', 'unsuspend', 'dismiss', ...workspaceActionSchema.options]),
+    target: z.string().describe('A short URL, or the id of an account or a workspace.'),
   })
   .meta({ id: 'AdminAction' });
 export type AdminActionView = z.infer<typeof adminActionSchema>;

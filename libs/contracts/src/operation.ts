@@ -17,6 +17,8 @@ export interface Operation {
   service: 'gateway' | 'shortening';
   /** `link` needs an account or a management token, and the handler checks that the link is theirs. */
   access: 'anyone' | 'link' | 'account' | 'admin';
+  /** Opens a call of the gateway's to API keys with a workspace or scopes, which are otherwise refused there. */
+  allowsLimitedKeys?: true;
   summary: string;
   description?: string;
   params?: z.ZodObject;

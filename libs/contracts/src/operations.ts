@@ -6,12 +6,14 @@ import { moderationOperations } from './moderation';
 import { statisticsOperations } from './statistics';
 import { transferOperations } from './transfers';
 import { visitOperations } from './visits';
+import { workspaceOperations } from './workspaces';
 
 export const operationsByTopic = {
   Links: { ...linkOperations, ...linkChangeOperations, ...visitOperations },
   Statistics: statisticsOperations,
   'Import and export': transferOperations,
   Accounts: accountOperations,
+  Workspaces: workspaceOperations,
   Safety: moderationOperations,
   Instance: instanceOperations,
 };
@@ -23,6 +25,7 @@ export const operations = {
   ...statisticsOperations,
   ...transferOperations,
   ...accountOperations,
+  ...workspaceOperations,
   ...moderationOperations,
   ...instanceOperations,
 };

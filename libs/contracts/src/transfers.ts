@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { workspaceQueryFields } from './fields';
 import { linkRefSchema } from './link-changes';
 import { linkOperations } from './links';
 import type { Operations } from './operation';
@@ -48,6 +49,7 @@ export const transferOperations = {
       'A file whose dates could be day-first or month-first is refused with `field` set to `date_order`. ' +
       'With `Accept: application/x-ndjson`, `{progress}` lines come first, then `{result}` or `{error}`.',
     query: z.strictObject({
+      ...workspaceQueryFields,
       dry_run: z.stringbool().default(false).meta({ type: 'boolean', default: false }),
       tz: z.string().max(64).default('UTC').describe('The IANA zone of dates that name none.'),
       date_order: z.enum(['dmy', 'mdy']).optional().describe('How to read dates such as 01/02/2024.'),
@@ -62,7 +64,7 @@ export const transferOperations = {
     path: '/exports',
     service: 'shortening',
     access: 'account',
-    summary: 'Export your links as CSV that can be imported again',
+    summary: "Export a workspace's links as CSV that can be imported again",
     description:
       'With filters, the links that `GET /links` would list. Without any, all links, deleted ones too.',
     query: linkOperations.listLinks.query.omit({ limit: true, cursor: true }),
@@ -75,7 +77,7 @@ export const transferOperations = {
     service: 'shortening',
     access: 'account',
     summary: 'Export the links that you name as CSV',
-    description: 'A code that is unknown, purged or not yours is left out.',
+    description: 'A code that is unknown, purged or not yours is left out. Viewers are refused.',
     body: z.strictObject({ links: z.array(linkRefSchema).min(1).max(MAX_CHOSEN_LINKS) }),
     responses: { 200: { media: ['text/csv'] } },
   },

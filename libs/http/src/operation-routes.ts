@@ -1,4 +1,11 @@
-import { API_PREFIX, Problem, type AccountCaller, type Caller, type Operation } from '@shorthop/contracts';
+import {
+  API_PREFIX,
+  authorize,
+  Problem,
+  type AccountCaller,
+  type Caller,
+  type Operation,
+} from '@shorthop/contracts';
 import { withRequester } from '@shorthop/platform';
 import type { Request, Response, Router } from 'express';
 import * as z from 'zod';
@@ -46,7 +53,7 @@ export function callerOf(response: Response): Caller {
   return response.locals.caller as Caller;
 }
 
-export function checkAccess({ access }: Operation, caller: Caller): void {
+export function checkAccess({ access, service, allowsLimitedKeys }: Operation, caller: Caller): void {
   if (access === 'anyone') return;
   if (caller.kind === 'anonymous') {
     throw new Problem('unauthorized', 'Sign in, or send a token or API key as "Authorization: Bearer …".');
@@ -57,9 +64,8 @@ export function checkAccess({ access }: Operation, caller: Caller): void {
       'A management token works on its own link only. This call needs an account.',
     );
   }
-  if (access === 'admin' && caller.kind === 'account' && caller.role !== 'admin') {
-    throw new Problem('forbidden', 'This call is for administrators.');
-  }
+  if (access === 'admin') authorize(caller, 'moderate', null);
+  else if (service === 'gateway' && !allowsLimitedKeys) authorize(caller, 'manageAccount', null);
 }
 
 /** Serves an operation: checks access, validates every input, and sends what `handle` answers. */

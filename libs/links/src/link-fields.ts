@@ -50,7 +50,12 @@ export const LINK_FIELDS = {
   isAlias: field<boolean>(false),
   /** The code came from a file, so a person may have chosen it even if it looks generated. */
   isImportedCode: field<boolean>(false),
+  /** Its workspace. Null for an anonymous link. */
   ownerId: field<string | null>(null),
+  /** Null while `ownerId` says who made it, and empty if nobody with an account did. Read it with `makerIdOf`. */
+  createdBy: field<string | null>(null),
+  /** It was deleted because its workspace was, and comes back if that is restored. */
+  isDeletedWithWorkspace: field<boolean>(false),
   /** For an anonymous link: the token that its maker got. */
   manageTokenHash: field<string | null>(null),
   /** For an anonymous link: its maker's address, and the second token that was mailed there. */

@@ -17,6 +17,11 @@ export interface Link extends LinkFields {
   writtenAt: number;
 }
 
+/** The account that made the link, or null if it was made without one. */
+export function makerIdOf({ createdBy, ownerId }: Pick<Link, 'createdBy' | 'ownerId'>): string | null {
+  return createdBy === '' ? null : (createdBy ?? ownerId);
+}
+
 export function isBlocked(link: Pick<Link, 'blockedAt'>): boolean {
   return Object.keys(link.blockedAt).length > 0;
 }

@@ -16,7 +16,7 @@ async function linksOf(account) {
     }
   }
   return Object.fromEntries(
-    links.map(({ short_url, domain, owner_id, updated_by, version, ...kept }) => [
+    links.map(({ short_url, domain, owner_id, created_by, updated_by, version, ...kept }) => [
       `${domain === 'go.example' ? domain : ''}/${kept.code}`,
       kept,
     ]),

@@ -1,5 +1,5 @@
 import { advisoryOf, type AnalyticsService, type LinkView } from '@shorthop/contracts';
-import { editableFieldsOf, statusOf, threatOf, type Domains, type Link } from '@shorthop/links';
+import { editableFieldsOf, makerIdOf, statusOf, threatOf, type Domains, type Link } from '@shorthop/links';
 import { toRfc3339, UnavailableError, type Clock } from '@shorthop/platform';
 
 export function etagOf(link: Link): string {
@@ -21,6 +21,7 @@ export function createLinkViews(domains: Domains, analytics: AnalyticsService, c
       ...(threat && threat.expiresAt > clock() && { advisory: advisoryOf(threat.types) }),
       clicks: counted === null ? null : counted + link.importedClicks,
       owner_id: link.ownerId,
+      created_by: makerIdOf(link),
       created_at: toRfc3339(link.createdAt),
       updated_at: toRfc3339(link.updatedAt),
       updated_by: link.updatedBy,

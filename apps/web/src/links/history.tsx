@@ -21,6 +21,7 @@ const ACTIONS: Record<Change['action'], string> = {
   block: 'Blocked',
   unblock: 'Unblocked',
   claim: 'Claimed',
+  transfer: 'Moved to another workspace',
 };
 
 const MEANS: Partial<Record<Change['actor']['kind'], string>> = {

@@ -15,6 +15,9 @@ const VERBS: Record<AdminAction['action'], string> = {
   unblock: 'Unblocked',
   suspend: 'Suspended',
   unsuspend: 'Lifted the suspension of',
+  suspend_workspace: 'Suspended the workspace',
+  unsuspend_workspace: 'Lifted the suspension of the workspace',
+  assign_owner: 'Gave an owner to the workspace',
   dismiss: 'Dismissed a report of',
 };
 
