@@ -1,12 +1,15 @@
-import type { Instance, User } from '@shorthop/client';
+import type { Instance, User, Workspace } from '@shorthop/client';
 import { useSuspenseQuery } from '@tanstack/react-query';
 import { isProblem } from './api-error';
 import { api } from './client';
 import { refreshSession, SESSION_KEY } from './query-client';
 
+/** Read together, so that a refused call, which reads the session again, also shows a changed role. */
+export type Account = User & { workspaces: Workspace[] };
+
 export interface Session {
   instance: Instance;
-  user: User | null;
+  user: Account | null;
 }
 
 function unlessSignedOut(error: unknown): null {
@@ -14,11 +17,34 @@ function unlessSignedOut(error: unknown): null {
   throw error;
 }
 
+async function readAccount(instance: Instance): Promise<Account> {
+  const user = await api.getUser({ id: 'me' });
+  const { id, created_at } = user;
+  const { default_ttl } = instance;
+  return {
+    ...user,
+    workspaces: [
+      {
+        id,
+        name: 'Personal',
+        role: 'owner',
+        personal: true,
+        members: 1,
+        suspended: false,
+        default_ttl,
+        default_ttl_inherited: true,
+        created_at,
+        erase_at: null,
+      },
+    ],
+  };
+}
+
 export async function readSession(): Promise<Session> {
   const instance = await api.getInstance();
   return {
     instance,
-    user: instance.signed_in ? await api.getUser({ id: 'me' }).catch(unlessSignedOut) : null,
+    user: instance.signed_in ? await readAccount(instance).catch(unlessSignedOut) : null,
   };
 }
 

@@ -3,6 +3,7 @@ import { Router, useLocation } from 'wouter';
 import { useSearch } from 'wouter/use-browser-location';
 import { Loading } from '../ui/states';
 import { Toasts } from '../ui/toasts';
+import { useTabWorkspaces, WorkspacesContext } from '../workspaces/current-workspace';
 import { CrashBoundary } from './crash-boundary';
 import { PublicLayout } from './public-layout';
 import { Routes } from './routes';
@@ -30,6 +31,7 @@ export function App(): ReactNode {
 
 function Layout(): ReactNode {
   const user = useShownUser();
+  const workspaces = useTabWorkspaces(user);
   const [path] = useLocation();
   const main = useRef<HTMLElement>(null);
   const shownPath = useRef(path);
@@ -53,7 +55,7 @@ function Layout(): ReactNode {
   );
 
   return (
-    <>
+    <WorkspacesContext value={workspaces}>
       {/* A button, since a link to #main would replace the token that some pages keep there. */}
       <button type="button" className="button primary skip" onClick={() => main.current?.focus()}>
         Skip to content
@@ -66,6 +68,6 @@ function Layout(): ReactNode {
         <PublicLayout>{page}</PublicLayout>
       )}
       <Toasts />
-    </>
+    </WorkspacesContext>
   );
 }

@@ -5,6 +5,7 @@ import { Link, Redirect, Route, Switch } from 'wouter';
 import { withNextPage } from '../accounts/next-page';
 import { HomePage } from '../home/home-page';
 import { NarrowPage } from '../ui/page';
+import { InWorkspace } from '../workspaces/in-workspace';
 
 const openPages: Record<string, ComponentType> = {
   '/': HomePage,
@@ -20,14 +21,18 @@ const openPages: Record<string, ComponentType> = {
 };
 
 const accountPages: Record<string, ComponentType<{ user: UserView }>> = {
-  '/app/links': lazy(() => import('../link-list/links-page')),
   '/app/new': lazy(() => import('../editor/new-link-page')),
-  '/app/tags': lazy(() => import('../tags/tags-page')),
   '/app/links/:code': lazy(() => import('../links/link-page')),
-  '/app/overview': lazy(() => import('../statistics/overview-page')),
-  '/app/import': lazy(() => import('../transfers/import-page')),
+
   '/app/settings': lazy(() => import('../settings/settings-page')),
   '/app/admin': lazy(() => import('../moderation/admin-page')),
+};
+
+const workspacePages: Record<string, ComponentType<{ user: UserView }>> = {
+  '/app/links': lazy(() => import('../link-list/links-page')),
+  '/app/tags': lazy(() => import('../tags/tags-page')),
+  '/app/overview': lazy(() => import('../statistics/overview-page')),
+  '/app/import': lazy(() => import('../transfers/import-page')),
 };
 
 export function Routes({ user }: { user: UserView | null }): ReactNode {
@@ -41,6 +46,17 @@ export function Routes({ user }: { user: UserView | null }): ReactNode {
       {Object.entries(accountPages).map(([path, Page]) => (
         <Route key={path} path={path}>
           {user ? <Page user={user} /> : <ToSignIn />}
+        </Route>
+      ))}
+      {Object.entries(workspacePages).map(([path, Page]) => (
+        <Route key={path} path={path}>
+          {user ? (
+            <InWorkspace>
+              <Page user={user} />
+            </InWorkspace>
+          ) : (
+            <ToSignIn />
+          )}
         </Route>
       ))}
       <Route path="/app">

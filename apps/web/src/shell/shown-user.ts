@@ -1,14 +1,13 @@
-import type { UserView } from '@shorthop/contracts';
 import { useEffect } from 'react';
 import { navigate, usePathname } from 'wouter/use-browser-location';
 import { queryClient, SESSION_KEY } from '../api/query-client';
-import { useSession, type Session } from '../api/session';
+import { useSession, type Account, type Session } from '../api/session';
 import { createStore, useStore } from '../ui/store';
 
-const lastShown = createStore<{ user: UserView; path: string } | null>(null);
+const lastShown = createStore<{ user: Account; path: string } | null>(null);
 
 /** The account whose page is shown. It outlasts a session that ends elsewhere, so that typed text stays. */
-export function useShownUser(): UserView | null {
+export function useShownUser(): Account | null {
   const path = usePathname();
   const last = useStore(lastShown);
   const user = useSession().user ?? (last?.path === path ? last.user : null);
