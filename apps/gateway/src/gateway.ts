@@ -14,10 +14,13 @@ import {
 import type { RequestHandler } from 'express';
 import { createAccounts } from './accounts/accounts';
 import { createOwnerSync } from './accounts/owner-sync';
+import type { PlanPolicy } from './accounts/plans';
+import { createChangeWithProof } from './accounts/reauthentication';
 import { serveSuspensions } from './accounts/suspension-routes';
 import { serveUsers } from './accounts/user-routes';
 import { serveShortening } from './admission/shortening-routes';
 import { serveApiKeys } from './api-keys/api-key-routes';
+import { createKeyChecker } from './api-keys/key-checker';
 import { identifyCallers } from './callers/caller-routes';
 import { createCallers, type Callers } from './callers/identify';
 import { createChallenges } from './challenge/challenges';
@@ -40,6 +43,8 @@ import type { VisitService } from './visits/visits';
 
 export interface GatewayPolicy {
   access: Access;
+  plans: PlanPolicy;
+  passwordSignIn: boolean;
   /** Null turns every limit off. */
   rateLimits: RateLimits | null;
   /** Whether every anonymous create needs a solved challenge, with limits on or off. */
@@ -72,13 +77,14 @@ export interface GatewayService extends Pick<Callers, 'accountIdOf'> {
 
 /** The gateway's API and web app. Requests reach it through the front, which runs on another thread. */
 export async function createGateway(parts: GatewayOptions): Promise<Stoppable & { service: GatewayService }> {
-  const { access, rateLimits, secret, publicUrl, clock, stores, counter, mailer } = parts;
+  const { access, passwordSignIn, rateLimits, secret, publicUrl, clock, stores, counter, mailer } = parts;
   const domains = createDomains(publicUrl, parts.furtherHosts);
 
-  const accounts = createAccounts(stores.accounts, clock);
+  const accounts = createAccounts(stores.accounts, clock, parts.plans);
   const sessions = createSessions({ store: stores.sessions, accounts, secret, clock });
   const cookie = createSessionCookie(publicUrl, domains.hosts);
-  const callers = createCallers({ accounts, sessions, apiKeys: stores.apiKeys, cookie });
+  const checkKey = createKeyChecker(stores.apiKeys, clock);
+  const callers = createCallers({ accounts, sessions, checkKey, cookie });
   const accountMail = createAccountMail({
     store: stores.mailedTokens,
     accounts,
@@ -90,6 +96,7 @@ export async function createGateway(parts: GatewayOptions): Promise<Stoppable & 
   const ownerSync = createOwnerSync(stores, parts.shortening);
   const challenges = createChallenges(stores.solutions, secret, clock);
   const limiter = createLimiter({ rateLimits, counter, addressKeyOf, secret });
+  const changeWithProof = createChangeWithProof({ accounts, sessions, limiter, passwordSignIn });
   const unchallengedCreates = parts.alwaysChallenge ? 0 : (rateLimits?.unchallengedCreates ?? Infinity);
   const instance = {
     country_credit: await countryCreditOf(parts.geoipDb),
@@ -113,7 +120,7 @@ export async function createGateway(parts: GatewayOptions): Promise<Stoppable & 
   });
   serveLookup(app, parts.visits, domains);
   serveSessions(app, { accounts, sessions, cookie, limiter });
-  serveUsers(app, { access, accounts, accountMail, sessions, limiter });
+  serveUsers(app, { access, accounts, accountMail, sessions, limiter, changeWithProof });
   serveApiKeys(app, stores.apiKeys, callers, clock);
   serveAccountMail(app, { accountMail, ownerSync, limiter });
   serveSuspensions(app, { accounts, ownerSync, clock });

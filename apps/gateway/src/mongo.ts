@@ -20,7 +20,7 @@ const collections = [
 ];
 
 export const mongoSchemas: MongoSchema[] = [
-  { name: 'gateway', version: 1, minCompatibleVersion: 1, collections },
+  { name: 'gateway', version: 2, minCompatibleVersion: 2, collections },
   ...outboxMongoSchemas,
 ];
 

@@ -2,14 +2,22 @@ import { join } from 'node:path';
 import { openSqliteOutbox } from '@shorthop/mail/sqlite';
 import type { Storage } from '@shorthop/platform';
 import { migrate, openDatabase, reportingOutages, sqliteDataset } from '@shorthop/platform/sqlite';
-import { accountsTableSql, createSqliteAccountStore } from './accounts/sqlite-account-store';
+import {
+  accountsTableSql,
+  createSqliteAccountStore,
+  identityIndexSql,
+} from './accounts/sqlite-account-store';
 import { apiKeysTableSql, createSqliteApiKeyStore } from './api-keys/sqlite-api-key-store';
 import { createSqliteSolutionStore, solutionsTableSql } from './challenge/sqlite-solution-store';
 import {
   createSqliteMailedTokenStore,
   mailedTokensTableSql,
 } from './mailed-tokens/sqlite-mailed-token-store';
-import { createSqliteSessionStore, sessionsTableSql } from './sessions/sqlite-session-store';
+import {
+  authenticatedAtColumnSql,
+  createSqliteSessionStore,
+  sessionsTableSql,
+} from './sessions/sqlite-session-store';
 import type { GatewayStores } from './storage/stores';
 
 const tablesSql = [
@@ -20,11 +28,14 @@ const tablesSql = [
   solutionsTableSql,
 ];
 
+const migrations = [tablesSql.join(''), identityIndexSql + authenticatedAtColumnSql];
+
 export function openSqliteStorage(dataDir: string): Storage<GatewayStores> {
   const database = openDatabase(join(dataDir, 'accounts.db'));
   // Otherwise a deleted account's name and address would stay in the file's free pages.
   database.pragma('secure_delete = ON');
-  migrate(database, { name: 'gateway', migrations: [tablesSql.join('')], minCompatibleVersion: 1 });
+  // Format 1's code would ignore second factors, deactivations and the limits of keys.
+  migrate(database, { name: 'gateway', migrations, minCompatibleVersion: 2 });
   const outbox = openSqliteOutbox(dataDir, 'gateway');
 
   return {

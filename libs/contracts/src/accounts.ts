@@ -15,7 +15,21 @@ export const accountPasswordSchema = passwordOfAtLeast(8);
 export const nameSchema = lineOfText(100).trim().min(1, 'must not be blank');
 const currentPasswordSchema = z.string().max(1024);
 
-const userSchema = z
+/** How recent a sign-in must be to stand in for the password of an account that has none. */
+export const FRESH_SIGN_IN_MINUTES = 10;
+
+export const passwordProofSchema = currentPasswordSchema
+  .optional()
+  .describe(
+    `The account's password. An account without one must have signed in within ${FRESH_SIGN_IN_MINUTES} minutes instead.`,
+  );
+
+export const secondFactorSchema = z
+  .string()
+  .max(64)
+  .describe("The authenticator app's code, or a recovery code.");
+
+export const userSchema = z
   .object({
     id: z.string(),
     firstname: z.string(),
@@ -24,6 +38,8 @@ const userSchema = z
     email_verified: z.boolean(),
     plan: planSchema,
     role: roleSchema,
+    has_password: z.boolean(),
+    has_totp: z.boolean().describe('Whether signing in needs a second factor.'),
     created_at: timeSchema,
   })
   .meta({ id: 'User' });
@@ -40,16 +56,11 @@ const savedUserSchema = userSchema
   })
   .meta({ id: 'SavedUser' });
 
-const sessionSchema = userSchema
+export const sessionSchema = userSchema
   .extend({ jwt: z.string(), refresh_token: z.string() })
   .meta({ id: 'Session' });
 
-const apiKeySchema = z
-  .object({ id: z.string(), name: z.string(), created_at: timeSchema })
-  .meta({ id: 'ApiKey' });
-export type ApiKeyView = z.infer<typeof apiKeySchema>;
-
-const atGateway = { service: 'gateway', maxBodyBytes: 32 * 1024 } as const;
+export const atGateway = { service: 'gateway', maxBodyBytes: 32 * 1024 } as const;
 const auth = { ...atGateway, method: 'post', access: 'anyone' } as const;
 const signedIn = { ...atGateway, access: 'account' } as const;
 const oneUser = {
@@ -80,9 +91,13 @@ export const accountOperations = {
     path: '/auth/sign-in',
     summary: 'Start a session',
     description: "A call from Shorthop's own origin also gets the session as an httpOnly cookie.",
-    body: z.strictObject({ email: emailSchema, password: currentPasswordSchema }),
+    body: z.strictObject({
+      email: emailSchema,
+      password: currentPasswordSchema,
+      totp: secondFactorSchema.optional(),
+    }),
     responses: { 200: sessionSchema },
-    problems: ['invalid_credentials'],
+    problems: ['invalid_credentials', 'totp_required'],
   },
   refreshSession: {
     ...auth,
@@ -160,7 +175,7 @@ export const accountOperations = {
       current_password: currentPasswordSchema.optional().describe('Needed to change `email` or `password`.'),
     }),
     responses: { 200: savedUserSchema },
-    problems: ['email_taken', 'invalid_credentials'],
+    problems: ['email_taken', 'invalid_credentials', 'fresh_sign_in_required'],
   },
   deleteUser: {
     ...oneUser,
@@ -168,38 +183,12 @@ export const accountOperations = {
     summary: 'Delete an account, and erase or move its personal links',
     description: 'Workspaces with other members keep their links. Those without are deleted.',
     body: z.strictObject({
-      password: currentPasswordSchema,
+      password: passwordProofSchema,
       move_links_to: workspaceIdSchema
         .optional()
         .describe('A workspace with other members, which gets the personal links instead.'),
     }),
     responses: { 202: null },
-    problems: ['invalid_credentials', 'last_owner'],
-  },
-  createApiKey: {
-    ...signedIn,
-    method: 'post',
-    path: '/api-keys',
-    summary: 'Make an API key',
-    body: z.strictObject({ name: nameSchema }),
-    responses: {
-      201: apiKeySchema.extend({ key: z.string().describe('Shown once.') }).meta({ id: 'NewApiKey' }),
-    },
-  },
-  listApiKeys: {
-    ...signedIn,
-    method: 'get',
-    path: '/api-keys',
-    summary: 'List your API keys',
-    responses: { 200: z.object({ api_keys: z.array(apiKeySchema) }) },
-  },
-  deleteApiKey: {
-    ...signedIn,
-    method: 'delete',
-    path: '/api-keys/{id}',
-    summary: 'Revoke an API key',
-    params: z.object({ id: z.string() }),
-    responses: { 204: null },
-    problems: ['not_found'],
+    problems: ['invalid_credentials', 'fresh_sign_in_required', 'last_owner'],
   },
 } satisfies Operations;

@@ -1,5 +1,6 @@
 export * from './accounts';
 export * from './advisory';
+export * from './api-keys';
 export * from './authorize';
 export * from './caller';
 export * from './clicks';

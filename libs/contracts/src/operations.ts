@@ -1,4 +1,5 @@
 import { accountOperations } from './accounts';
+import { apiKeyOperations } from './api-keys';
 import { instanceOperations } from './instance';
 import { linkChangeOperations } from './link-changes';
 import { linkOperations } from './links';
@@ -12,7 +13,7 @@ export const operationsByTopic = {
   Links: { ...linkOperations, ...linkChangeOperations, ...visitOperations },
   Statistics: statisticsOperations,
   'Import and export': transferOperations,
-  Accounts: accountOperations,
+  Accounts: { ...accountOperations, ...apiKeyOperations },
   Workspaces: workspaceOperations,
   Safety: moderationOperations,
   Instance: instanceOperations,
@@ -25,6 +26,7 @@ export const operations = {
   ...statisticsOperations,
   ...transferOperations,
   ...accountOperations,
+  ...apiKeyOperations,
   ...workspaceOperations,
   ...moderationOperations,
   ...instanceOperations,

@@ -7,6 +7,8 @@ export const problemCatalogue = {
   invalid_alias: { status: 400, title: 'Invalid alias' },
   unauthorized: { status: 401, title: 'Not signed in' },
   invalid_credentials: { status: 401, title: 'Wrong email or password' },
+  totp_required: { status: 401, title: 'Second factor required' },
+  fresh_sign_in_required: { status: 403, title: 'Sign in again' },
   forbidden: { status: 403, title: 'Not allowed' },
   premium_required: { status: 403, title: 'Premium plan required' },
   password_required: { status: 403, title: 'Password required' },

@@ -24,6 +24,8 @@ describe('sign-up', () => {
     expect(body).toMatchObject({
       email: 'first@example.com',
       plan: 'free',
+      has_password: true,
+      has_totp: false,
       role: 'user',
       email_verified: false,
     });

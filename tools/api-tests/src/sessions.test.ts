@@ -69,6 +69,8 @@ describe('Bearer sessions', () => {
       id: account.id,
       role: 'admin',
       plan: 'free',
+      has_password: true,
+      has_totp: false,
       email: '',
       emailVerified: true,
     };

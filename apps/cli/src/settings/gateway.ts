@@ -1,4 +1,4 @@
-import { accessSchema } from '@shorthop/contracts';
+import { accessSchema, planSchema } from '@shorthop/contracts';
 import type { GatewayPolicy } from '@shorthop/gateway';
 import type { z } from 'zod';
 import type { Settings } from './settings';
@@ -14,6 +14,12 @@ export const gatewaySettings = {
     .describe(
       '`public`: anyone shortens or signs up. `accounts`: sign-up is open, and shortening needs an account. ' +
         '`private`: the operator adds accounts. By default `public` when local; otherwise a gateway needs it set.',
+    ),
+  DEFAULT_PLAN: oneOf(planSchema.options)
+    .optional()
+    .describe(
+      'The plan of new accounts: `free`, or `premium` when `ACCESS` is `private`. Unless this is `free`, a private ' +
+        'instance has no plans, and its older accounts are premium too.',
     ),
   CHALLENGE: oneOf(['auto', 'always'])
     .prefault('auto')
@@ -51,6 +57,11 @@ export const gatewaySettings = {
   ),
 };
 
+export function planPolicy({ ACCESS, DEFAULT_PLAN }: Settings): GatewayPolicy['plans'] {
+  const hasPlans = ACCESS !== 'private' || DEFAULT_PLAN === 'free';
+  return { hasPlans, defaultPlan: hasPlans ? (DEFAULT_PLAN ?? 'free') : 'premium' };
+}
+
 export function gatewayOptions(settings: Settings): GatewayPolicy {
   const access = settings.ACCESS ?? (settings.isLocal ? 'public' : undefined);
   if (!access) {
@@ -80,6 +91,8 @@ export function gatewayOptions(settings: Settings): GatewayPolicy {
   };
   return {
     access,
+    plans: planPolicy(settings),
+    passwordSignIn: true,
     rateLimits: settings.RATE_LIMITS === 'on' ? rateLimits : null,
     alwaysChallenge: settings.CHALLENGE === 'always',
   };

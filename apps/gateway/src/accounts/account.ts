@@ -1,5 +1,16 @@
-import type { AccountCaller, OwnerUpdate, UserView } from '@shorthop/contracts';
+import { Problem, type AccountCaller, type OwnerUpdate, type UserView } from '@shorthop/contracts';
 import { hashToken, toRfc3339 } from '@shorthop/platform';
+
+export interface Totp {
+  /** Base32. Not encrypted with `SECRET`, which a backup does not hold and an operator may change. */
+  secret: string;
+  /** The 30-second step of the last accepted code. No code of that step or an earlier one is accepted. */
+  lastStep: number;
+  recoveryHashes: string[];
+  /** Wrong codes since the last right one. */
+  failures: number;
+  lastFailureAt: number;
+}
 
 export interface Account {
   id: string;
@@ -7,6 +18,7 @@ export interface Account {
   lastname: string;
   email: string;
   emailVerified: boolean;
+  /** Empty for an account that only has single sign-on. */
   passwordHash: string;
   plan: AccountCaller['plan'];
   role: AccountCaller['role'];
@@ -17,11 +29,35 @@ export interface Account {
   revision: number;
   /** True until shortening has applied the account's standing and confirmed address to its links. */
   linksBehind: boolean;
+  /** Unlike a suspension, this leaves the account's links working. */
+  isDeactivated?: boolean;
+  /** Raising it ends every session. */
+  sessionEpoch?: number;
+  /** An OpenID Connect issuer, a space, and the subject there. Unique among accounts. */
+  identity?: string | null;
+  totp?: Totp | null;
+  /** A secret that was handed out, and that no code has confirmed yet. */
+  pendingTotpSecret?: string | null;
 }
 
 /** Sessions and reset tokens carry this, so the one write that changes a password also ends them all. */
-export function passwordStampOf({ passwordHash }: Account): string {
-  return hashToken(passwordHash);
+export function passwordStampOf({ passwordHash, sessionEpoch }: Account): string {
+  return hashToken(sessionEpoch ? `${passwordHash} ${sessionEpoch}` : passwordHash);
+}
+
+/** Part of a change to an account, so that its sessions end in the same write. */
+export function endSessions({ sessionEpoch = 0 }: Account): Pick<Account, 'sessionEpoch'> {
+  return { sessionEpoch: sessionEpoch + 1 };
+}
+
+export function canSignIn({ standing, isDeactivated }: Account): boolean {
+  return standing === 'active' && !isDeactivated;
+}
+
+export function refuseUnlessCanSignIn(account: Account): void {
+  if (canSignIn(account)) return;
+  const state = account.standing === 'suspended' ? 'suspended' : 'deactivated';
+  throw new Problem('forbidden', `This account is ${state}. Contact the operator.`);
 }
 
 export function confirmedEmailOf({ email, emailVerified }: Account): string | null {
@@ -38,6 +74,8 @@ export function userViewOf(account: Account): UserView {
     email_verified: emailVerified,
     plan,
     role,
+    has_password: account.passwordHash !== '',
+    has_totp: Boolean(account.totp),
     created_at: toRfc3339(createdAt),
   };
 }

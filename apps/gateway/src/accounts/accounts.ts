@@ -3,12 +3,14 @@ import { fieldProblem, Problem } from '@shorthop/contracts';
 import { hashPassword, type Clock } from '@shorthop/platform';
 import { confirmedEmailOf, type Account } from './account';
 import type { AccountStore } from './account-store';
+import { withEffectivePlan, type PlanPolicy } from './plans';
 
-interface NewAccount extends Partial<Pick<Account, 'plan' | 'role' | 'emailVerified'>> {
+interface NewAccount extends Partial<Pick<Account, 'plan' | 'role' | 'emailVerified' | 'identity'>> {
   firstname: string;
   lastname: string;
   email: string;
-  password: string;
+  /** Null for an account that only has single sign-on. */
+  password: string | null;
 }
 
 export type AccountChange = Partial<Omit<Account, 'id' | 'createdAt' | 'revision' | 'linksBehind'>>;
@@ -34,30 +36,56 @@ function withChange(current: Account, change: AccountChange, now: number): Accou
   return { ...next, revision, linksBehind: current.linksBehind || touchesLinks };
 }
 
-export function createAccounts(store: AccountStore, clock: Clock) {
-  const findById = async (id: string): Promise<Account | null> => unlessDeleted(await store.findById(id));
+export function createAccounts(
+  store: AccountStore,
+  clock: Clock,
+  plans: PlanPolicy = { defaultPlan: 'free', hasPlans: true },
+) {
+  const shown = (stored: Account | null): Account | null =>
+    stored && unlessDeleted(withEffectivePlan(stored, plans));
+
+  function refuseUnusedPlan(plan: Account['plan'] | undefined): void {
+    if (plan === 'free' && !plans.hasPlans)
+      throw fieldProblem(
+        'invalid_request',
+        'plan',
+        'cannot be free, since this private instance has no plans',
+      );
+  }
 
   return {
-    findById,
-    findByEmail: async (email: string): Promise<Account | null> =>
-      unlessDeleted(await store.findByEmail(email)),
+    findById: async (id: string): Promise<Account | null> => shown(await store.findById(id)),
+    findByEmail: async (email: string): Promise<Account | null> => shown(await store.findByEmail(email)),
+    findByIdentity: async (identity: string): Promise<Account | null> =>
+      shown(await store.findByIdentity(identity)),
+
+    /** In order of email. `next` is where the following page starts, or null after the last. */
+    async list(afterEmail: string, limit: number): Promise<{ accounts: Account[]; next: string | null }> {
+      const page = await store.list(afterEmail, limit);
+      return {
+        accounts: page.flatMap((stored) => shown(stored) ?? []),
+        next: page[limit - 1]?.email ?? null,
+      };
+    },
 
     async create({
       firstname,
       lastname,
       email,
       password,
-      plan = 'free',
+      plan = plans.defaultPlan,
       role = 'user',
       emailVerified = false,
+      identity,
     }: NewAccount): Promise<Account> {
+      refuseUnusedPlan(plan);
       const account: Account = {
         id: randomUUID(),
         firstname,
         lastname,
         email,
         emailVerified,
-        passwordHash: await hashPassword(password),
+        passwordHash: password === null ? '' : await hashPassword(password),
         plan,
         role,
         standing: 'active',
@@ -66,6 +94,7 @@ export function createAccounts(store: AccountStore, clock: Clock) {
         revision: 1,
         // Shortening has to learn a confirmed address, to send reminders to it.
         linksBehind: emailVerified,
+        ...(identity && { identity }),
       };
       if ((await store.add(account)) === 'email_taken') throw emailTaken();
       return account;
@@ -74,12 +103,14 @@ export function createAccounts(store: AccountStore, clock: Clock) {
     /** Calls `decide` again if another write came first. A field that it leaves undefined is kept. */
     async change(id: string, decide: (current: Account) => AccountChange): Promise<Account> {
       for (;;) {
-        const current = await findById(id);
+        const current = unlessDeleted(await store.findById(id));
         if (!current) throw noSuchAccount();
-        const next = withChange(current, decide(current), clock());
+        const change = decide(current);
+        refuseUnusedPlan(change.plan);
+        const next = withChange(current, change, clock());
         const outcome = await store.replace(next, current.revision);
         if (outcome === 'email_taken') throw emailTaken();
-        if (outcome === 'stored') return next;
+        if (outcome === 'stored') return withEffectivePlan(next, plans);
       }
     },
   };

@@ -15,6 +15,7 @@ export const accountsCollection: MongoCollection = {
   name: 'accounts',
   indexes: [
     { key: { email: 1 }, unique: true },
+    { key: { identity: 1 }, unique: true, partialFilterExpression: { identity: { $gt: '' } } },
     { key: { linksBehind: 1, _id: 1 }, partialFilterExpression: { linksBehind: true } },
   ],
 };
@@ -33,6 +34,8 @@ export function createMongoAccountStore(mongo: Mongo): AccountStore {
     },
     findById: recordLookup<Account>(mongo, accountsCollection.name, 'id'),
     findByEmail: async (email) => (await find({ email }))[0] ?? null,
+    findByIdentity: async (identity) => (await find({ identity }))[0] ?? null,
+    list: (afterEmail, limit) => find({ email: { $gt: afterEmail } }, { sort: { email: 1 }, limit }),
     async replace(account, revision) {
       const replaced = await unlessDuplicate(
         guard(() => accounts.replaceOne({ _id: account.id, revision }, account, { maxTimeMS })),

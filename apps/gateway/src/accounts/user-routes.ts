@@ -1,6 +1,6 @@
-import { fieldProblem, operations, Problem, type Access, type AccountCaller } from '@shorthop/contracts';
+import { operations, Problem, type Access, type AccountCaller } from '@shorthop/contracts';
 import { route } from '@shorthop/http';
-import { hashPassword, passwordMatches } from '@shorthop/platform';
+import { hashPassword } from '@shorthop/platform';
 import type { Router } from 'express';
 import { sessionIdOf } from '../callers/identify';
 import type { AccountMail } from '../mailed-tokens/account-mail';
@@ -8,6 +8,7 @@ import type { Limiter } from '../rate-limits/limiter';
 import type { Sessions } from '../sessions/sessions';
 import { userViewOf, type Account } from './account';
 import { noSuchAccount, type AccountChange, type Accounts } from './accounts';
+import type { ChangeWithProof } from './reauthentication';
 
 interface UserParts {
   access: Access;
@@ -15,6 +16,7 @@ interface UserParts {
   accountMail: AccountMail;
   sessions: Sessions;
   limiter: Limiter;
+  changeWithProof: ChangeWithProof;
 }
 
 function requireOwn(id: string, caller: AccountCaller): void {
@@ -30,36 +32,20 @@ function erased({ id }: Account): AccountChange {
     email: id,
     emailVerified: false,
     passwordHash: '',
+    identity: null,
+    totp: null,
+    pendingTotpSecret: null,
   };
 }
 
 export function serveUsers(
   router: Router,
-  { access, accounts, accountMail, sessions, limiter }: UserParts,
+  { access, accounts, accountMail, sessions, limiter, changeWithProof }: UserParts,
 ): void {
   async function existing(id: string): Promise<Account> {
     const account = await accounts.findById(id);
     if (!account) throw noSuchAccount();
     return account;
-  }
-
-  /** Changes an account if `password` is its password, and still is when the change is written. */
-  async function changeWithPassword(
-    id: string,
-    { field, password }: { field: string; password: string | undefined },
-    prepare: () => Promise<(current: Account) => AccountChange>,
-  ): Promise<Account> {
-    if (password === undefined)
-      throw fieldProblem('invalid_request', field, 'is required to change email or password');
-    await limiter.charge('passwordChecks', id);
-    const { passwordHash } = await existing(id);
-    const wrong = fieldProblem('invalid_credentials', field, 'is not the password of this account');
-    if (!(await passwordMatches(password, passwordHash))) throw wrong;
-    const decide = await prepare();
-    return accounts.change(id, (current) => {
-      if (current.passwordHash !== passwordHash) throw wrong;
-      return decide(current);
-    });
   }
 
   route(router, operations.signUp, async ({ body, request }) => {
@@ -84,20 +70,21 @@ export function serveUsers(
     if (!isNewEmail && password === undefined && current_password === undefined) {
       return { status: 200, body: userViewOf(await accounts.change(caller.id, () => names)) };
     }
-    const proof = { field: 'current_password', password: current_password };
-    const account = await changeWithPassword(caller.id, proof, async () => {
+    const sessionId = sessionIdOf(response);
+    const proof = { field: 'current_password', password: current_password, sessionId };
+    const account = await changeWithProof(caller.id, proof, async () => {
       const passwordHash = password === undefined ? undefined : await hashPassword(password);
       return () => ({ ...names, passwordHash, ...(isNewEmail && { email, emailVerified: false }) });
     });
-    const sessionId = sessionIdOf(response);
-    if (password !== undefined && sessionId) await sessions.keepAfterPasswordChange(sessionId, account);
+    if (password !== undefined && sessionId) await sessions.keepAlive(sessionId, account);
     const confirmation_sent = isNewEmail ? await accountMail.offerConfirmation(account) : undefined;
     return { status: 200, body: { ...userViewOf(account), confirmation_sent } };
   });
 
-  route(router, operations.deleteUser, async ({ caller, params, body }) => {
+  route(router, operations.deleteUser, async ({ caller, params, body, response }) => {
     requireOwn(params.id, caller);
-    await changeWithPassword(caller.id, { field: 'password', password: body.password }, async () => erased);
+    const proof = { field: 'password', password: body.password, sessionId: sessionIdOf(response) };
+    await changeWithProof(caller.id, proof, async () => erased);
     return { status: 202 };
   });
 }

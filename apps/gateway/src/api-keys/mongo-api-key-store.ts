@@ -10,7 +10,11 @@ import type { ApiKey, ApiKeyStore } from './api-key-store';
 
 export const apiKeysCollection: MongoCollection = {
   name: 'api_keys',
-  indexes: [{ key: { keyHash: 1 }, unique: true }, { key: { accountId: 1 } }],
+  indexes: [
+    { key: { keyHash: 1 }, unique: true },
+    { key: { accountId: 1 } },
+    { key: { workspaceId: 1 }, sparse: true },
+  ],
 };
 
 export function createMongoApiKeyStore(mongo: Mongo): ApiKeyStore {
@@ -30,6 +34,12 @@ export function createMongoApiKeyStore(mongo: Mongo): ApiKeyStore {
     },
     async removeAllOf(accountId) {
       await guard(() => keys.deleteMany({ accountId }, { maxTimeMS }));
+    },
+    async removeAllIn(workspaceId, accountId) {
+      await guard(() => keys.deleteMany({ workspaceId, ...(accountId && { accountId }) }, { maxTimeMS }));
+    },
+    async recordUse(_id, lastUsedAt) {
+      await guard(() => keys.updateOne({ _id }, { $set: { lastUsedAt } }, { maxTimeMS }));
     },
   };
 }

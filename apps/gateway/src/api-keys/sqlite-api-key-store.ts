@@ -20,6 +20,12 @@ export function createSqliteApiKeyStore(database: Database): ApiKeyStore {
   );
   const remove = database.prepare('DELETE FROM api_keys WHERE account_id = ? AND id = ?');
   const removeAll = database.prepare('DELETE FROM api_keys WHERE account_id = ?');
+  const removeAllIn = database.prepare(
+    `DELETE FROM api_keys WHERE record ->> 'workspaceId' = ? AND account_id = coalesce(?, account_id)`,
+  );
+  const recordUse = database.prepare(
+    `UPDATE api_keys SET record = json_set(record, '$.lastUsedAt', CAST(? AS INTEGER)) WHERE id = ?`,
+  );
 
   return {
     add: async (key) => void insert.run(JSON.stringify(key)),
@@ -27,5 +33,7 @@ export function createSqliteApiKeyStore(database: Database): ApiKeyStore {
     listOf: async (accountId) => byAccount(accountId),
     remove: async (accountId, id) => remove.run(accountId, id).changes > 0,
     removeAllOf: async (accountId) => void removeAll.run(accountId),
+    removeAllIn: async (workspaceId, accountId) => void removeAllIn.run(workspaceId, accountId ?? null),
+    recordUse: async (id, at) => void recordUse.run(at, id),
   };
 }

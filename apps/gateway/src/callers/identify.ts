@@ -3,11 +3,12 @@ import { isWellFormedManageToken } from '@shorthop/contracts/manage-token';
 import { callerOf, setCaller } from '@shorthop/http';
 import { hashToken } from '@shorthop/platform';
 import type { NextFunction, Request, Response } from 'express';
-import type { Account } from '../accounts/account';
+import { canSignIn, refuseUnlessCanSignIn, type Account } from '../accounts/account';
 import type { Accounts } from '../accounts/accounts';
-import type { ApiKeyStore } from '../api-keys/api-key-store';
+import type { ApiKey } from '../api-keys/api-key-store';
+import type { KeyChecker } from '../api-keys/key-checker';
 import type { RequestHead, SessionCookie } from '../sessions/session-cookie';
-import { refuseIfSuspended, type Sessions } from '../sessions/sessions';
+import type { Sessions } from '../sessions/sessions';
 import { credentialOf, type Credential } from './credential';
 
 export type Callers = ReturnType<typeof createCallers>;
@@ -15,7 +16,7 @@ export type Callers = ReturnType<typeof createCallers>;
 interface CallerParts {
   accounts: Accounts;
   sessions: Sessions;
-  apiKeys: ApiKeyStore;
+  checkKey: KeyChecker;
   cookie: SessionCookie;
 }
 
@@ -45,16 +46,16 @@ function refuseIfUnexpected(request: RequestHead, caller: Caller): void {
   throw new Problem('unauthorized', refusals.cookie);
 }
 
-export function createCallers({ accounts, sessions, apiKeys, cookie }: CallerParts) {
+export function createCallers({ accounts, sessions, checkKey, cookie }: CallerParts) {
   async function holderOf({
     kind,
     token,
-  }: Credential): Promise<{ account: Account; sessionId?: string; apiKeyId?: string } | null> {
+  }: Credential): Promise<{ account: Account; sessionId?: string; key?: ApiKey } | null> {
     if (kind === 'manage') return null;
     if (kind !== 'key') return sessions.find(kind, token);
-    const key = await apiKeys.findByHash(hashToken(token));
+    const key = await checkKey(token);
     const account = key && (await accounts.findById(key.accountId));
-    return account && { account, apiKeyId: key.id };
+    return account && { account, key };
   }
 
   return {
@@ -66,10 +67,10 @@ export function createCallers({ accounts, sessions, apiKeys, cookie }: CallerPar
         setCaller(response, { kind: 'token', tokenHash: hashToken(credential.token) });
       else {
         const holder = await holderOf(credential);
-        if (credential.kind === 'cookie' && holder?.account.standing !== 'active') cookie.clear(response);
+        if (credential.kind === 'cookie' && !(holder && canSignIn(holder.account))) cookie.clear(response);
         if (!holder) throw new Problem('unauthorized', refusals[credential.kind]);
-        refuseIfSuspended(holder.account);
-        setCaller(response, { ...callerFor(holder.account), apiKeyId: holder.apiKeyId });
+        refuseUnlessCanSignIn(holder.account);
+        setCaller(response, { ...callerFor(holder.account), apiKeyId: holder.key?.id });
         response.locals.sessionId = holder.sessionId;
       }
       refuseIfUnexpected(request, callerOf(response));
@@ -81,7 +82,7 @@ export function createCallers({ accounts, sessions, apiKeys, cookie }: CallerPar
       try {
         const credential = credentialOf(request, cookie);
         const holder = credential && (await holderOf(credential));
-        return holder?.account.standing === 'active' ? holder.account.id : null;
+        return holder && canSignIn(holder.account) ? holder.account.id : null;
       } catch (error) {
         if (error instanceof Problem) return null;
         throw error;

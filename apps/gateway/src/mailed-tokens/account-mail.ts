@@ -1,7 +1,7 @@
 import { fieldProblem, MAILS_PER_DAY, Problem } from '@shorthop/contracts';
 import type { Mailer } from '@shorthop/mail';
 import { DAY_MS, hashPassword, hashToken, log, randomToken, SECOND_MS, type Clock } from '@shorthop/platform';
-import type { Account } from '../accounts/account';
+import { canSignIn, type Account } from '../accounts/account';
 import type { AccountChange, Accounts } from '../accounts/accounts';
 import type { ApiKeyStore } from '../api-keys/api-key-store';
 import type { MailedToken, MailedTokenStore } from './mailed-token-store';
@@ -92,7 +92,7 @@ export function createAccountMail({ store, accounts, apiKeys, mailer, publicUrl,
     async sendReset(email: string): Promise<void> {
       const via = requireMailer();
       const account = await accounts.findByEmail(email);
-      if (account?.standing === 'active') await send(via, passwordReset, account);
+      if (account && canSignIn(account)) await send(via, passwordReset, account);
     },
     async reset(token: string, password: string, keepApiKeys: boolean): Promise<Account | null> {
       const [found, { id, emailVerified }] = await findValid(passwordReset, token);
@@ -102,7 +102,13 @@ export function createAccountMail({ store, accounts, apiKeys, mailer, publicUrl,
       // First, so that an outage cannot leave the token spent and the keys working.
       if (endsKeys) await apiKeys.removeAllOf(id);
       // Having read the mail proves the address too.
-      const account = await redeem(passwordReset, found, { passwordHash, emailVerified: true });
+      const change = { passwordHash, emailVerified: true };
+      // Whoever gave an unconfirmed address must not keep a way in through single sign-on either.
+      const account = await redeem(
+        passwordReset,
+        found,
+        emailVerified ? change : { ...change, identity: null },
+      );
       // Again, for a key that an old session made between the two steps.
       if (endsKeys) await apiKeys.removeAllOf(id);
       return account;

@@ -6,6 +6,8 @@ export interface Session {
   /** The hash of the session's current refresh token. */
   refreshHash: string;
   expiresAt: number;
+  /** When the person last proved who they are. A refresh does not move it. Missing in format 1. */
+  authenticatedAt?: number;
 }
 
 type Renewal = Pick<Session, 'refreshHash' | 'expiresAt'>;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { Problem } from '@shorthop/contracts';
-import { hashToken, type Clock } from '@shorthop/platform';
-import { passwordStampOf, type Account } from '../accounts/account';
+import { FRESH_SIGN_IN_MINUTES, Problem } from '@shorthop/contracts';
+import { hashToken, MINUTE_MS, type Clock } from '@shorthop/platform';
+import { passwordStampOf, refuseUnlessCanSignIn, type Account } from '../accounts/account';
 import type { Accounts } from '../accounts/accounts';
 import type { SessionStore } from './session-store';
 import { createSessionTokens, SESSION_LIFE_MS, type SessionTokens, type TokenKind } from './session-tokens';
@@ -25,16 +25,11 @@ interface SessionParts {
   clock: Clock;
 }
 
-export function refuseIfSuspended({ standing }: Account): void {
-  if (standing === 'suspended')
-    throw new Problem('forbidden', 'This account is suspended. Contact the operator.');
-}
-
 export function createSessions({ store, accounts, secret, clock }: SessionParts) {
   const signer: SessionTokens = createSessionTokens(secret, clock);
 
   function grant({ account, sessionId }: SignedIn): Grant {
-    refuseIfSuspended(account);
+    refuseUnlessCanSignIn(account);
     const sign = (kind: TokenKind): string => signer.sign(kind, { id: sessionId, accountId: account.id });
     return { account, tokens: { api: sign('api'), cookie: sign('cookie'), refresh: sign('refresh') } };
   }
@@ -55,13 +50,15 @@ export function createSessions({ store, accounts, secret, clock }: SessionParts)
 
   return {
     find,
-    async start(account: Account): Promise<Grant> {
+    /** `authenticatedAt` is earlier than now when a provider vouches for an earlier sign-in of its own. */
+    async start(account: Account, authenticatedAt = clock()): Promise<Grant> {
       const sessionId = randomUUID();
       const granted = grant({ account, sessionId });
       await store.add({
         id: sessionId,
         accountId: account.id,
         passwordStamp: passwordStampOf(account),
+        authenticatedAt,
         ...renewalFor(granted),
       });
       return granted;
@@ -83,8 +80,12 @@ export function createSessions({ store, accounts, secret, clock }: SessionParts)
         'This refresh token was used before, so its session has ended. Sign in again.',
       );
     },
-    /** Keeps one session alive through a change of password, which ends all others. */
-    keepAfterPasswordChange: (sessionId: string, account: Account): Promise<void> =>
+    async isFresh(sessionId: string): Promise<boolean> {
+      const { authenticatedAt = 0 } = (await store.find(sessionId)) ?? {};
+      return clock() - authenticatedAt < FRESH_SIGN_IN_MINUTES * MINUTE_MS;
+    },
+    /** Keeps one session through a change that ends all others, such as a new password. */
+    keepAlive: (sessionId: string, account: Account): Promise<void> =>
       store.restamp(sessionId, passwordStampOf(account)),
     async end(kind: TokenKind, token: string): Promise<void> {
       const sessionId = signer.sessionIdIn(kind, token);

@@ -11,13 +11,15 @@ export const sessionsTableSql = `
   ) STRICT, WITHOUT ROWID;
   CREATE INDEX sessions_by_expiry ON sessions (expires_at);`;
 
+export const authenticatedAtColumnSql = `ALTER TABLE sessions ADD COLUMN authenticated_at INTEGER NOT NULL DEFAULT 0;`;
+
 export function createSqliteSessionStore(database: Database): SessionStore {
   const insert = database.prepare(
-    'INSERT INTO sessions VALUES (:id, :accountId, :passwordStamp, :refreshHash, :expiresAt)',
+    'INSERT INTO sessions VALUES (:id, :accountId, :passwordStamp, :refreshHash, :expiresAt, :authenticatedAt)',
   );
   const select = database.prepare<[string], Session>(`
     SELECT id, account_id AS accountId, password_stamp AS passwordStamp, refresh_hash AS refreshHash,
-      expires_at AS expiresAt
+      expires_at AS expiresAt, authenticated_at AS authenticatedAt
     FROM sessions WHERE id = ?`);
   const rotate = database.prepare(
     'UPDATE sessions SET refresh_hash = ?, expires_at = ? WHERE id = ? AND refresh_hash = ?',

@@ -29,6 +29,7 @@ const sessionOf = (expiresAt = 5000) => ({
   accountId: 'a',
   passwordStamp: 'p',
   refreshHash: 'r0',
+  authenticatedAt: 1000,
   expiresAt,
 });
 const tokenOf = (expiresAt = 5000) => ({ hash: randomUUID(), accountId: 'a', stamp: 's', expiresAt });
@@ -87,6 +88,23 @@ export function describeGatewayStores(open) {
       expect(await stores.accounts.add(accountOf({ email: mover.email }))).toBe('stored');
     });
 
+    it('gives an identity to one account, and lets any number have none', async () => {
+      const identity = 'https://id.example 42';
+      const outcomes = await atOnce(() => stores.accounts.add(accountOf({ identity })));
+      expect(outcomes.filter((outcome) => outcome === 'stored')).toHaveLength(1);
+      expect(await stores.accounts.findByIdentity(identity)).toMatchObject({ identity });
+      expect(await stores.accounts.findByIdentity(`${identity}0`)).toBeNull();
+      const without = await atOnce(() => stores.accounts.add(accountOf({ identity: null })));
+      expect(without).toEqual(Array(8).fill('stored'));
+    });
+
+    it('lists accounts in order of email', async () => {
+      for (const name of ['~c', '~a', '~b']) await stores.accounts.add(accountOf({ email: `${name}@x` }));
+      const emails = async (...page) => (await stores.accounts.list(...page)).map(({ email }) => email);
+      expect(await emails('~', 2)).toEqual(['~a@x', '~b@x']);
+      expect(await emails('~b@x', 2)).toEqual(['~c@x']);
+    });
+
     it('lists accounts whose links are behind, until they catch up with the newest revision', async () => {
       for (const id of ['c', 'a', 'b'])
         await stores.accounts.add(accountOf({ id, revision: 2, linksBehind: true }));
@@ -128,6 +146,18 @@ export function describeGatewayStores(open) {
     await stores.apiKeys.removeAllOf('mine');
     expect(await stores.apiKeys.listOf('mine')).toEqual([]);
     expect(await stores.apiKeys.findByHash(foreign.keyHash)).toEqual(foreign);
+  });
+
+  it("records a key's use, and removes the keys of a workspace", async () => {
+    const inTeam = (accountId) => ({ ...keyOf(accountId), workspaceId: 'team' });
+    const [unlimited, ada, bob] = [keyOf('ada'), inTeam('ada'), inTeam('bob')];
+    for (const key of [unlimited, ada, bob]) await stores.apiKeys.add(key);
+    await stores.apiKeys.removeAllIn('team', 'ada');
+    for (const { id } of [ada, bob]) await stores.apiKeys.recordUse(id, 1_800_000_000_001);
+    expect(await stores.apiKeys.listOf('bob')).toEqual([{ ...bob, lastUsedAt: 1_800_000_000_001 }]);
+    await stores.apiKeys.removeAllIn('team');
+    expect(await stores.apiKeys.listOf('bob')).toEqual([]);
+    expect(await stores.apiKeys.listOf('ada')).toEqual([unlimited]);
   });
 
   it('lets one caller remove a mailed token, and one spend a solution', async () => {
