@@ -72,7 +72,8 @@ services:
   redirect:
     <<: *shorthop
     command: serve --role redirect
-    depends_on: { migrate: *finished, redis: *healthy }
+    # So that analytics stops later, and takes the clicks that Kafka did not.
+    depends_on: { analytics: *healthy, redis: *healthy }
 
   keygen:
     <<: *shorthop

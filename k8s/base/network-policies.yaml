@@ -93,6 +93,35 @@ spec:
               - { key: app.kubernetes.io/component, operator: In, values: [shortening] }
       ports: [{ port: 8080 }]
 ---
+# While Kafka is away, a redirect hands its clicks straight to analytics.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: shorthop-redirect
+spec:
+  podSelector:
+    matchLabels: { app.kubernetes.io/name: shorthop, app.kubernetes.io/component: redirect }
+  policyTypes: [Egress]
+  egress:
+    - to:
+        - podSelector:
+            matchLabels: { app.kubernetes.io/name: shorthop, app.kubernetes.io/component: analytics }
+      ports: [{ port: 8080 }]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: shorthop-behind-redirect
+spec:
+  podSelector:
+    matchLabels: { app.kubernetes.io/name: shorthop, app.kubernetes.io/component: analytics }
+  policyTypes: [Ingress]
+  ingress:
+    - from:
+        - podSelector:
+            matchLabels: { app.kubernetes.io/name: shorthop, app.kubernetes.io/component: redirect }
+      ports: [{ port: 8080 }]
+---
 # A restore runs as a backup pod, and empties the cache.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

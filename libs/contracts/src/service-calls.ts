@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { clickBatchSchema, type ClickBatch } from './clicks';
 import { statisticsRangeSchema, type LinkStatistics, type Statistics } from './statistics';
 import { visitSchema, type VisitOutcome } from './visits';
 
@@ -88,9 +89,13 @@ export interface AnalyticsService {
   move(request: z.infer<typeof movesSchema>): Promise<void>;
 }
 
-export const analyticsContract: ServiceContract<AnalyticsService> = {
+/** `send` takes a redirect's clicks while Kafka is away. */
+export const analyticsContract: ServiceContract<
+  AnalyticsService & { send(batches: ClickBatch[]): Promise<void> }
+> = {
   name: 'analytics',
   calls: {
+    send: { input: z.array(clickBatchSchema), deadlineMs: 4000, safeToRetry: true },
     totals: { input: linkIdsSchema, deadlineMs: 1000, safeToRetry: true },
     linkStatistics: { input: linkRangeSchema, deadlineMs: 8000, safeToRetry: true },
     ownerStatistics: { input: ownerRangeSchema, deadlineMs: 8000, safeToRetry: true },

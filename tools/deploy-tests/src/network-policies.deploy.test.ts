@@ -78,7 +78,7 @@ test.each([
   expect(callersOf('shortening', 8080)).toEqual(['gateway']);
   expect(callersOf('redirect', 8080)).toEqual(['gateway']);
   expect(callersOf('keygen', 8080)).toEqual(['shortening']);
-  expect(callersOf('analytics', 8080)).toEqual(['shortening']);
+  expect(callersOf('analytics', 8080)).toEqual(['shortening', 'redirect']);
   expect(callersOf('redirect', 9090)).toEqual(['prometheus']);
   expect(callersOf('mongo', 27017)).toEqual(CLIENTS);
   expect(callersOf('redis', 6379)).toEqual(['gateway', 'shortening', 'redirect', 'backup']);

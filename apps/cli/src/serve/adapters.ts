@@ -12,6 +12,7 @@ import type { PartName, StartedPart } from './role-table';
 export interface Peers {
   /** The service of a role that this process does not run. */
   connect(name: PartName): unknown;
+  hasUrlOf(name: PartName): boolean;
   forwardToShortening(): Promise<GatewayOptions['forward']>;
   /** Answers their signed calls to these parts. */
   serve(parts: Map<PartName, StartedPart>): RequestListener;

@@ -71,6 +71,7 @@ export function createPeers(settings: Settings, secret: string, keep: Keep): Pee
 
   return {
     connect: (name) => connectService(contracts[name as Callee], upstreamOf(name as Callee), callKey),
+    hasUrlOf: (name) => settings[urlSettingOf(name as Callee)] !== undefined,
     async forwardToShortening() {
       const { createForwarder } = await import('@shorthop/gateway/forwarder');
       return createForwarder(upstreamOf('shortening'), callKey);

@@ -8,7 +8,7 @@ import type {
   ShorteningService,
 } from '@shorthop/contracts';
 import type { GatewayService, VisitService } from '@shorthop/gateway';
-import type { Stoppable } from '@shorthop/platform';
+import { log, type Stoppable } from '@shorthop/platform';
 import type { Router } from 'express';
 import { gatewayOptions } from '../settings/gateway';
 import { mailerFor } from '../settings/mail';
@@ -53,6 +53,8 @@ interface Wiring {
   started: Map<PartName, StartedPart>;
   /** A part's service, whether it runs on this thread, on another or in other processes. */
   reach: <Name extends PartName>(name: Name) => Services[Name];
+  /** False for a part that runs in other processes, if no setting says where. */
+  canReach: (name: PartName) => boolean;
 }
 
 interface Part<Service> {
@@ -65,6 +67,8 @@ interface Part<Service> {
 }
 
 const clock = Date.now;
+const NO_FALLBACK =
+  'set SHORTHOP_ANALYTICS_URL, or a redirect that stops while Kafka is away loses its clicks';
 
 /** Wires both modes. A part comes after those that it calls on its own thread, and loads only its own code. */
 export const roleTable: { [Name in PartName]: Part<Services[Name]> } = {
@@ -95,17 +99,19 @@ export const roleTable: { [Name in PartName]: Part<Services[Name]> } = {
     role: 'redirect',
     thread: 'main',
     calls: [],
-    async start({ adapters, keep, reach }) {
+    async start({ adapters, keep, reach, canReach }) {
       const { createClickRecorder } = await import('@shorthop/clicks');
       const { createRedirect } = await import('@shorthop/redirect');
       const routes = await adapters.routes();
       const sink = adapters.clickStream ? await adapters.clickStream.openSink() : reach('analytics');
+      const fallback = adapters.clickStream && canReach('analytics') ? reach('analytics') : undefined;
+      if (!canReach('analytics')) log.warn(NO_FALLBACK);
       const readHostHistory = await adapters.hostHistoryReader();
       return {
         service: createRedirect({
           routes,
           readHostHistory,
-          clicks: keep(createClickRecorder({ sink })),
+          clicks: keep(createClickRecorder({ sink, fallback })),
           clock,
         }),
       };

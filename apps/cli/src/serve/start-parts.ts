@@ -44,9 +44,11 @@ export async function startParts(plan: ThreadPlan, keep: Keep): Promise<() => Re
     ) as Services[Name];
   }
 
-  for (const name of parts) {
-    started.set(name, await roleTable[name].start({ settings, secret, adapters, keep, started, reach }));
-  }
+  const canReach = (name: PartName): boolean =>
+    callPorts.has(name) || started.has(name) || adapters.peers?.hasUrlOf(name) === true;
+
+  const wiring = { settings, secret, adapters, keep, started, reach, canReach };
+  for (const name of parts) started.set(name, await roleTable[name].start(wiring));
   for (const [name, port] of servePorts) expose(started.get(name)?.service, port);
   // A gateway's port is public, so it takes no calls for the roles beside it.
   return () => (started.get('front')?.listener ?? adapters.peers?.serve(started)) as RequestListener;

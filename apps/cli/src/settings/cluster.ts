@@ -85,7 +85,9 @@ export const clusterSettings = {
   ),
   REDIRECT_URL: serviceUrls.describe('Where redirect runs, for a gateway without it.'),
   KEYGEN_URL: serviceUrls.describe('Where keygen runs, for a shortening without it.'),
-  ANALYTICS_URL: serviceUrls.describe('Where analytics runs, for a shortening without it.'),
+  ANALYTICS_URL: serviceUrls.describe(
+    'Where analytics runs, for a shortening without it, and for a redirect to hand it clicks while Kafka is away.',
+  ),
 };
 
 export function redisOptions(settings: Settings): RedisOptions {

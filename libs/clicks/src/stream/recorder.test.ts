@@ -117,3 +117,44 @@ test('a stop gives up on a frozen sink at its deadline, and says how many clicks
   await recorder.stop();
   expect([await metric('buffered'), await metric('dropped_total')]).toEqual([0, 3]);
 });
+
+describe('with a fallback', () => {
+  const frozen = { send: () => new Promise(() => undefined) };
+  const sequencesOf = (sink) => sink.accepted.map(({ sequence }) => sequence);
+
+  test('a stop leaves it alone while the sink works', async () => {
+    const { sink: fallback } = start();
+    const { sink, recorder, recordBatches } = start({ fallback });
+    recordBatches(3);
+    await recorder.stop();
+    expect([sequencesOf(sink), fallback.tried]).toEqual([[1, 2, 3], []]);
+  });
+
+  test('a stop hands it every batch, also the one that a frozen sink has not answered', async () => {
+    const { sink: fallback } = start();
+    const { recorder, recordBatches } = start({ sink: frozen, fallback });
+    recordBatches(3);
+    await recorder.stop();
+    expect(sequencesOf(fallback)).toEqual([1, 2, 3]);
+    expect(await Promise.all(['buffered', 'dropped_total', 'handed_over_total'].map(metric))).toEqual([
+      0, 0, 3,
+    ]);
+  });
+
+  test('a filling buffer hands it the oldest batches, also after it failed, and the sink gets the rest', async () => {
+    const { sink: fallback } = start();
+    const { sink, recorder } = start({ fallback });
+    sink.isDown = fallback.isDown = true;
+    for (let n = 0; n < 70_000; n++) recorder.record(click({}));
+    await eventually(() => expect(fallback.tried).not.toEqual([]));
+    fallback.isDown = false;
+    await eventually(async () => expect(await metric('buffered')).toBeLessThanOrEqual(50_000));
+    sink.isDown = false;
+    await recorder.stop();
+
+    const accepted = [...fallback.accepted, ...sink.accepted];
+    expect(fallback.accepted[0].sequence).toBe(1);
+    expect(accepted.reduce((sum, { columns }) => sum + columns.link.length, 0)).toBe(70_000);
+    expect(await metric('dropped_total')).toBe(0);
+  });
+});

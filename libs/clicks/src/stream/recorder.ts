@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Click } from '@shorthop/contracts';
-import { createBatchBuffer, type BatchBuffer } from './batch-buffer';
+import { createBatchBuffer } from './batch-buffer';
 import { startBatch, type BatchBuilder } from './batch-builder';
 import type { ClickSink } from './click-sink';
 
@@ -12,13 +12,15 @@ export type ClickRecorder = ReturnType<typeof createClickRecorder>;
 
 interface RecorderOptions {
   sink: ClickSink;
+  /** Analytics itself, for when the sink is a stream that can be away. */
+  fallback?: ClickSink;
   maxBufferedClicks?: number;
   stopDeadlineMs?: number;
 }
 
 export function createClickRecorder(options: RecorderOptions) {
-  const { sink, maxBufferedClicks = FIVE_MINUTES_OF_CLICKS, stopDeadlineMs = 8000 } = options;
-  const buffer: BatchBuffer = createBatchBuffer(sink, maxBufferedClicks);
+  const { sink, fallback, maxBufferedClicks = FIVE_MINUTES_OF_CLICKS, stopDeadlineMs = 8000 } = options;
+  const buffer = createBatchBuffer({ sink, fallback, maxClicks: maxBufferedClicks });
   const producer = randomUUID();
   let sequence = 0;
   let builder: BatchBuilder | null = null;
