@@ -19,6 +19,7 @@ import { createChangeWithProof } from './accounts/reauthentication';
 import { serveSuspensions } from './accounts/suspension-routes';
 import { serveUsers } from './accounts/user-routes';
 import { serveShortening } from './admission/shortening-routes';
+import { limitWorkspaceChanges } from './admission/workspace-limits';
 import { serveApiKeys } from './api-keys/api-key-routes';
 import { createKeyChecker } from './api-keys/key-checker';
 import { identifyCallers } from './callers/caller-routes';
@@ -40,6 +41,12 @@ import { serveWebApp } from './site/web-app';
 import { removeExpired, type GatewayStores } from './storage/stores';
 import { serveLookup } from './visits/lookup-route';
 import type { VisitService } from './visits/visits';
+import { serveWorkspaceAdministration } from './workspaces/admin-routes';
+import { serveInvitations } from './workspaces/invitation-routes';
+import { createInvitations } from './workspaces/invitations';
+import { serveMembers } from './workspaces/member-routes';
+import { serveWorkspaces } from './workspaces/workspace-routes';
+import { createWorkspaces } from './workspaces/workspaces';
 
 export interface GatewayPolicy {
   access: Access;
@@ -77,14 +84,26 @@ export interface GatewayService extends Pick<Callers, 'accountIdOf'> {
 
 /** The gateway's API and web app. Requests reach it through the front, which runs on another thread. */
 export async function createGateway(parts: GatewayOptions): Promise<Stoppable & { service: GatewayService }> {
-  const { access, passwordSignIn, rateLimits, secret, publicUrl, clock, stores, counter, mailer } = parts;
+  const {
+    access,
+    passwordSignIn,
+    rateLimits,
+    secret,
+    publicUrl,
+    clock,
+    stores,
+    counter,
+    mailer,
+    defaultTtlSeconds,
+  } = parts;
   const domains = createDomains(publicUrl, parts.furtherHosts);
 
   const accounts = createAccounts(stores.accounts, clock, parts.plans);
   const sessions = createSessions({ store: stores.sessions, accounts, secret, clock });
   const cookie = createSessionCookie(publicUrl, domains.hosts);
   const checkKey = createKeyChecker(stores.apiKeys, clock);
-  const callers = createCallers({ accounts, sessions, checkKey, cookie });
+  const workspaces = createWorkspaces(stores.workspaces, clock);
+  const callers = createCallers({ accounts, workspaces, sessions, checkKey, cookie });
   const accountMail = createAccountMail({
     store: stores.mailedTokens,
     accounts,
@@ -93,10 +112,19 @@ export async function createGateway(parts: GatewayOptions): Promise<Stoppable & 
     publicUrl,
     clock,
   });
-  const ownerSync = createOwnerSync(stores, parts.shortening);
+  const ownerSync = createOwnerSync(stores, parts.shortening, clock);
   const challenges = createChallenges(stores.solutions, secret, clock);
   const limiter = createLimiter({ rateLimits, counter, addressKeyOf, secret });
   const changeWithProof = createChangeWithProof({ accounts, sessions, limiter, passwordSignIn });
+  const members = { accounts, workspaces, apiKeys: stores.apiKeys, ownerSync };
+  const invitations = createInvitations({
+    ...members,
+    store: stores.invitations,
+    limiter,
+    mailer,
+    publicUrl,
+    clock,
+  });
   const unchallengedCreates = parts.alwaysChallenge ? 0 : (rateLimits?.unchallengedCreates ?? Infinity);
   const instance = {
     country_credit: await countryCreditOf(parts.geoipDb),
@@ -104,7 +132,7 @@ export async function createGateway(parts: GatewayOptions): Promise<Stoppable & 
     public_url: publicUrl,
     domains: domains.hosts,
     mail: mailer !== null,
-    default_ttl: parts.defaultTtlSeconds,
+    default_ttl: defaultTtlSeconds,
   };
 
   const app = createApp();
@@ -120,10 +148,24 @@ export async function createGateway(parts: GatewayOptions): Promise<Stoppable & 
   });
   serveLookup(app, parts.visits, domains);
   serveSessions(app, { accounts, sessions, cookie, limiter });
-  serveUsers(app, { access, accounts, accountMail, sessions, limiter, changeWithProof });
+  serveUsers(app, {
+    invitations,
+    members,
+    access,
+    accounts,
+    accountMail,
+    sessions,
+    limiter,
+    changeWithProof,
+  });
   serveApiKeys(app, stores.apiKeys, callers, clock);
   serveAccountMail(app, { accountMail, ownerSync, limiter });
   serveSuspensions(app, { accounts, ownerSync, clock });
+  limitWorkspaceChanges(app, limiter);
+  serveWorkspaces(app, { ...members, store: stores.workspaces, defaultTtlSeconds, clock });
+  serveMembers(app, { ...members, invitations });
+  serveInvitations(app, { access, accounts, invitations, defaultTtlSeconds });
+  serveWorkspaceAdministration(app, { ...members, store: stores.workspaces, clock });
   serveInstance(app, { instance, callers, cookie, challenges, limiter, rateLimits });
   serveWebApp(app, parts.webRoot);
   refuseUnmatched(app);
@@ -132,6 +174,7 @@ export async function createGateway(parts: GatewayOptions): Promise<Stoppable & 
   const handOvers = await receiveHandOvers(app);
   const jobs = [
     repeat('update owners', SECOND_MS, (stopping) => ownerSync.pushAll(stopping)),
+    repeat('erase deleted workspaces', MINUTE_MS, () => ownerSync.eraseDeletedWorkspaces()),
     repeat('remove expired sessions and tokens', 10 * MINUTE_MS, () => removeExpired(stores, clock())),
   ];
 

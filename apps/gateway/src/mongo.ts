@@ -9,7 +9,9 @@ import {
   mailedTokensCollection,
 } from './mailed-tokens/mongo-mailed-token-store';
 import { createMongoSessionStore, sessionsCollection } from './sessions/mongo-session-store';
-import type { GatewayStores } from './storage/stores';
+import { BACKED_UP, type GatewayStores } from './storage/stores';
+import { createMongoInvitationStore, invitationsCollection } from './workspaces/mongo-invitation-store';
+import { createMongoWorkspaceStore, workspacesCollection } from './workspaces/mongo-workspace-store';
 
 const collections = [
   accountsCollection,
@@ -17,6 +19,8 @@ const collections = [
   apiKeysCollection,
   mailedTokensCollection,
   solutionsCollection,
+  workspacesCollection,
+  invitationsCollection,
 ];
 
 export const mongoSchemas: MongoSchema[] = [
@@ -33,9 +37,11 @@ export function openMongoStorage(mongo: Mongo): Storage<GatewayStores> {
       apiKeys: createMongoApiKeyStore(mongo),
       mailedTokens: createMongoMailedTokenStore(mongo),
       solutions: createMongoSolutionStore(mongo),
+      workspaces: createMongoWorkspaceStore(mongo),
+      invitations: createMongoInvitationStore(mongo),
       outbox: outbox.stores,
     },
-    datasets: [accountsCollection, apiKeysCollection].map(({ name }) => mongoDataset(mongo, name)),
+    datasets: BACKED_UP.map((name) => mongoDataset(mongo, name)),
     close: () => outbox.close(),
   };
 }

@@ -18,7 +18,9 @@ import {
   createSqliteSessionStore,
   sessionsTableSql,
 } from './sessions/sqlite-session-store';
-import type { GatewayStores } from './storage/stores';
+import { BACKED_UP, type GatewayStores } from './storage/stores';
+import { createSqliteInvitationStore, invitationsTableSql } from './workspaces/sqlite-invitation-store';
+import { createSqliteWorkspaceStore, workspacesTableSql } from './workspaces/sqlite-workspace-store';
 
 const tablesSql = [
   accountsTableSql,
@@ -28,7 +30,10 @@ const tablesSql = [
   solutionsTableSql,
 ];
 
-const migrations = [tablesSql.join(''), identityIndexSql + authenticatedAtColumnSql];
+const migrations = [
+  tablesSql.join(''),
+  identityIndexSql + authenticatedAtColumnSql + workspacesTableSql + invitationsTableSql,
+];
 
 export function openSqliteStorage(dataDir: string): Storage<GatewayStores> {
   const database = openDatabase(join(dataDir, 'accounts.db'));
@@ -45,9 +50,11 @@ export function openSqliteStorage(dataDir: string): Storage<GatewayStores> {
       apiKeys: reportingOutages(createSqliteApiKeyStore(database)),
       mailedTokens: reportingOutages(createSqliteMailedTokenStore(database)),
       solutions: reportingOutages(createSqliteSolutionStore(database)),
+      workspaces: reportingOutages(createSqliteWorkspaceStore(database)),
+      invitations: reportingOutages(createSqliteInvitationStore(database)),
       outbox: outbox.stores,
     },
-    datasets: [sqliteDataset(database, 'accounts'), sqliteDataset(database, 'api_keys')],
+    datasets: BACKED_UP.map((table) => sqliteDataset(database, table)),
     close() {
       outbox.close();
       database.close();

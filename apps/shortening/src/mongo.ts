@@ -11,6 +11,7 @@ import { mongoReminderStore, reminderMongoSchema } from './expiry/mongo-reminder
 import { idempotencyMongoSchema, mongoIdempotencyStore } from './idempotency/mongo-idempotency-store';
 import { jobMongoSchema, mongoJobStore } from './jobs/mongo-job-store';
 import { moderationMongoSchema, mongoModerationStore } from './moderation/mongo-moderation-store';
+import { mongoMoveStore, moveMongoSchema } from './owners/mongo-move-store';
 import { mongoOwnerStore, ownerMongoSchema } from './owners/mongo-owner-store';
 import { BACKED_UP, type ShorteningStores } from './stores';
 
@@ -20,6 +21,7 @@ export const mongoSchemas: MongoSchema[] = [
   ...outboxMongoSchemas,
   idempotencyMongoSchema,
   ownerMongoSchema,
+  moveMongoSchema,
   moderationMongoSchema,
   reminderMongoSchema,
   jobMongoSchema,
@@ -35,6 +37,7 @@ export function openMongoStorage(mongo: Mongo): Storage<ShorteningStores> {
       outbox: openMongoOutbox(mongo, 'shortening').stores,
       idempotency: mongoIdempotencyStore(mongo),
       owners: mongoOwnerStore(mongo),
+      moves: mongoMoveStore(mongo),
       moderation: mongoModerationStore(mongo),
       reminders: mongoReminderStore(mongo),
       jobs: mongoJobStore(mongo),

@@ -12,8 +12,9 @@ import type { LinkWriter } from './links/link-writer';
 import { createLinkMail } from './mail/link-mail';
 import { createUnsubscribeTokens } from './mail/unsubscribe-tokens';
 import { serveModeration } from './moderation/routes';
+import { createMoves } from './owners/moves';
 import { createOwners } from './owners/owners';
-import { createApplyStanding, withOwnerCheck } from './owners/standing';
+import { checkOwners, createApplyStanding, withOwnerCheck, type ApplyStanding } from './owners/standing';
 import { createBlocklistScan } from './safety/blocklist-scan';
 import { BLOCKLIST_POLL_MS, openBlocklistFiles } from './safety/blocklist/blocklist';
 import { createBlockUnsafe } from './safety/findings';
@@ -52,7 +53,13 @@ export function startSafeguards(parts: SafeguardParts, writer: LinkWriter) {
   const safety = createSafety({ blocklists, webRisk, secret, clock });
   const blockUnsafe = createBlockUnsafe(writer, moderation, clock);
   const purge = createPurge({ ...core, moderation, analytics });
-  const applyStanding = createApplyStanding(writer, purge, clock);
+  const moves = createMoves({
+    ...core,
+    store: stores.moves,
+    analytics,
+    checkOwners: (moved) => checkOwners(ownerStore, applyStanding, moved),
+  });
+  const applyStanding: ApplyStanding = createApplyStanding({ writer, purge, trackMoves: moves.track, clock });
   const { job: ownerSweeps, ...service } = createOwners({
     ...core,
     store: ownerStore,
@@ -65,6 +72,7 @@ export function startSafeguards(parts: SafeguardParts, writer: LinkWriter) {
   const jobs = [
     purge.job,
     ownerSweeps,
+    moves.job,
     createBlocklistScan({ ...core, blocklists, jobs: stores.jobs, blockUnsafe }),
     webRisk && createRecheck({ ...core, webRisk, blockUnsafe }),
     linkMail && createReminders({ ...core, store: reminders, owners: ownerStore, linkMail }),
@@ -77,6 +85,7 @@ export function startSafeguards(parts: SafeguardParts, writer: LinkWriter) {
   return {
     /** The writer for new links, which checks that their owner is still active. */
     writer: withOwnerCheck(writer, ownerStore, applyStanding),
+    trackMoves: moves.track,
     safety,
     linkMail,
     service,

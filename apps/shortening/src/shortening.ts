@@ -86,10 +86,8 @@ export async function createShortening(options: ShorteningOptions): Promise<Shor
     takeCode: codes.take,
     screen: (destinations, checkToken) => safety.screen(destinations, checkToken),
     mail: linkMail,
-    confirmedEmailsOf: async (ids) =>
-      (await stores.owners.get(ids)).flatMap(({ id, confirmedEmail }) =>
-        confirmedEmail ? [[id, confirmedEmail]] : [],
-      ),
+    addressesOf: (ids) => stores.owners.get(ids),
+    trackMoves: safeguards.trackMoves,
     counter,
     importsPerDay,
   };

@@ -7,6 +7,7 @@ import { sqliteReminderStore } from './expiry/sqlite-reminder-store';
 import { sqliteIdempotencyStore } from './idempotency/sqlite-idempotency-store';
 import { sqliteJobStore } from './jobs/sqlite-job-store';
 import { sqliteModerationStore } from './moderation/sqlite-moderation-store';
+import { sqliteMoveStore } from './owners/sqlite-move-store';
 import { sqliteOwnerStore } from './owners/sqlite-owner-store';
 import { BACKED_UP, type ShorteningStores } from './stores';
 
@@ -23,6 +24,7 @@ export function openSqliteStorage(dataDir: string): Storage<ShorteningStores> {
     outbox: outbox.stores,
     idempotency: sqliteIdempotencyStore(database),
     owners: sqliteOwnerStore(database),
+    moves: sqliteMoveStore(database),
     moderation: sqliteModerationStore(database),
     reminders: sqliteReminderStore(database),
     jobs: sqliteJobStore(database),

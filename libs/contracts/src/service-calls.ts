@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { clickBatchSchema, type ClickBatch } from './clicks';
 import { statisticsRangeSchema, type LinkStatistics, type Statistics } from './statistics';
 import { visitSchema, type VisitOutcome } from './visits';
+import { workspaceActionSchema } from './workspaces';
 
 export interface ServiceCall {
   input: z.ZodType;
@@ -106,18 +107,27 @@ export const analyticsContract: ServiceContract<
 
 const ownerUpdateSchema = z.object({
   id: z.string(),
-  /** Rises with each change to the account, so that a late call cannot undo a newer one. */
+  /** Rises with each change to the account or workspace, so that a late call cannot undo a newer one. */
   revision: z.int(),
   /** Null until the address is confirmed. */
   confirmedEmail: z.string().nullable(),
-  standing: z.enum(['active', 'suspended', 'deleted']),
-  /** The administrator who last suspended the account or lifted that, and when. */
-  moderation: z.object({ by: z.string(), at: z.number() }).nullable(),
+  /** For an account that uses workspaces: how the history names it to their members. Never used for mail. */
+  email: z.string().optional(),
+  /** For a workspace: the confirmed addresses of its owners, who get its reminders. */
+  ownerEmails: z.array(z.string()).optional(),
+  /** `closed` is a deleted workspace that can still be restored, and `deleted` is final. */
+  standing: z.enum(['active', 'suspended', 'closed', 'deleted']),
+  /** For a deleted account: the workspace that gets its links, which are otherwise erased. */
+  moveLinksTo: z.string().optional(),
+  /** What an administrator last did, and when. For an account, `standing` tells the action. */
+  moderation: z
+    .object({ by: z.string(), at: z.number(), action: workspaceActionSchema.optional() })
+    .nullable(),
 });
 export type OwnerUpdate = z.infer<typeof ownerUpdateSchema>;
 
 export interface ShorteningService {
-  /** Brings an account's links in line with it, a few seconds' work a call. Call again until it is done. */
+  /** Brings the links of an account or a workspace in line with it, a few seconds' work a call. Call again until it is done. */
   updateOwner(owner: OwnerUpdate): Promise<{ done: boolean }>;
 }
 

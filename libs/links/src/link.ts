@@ -22,6 +22,19 @@ export function makerIdOf({ createdBy, ownerId }: Pick<Link, 'createdBy' | 'owne
   return createdBy === '' ? null : (createdBy ?? ownerId);
 }
 
+/** The fields that say who made a new link. */
+export function madeBy(
+  accountId: string | null,
+  ownerId: string | null,
+): Pick<Link, 'createdBy' | 'updatedBy'> {
+  return { createdBy: accountId === ownerId ? null : accountId, updatedBy: accountId };
+}
+
+/** The fields of a link in another workspace. It keeps its maker. */
+export function movedTo(ownerId: string, link: Link): Partial<Link> {
+  return { ownerId, createdBy: makerIdOf(link) ?? '', reusable: false };
+}
+
 export function isBlocked(link: Pick<Link, 'blockedAt'>): boolean {
   return Object.keys(link.blockedAt).length > 0;
 }

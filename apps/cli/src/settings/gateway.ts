@@ -36,6 +36,10 @@ export const gatewaySettings = {
   RATE_LIMIT_SIGN_IN_FAILURES: limit(10, 'Failed sign-ins in 15 minutes from one address with one email.'),
   RATE_LIMIT_SIGN_UPS: limit(300, 'Sign-ups an hour from one address.'),
   RATE_LIMIT_MAIL_REQUESTS: limit(30, 'Requests an hour from one address for a reset or confirmation mail.'),
+  RATE_LIMIT_INVITATIONS: limit(
+    100,
+    'Invitations a day from one account, and from one address. Administrators have no limit.',
+  ),
   RATE_LIMIT_PASSWORD_CHECKS: limit(10, "Calls in 15 minutes that check a signed-in account's password."),
   RATE_LIMIT_LINK_PASSWORD_FAILURES: limit(
     10,
@@ -80,6 +84,7 @@ export function gatewayOptions(settings: Settings): GatewayPolicy {
     signInFailures: settings.RATE_LIMIT_SIGN_IN_FAILURES,
     signUps: settings.RATE_LIMIT_SIGN_UPS,
     mailRequests: settings.RATE_LIMIT_MAIL_REQUESTS,
+    invitations: settings.RATE_LIMIT_INVITATIONS,
     passwordChecks: settings.RATE_LIMIT_PASSWORD_CHECKS,
     linkPasswordFailures: settings.RATE_LIMIT_LINK_PASSWORD_FAILURES,
     linkPasswordAttempts: settings.RATE_LIMIT_LINK_PASSWORD_ATTEMPTS,

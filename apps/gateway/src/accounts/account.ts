@@ -29,6 +29,12 @@ export interface Account {
   revision: number;
   /** True until shortening has applied the account's standing and confirmed address to its links. */
   linksBehind: boolean;
+  /** Set before it first joins a workspace other than its own. Calls by other accounts skip that lookup. */
+  usesWorkspaces?: boolean;
+  /** The default lifetime in its personal workspace: seconds, or null for never. */
+  defaultTtl?: number | null | 'instance';
+  /** For a deleted account: the workspace that gets its personal links. */
+  moveLinksTo?: string;
   /** Unlike a suspension, this leaves the account's links working. */
   isDeactivated?: boolean;
   /** Raising it ends every session. */

@@ -26,11 +26,16 @@ const emailTaken = (): Problem =>
 const unlessDeleted = (account: Account | null): Account | null =>
   account?.standing === 'deleted' ? null : account;
 
+/** What the account's links and workspaces depend on, as text that can be compared. */
+function syncedStateOf(account: Account): string {
+  const { standing, usesWorkspaces, email, isDeactivated = false } = account;
+  return JSON.stringify([standing, confirmedEmailOf(account), usesWorkspaces && [email, isDeactivated]]);
+}
+
 function withChange(current: Account, change: AccountChange, now: number): Account {
   const given = Object.entries<unknown>(change).filter(([, value]) => value !== undefined);
   const next: Account = { ...current, ...Object.fromEntries(given) };
-  const touchesLinks =
-    next.standing !== current.standing || confirmedEmailOf(next) !== confirmedEmailOf(current);
+  const touchesLinks = syncedStateOf(next) !== syncedStateOf(current);
   // At least the current time, so that a revision made after a restore is higher than any made before it.
   const revision = Math.max(current.revision + 1, now);
   return { ...next, revision, linksBehind: current.linksBehind || touchesLinks };

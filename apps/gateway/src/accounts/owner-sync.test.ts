@@ -12,7 +12,8 @@ async function setUp() {
   const { id } = await add('a@example.com');
   const updateOwner = jest.fn().mockResolvedValue({ done: true });
   // A new one each time, as after a restart: only the store remembers what is owed.
-  const run = () => createOwnerSync(stores, { updateOwner }).pushAll(new AbortController().signal);
+  const run = () =>
+    createOwnerSync(stores, { updateOwner }, () => 1000).pushAll(new AbortController().signal);
   return {
     stores,
     id,

@@ -1,4 +1,4 @@
-import { operations, Problem, type Access, type AccountCaller } from '@shorthop/contracts';
+import { can, operations, Problem, type Access, type AccountCaller } from '@shorthop/contracts';
 import { route } from '@shorthop/http';
 import { hashPassword } from '@shorthop/platform';
 import type { Router } from 'express';
@@ -6,6 +6,9 @@ import { sessionIdOf } from '../callers/identify';
 import type { AccountMail } from '../mailed-tokens/account-mail';
 import type { Limiter } from '../rate-limits/limiter';
 import type { Sessions } from '../sessions/sessions';
+import { leaveBeforeDeletion } from '../workspaces/account-deletion';
+import { isByAdministrator, type Invitations } from '../workspaces/invitations';
+import type { MemberParts } from '../workspaces/members';
 import { userViewOf, type Account } from './account';
 import { noSuchAccount, type AccountChange, type Accounts } from './accounts';
 import type { ChangeWithProof } from './reauthentication';
@@ -17,6 +20,8 @@ interface UserParts {
   sessions: Sessions;
   limiter: Limiter;
   changeWithProof: ChangeWithProof;
+  invitations: Invitations;
+  members: MemberParts;
 }
 
 function requireOwn(id: string, caller: AccountCaller): void {
@@ -40,7 +45,7 @@ function erased({ id }: Account): AccountChange {
 
 export function serveUsers(
   router: Router,
-  { access, accounts, accountMail, sessions, limiter, changeWithProof }: UserParts,
+  { access, accounts, accountMail, sessions, limiter, invitations, members, changeWithProof }: UserParts,
 ): void {
   async function existing(id: string): Promise<Account> {
     const account = await accounts.findById(id);
@@ -49,16 +54,24 @@ export function serveUsers(
   }
 
   route(router, operations.signUp, async ({ body, request }) => {
-    if (access === 'private')
-      throw new Problem('forbidden', 'Sign-up is closed. Ask the operator for an account.');
+    const invitation =
+      body.invitation === undefined
+        ? null
+        : await invitations.findFor(body.email, body.invitation, 'invitation');
+    if (access === 'private' && !(invitation && isByAdministrator(invitation)))
+      throw new Problem(
+        'forbidden',
+        'Sign-up is closed. Ask the operator for an account, or an administrator for an invitation.',
+      );
     await limiter.charge('signUps', limiter.addressOf(request));
     const account = await accounts.create(body);
+    if (invitation) await invitations.redeem(invitation, account);
     const confirmation_sent = await accountMail.offerConfirmation(account);
     return { status: 201, body: { ...userViewOf(account), confirmation_sent } };
   });
 
   route(router, operations.getUser, async ({ caller, params }) => {
-    if (caller.role !== 'admin') requireOwn(params.id, caller);
+    if (!can(caller, 'moderate', null)) requireOwn(params.id, caller);
     return { status: 200, body: userViewOf(await existing(params.id === 'me' ? caller.id : params.id)) };
   });
 
@@ -84,7 +97,12 @@ export function serveUsers(
   route(router, operations.deleteUser, async ({ caller, params, body, response }) => {
     requireOwn(params.id, caller);
     const proof = { field: 'password', password: body.password, sessionId: sessionIdOf(response) };
-    await changeWithProof(caller.id, proof, async () => erased);
+    const account = await changeWithProof(caller.id, proof, async () => {
+      await leaveBeforeDeletion(members, caller, body.move_links_to);
+      return (current) => ({ ...erased(current), moveLinksTo: body.move_links_to });
+    });
+    // At once, so that colleagues see the member gone and the links arrive. The background sync finishes the rest.
+    if (account.usesWorkspaces) await members.ownerSync.push(account);
     return { status: 202 };
   });
 }

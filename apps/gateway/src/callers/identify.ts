@@ -9,6 +9,8 @@ import type { ApiKey } from '../api-keys/api-key-store';
 import type { KeyChecker } from '../api-keys/key-checker';
 import type { RequestHead, SessionCookie } from '../sessions/session-cookie';
 import type { Sessions } from '../sessions/sessions';
+import { membershipsIn } from '../workspaces/workspace';
+import type { Workspaces } from '../workspaces/workspaces';
 import { credentialOf, type Credential } from './credential';
 
 export type Callers = ReturnType<typeof createCallers>;
@@ -18,6 +20,7 @@ interface CallerParts {
   sessions: Sessions;
   checkKey: KeyChecker;
   cookie: SessionCookie;
+  workspaces: Workspaces;
 }
 
 const refusals = {
@@ -32,8 +35,19 @@ export function sessionIdOf(response: Response): string | undefined {
   return response.locals.sessionId as string | undefined;
 }
 
-function callerFor({ id, role, plan, email, emailVerified }: Account): AccountCaller {
-  return { kind: 'account', id, role, plan, email, emailVerified };
+/** A key has its maker's current roles, and no more. */
+async function callerFor(
+  workspaces: Workspaces,
+  account: Account,
+  key: ApiKey | undefined,
+): Promise<AccountCaller> {
+  const { id, role, plan, email, emailVerified } = account;
+  const memberships = membershipsIn(await workspaces.openTo(account), id);
+  const keyWorkspace = key?.workspaceId;
+  if (keyWorkspace !== undefined && !memberships.some((each) => each.id === keyWorkspace))
+    throw new Problem('unauthorized', "This API key's workspace was deleted, or its maker has left it.");
+  const limits = { apiKeyId: key?.id, keyWorkspace, scopes: key?.scopes };
+  return { kind: 'account', id, role, plan, email, emailVerified, workspaces: memberships, ...limits };
 }
 
 /**
@@ -46,7 +60,7 @@ function refuseIfUnexpected(request: RequestHead, caller: Caller): void {
   throw new Problem('unauthorized', refusals.cookie);
 }
 
-export function createCallers({ accounts, sessions, checkKey, cookie }: CallerParts) {
+export function createCallers({ accounts, sessions, checkKey, cookie, workspaces }: CallerParts) {
   async function holderOf({
     kind,
     token,
@@ -59,7 +73,7 @@ export function createCallers({ accounts, sessions, checkKey, cookie }: CallerPa
   }
 
   return {
-    /** Says who is calling, or refuses bad credentials. It reads the stores, never a cache, so a revocation acts at once. */
+    /** Says who is calling, or refuses bad credentials. It reads the stores, never a cache, so a revocation or a change of role acts at once. */
     identify: async (request: Request, response: Response, next: NextFunction): Promise<void> => {
       const credential = credentialOf(request, cookie);
       if (!credential) setCaller(response, { kind: 'anonymous' });
@@ -70,7 +84,7 @@ export function createCallers({ accounts, sessions, checkKey, cookie }: CallerPa
         if (credential.kind === 'cookie' && !(holder && canSignIn(holder.account))) cookie.clear(response);
         if (!holder) throw new Problem('unauthorized', refusals[credential.kind]);
         refuseUnlessCanSignIn(holder.account);
-        setCaller(response, { ...callerFor(holder.account), apiKeyId: holder.key?.id });
+        setCaller(response, await callerFor(workspaces, holder.account, holder.key));
         response.locals.sessionId = holder.sessionId;
       }
       refuseIfUnexpected(request, callerOf(response));

@@ -3,6 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import { Problem, tryAgainIn } from '@shorthop/contracts';
 import {
   chargeLimit,
+  DAY_MS,
   deriveKey,
   HOUR_MS,
   MINUTE_MS,
@@ -35,7 +36,8 @@ interface LimiterParts {
 function refusal(name: LimitName, amount: number, max: number, retryAfterSeconds: number): Problem {
   const { what, windowMs } = limits[name];
   const period =
-    { [MINUTE_MS]: 'a minute', [HOUR_MS]: 'an hour' }[windowMs] ?? `in ${windowMs / MINUTE_MS} minutes`;
+    { [MINUTE_MS]: 'a minute', [HOUR_MS]: 'an hour', [DAY_MS]: 'a day' }[windowMs] ??
+    `in ${windowMs / MINUTE_MS} minutes`;
   const advice = amount > max ? 'Send fewer at once.' : tryAgainIn(retryAfterSeconds);
   const detail = `Too many ${what}: the limit is ${max.toLocaleString('en')} ${period}. ${advice}`;
   return new Problem('rate_limited', detail, { retryAfterSeconds });

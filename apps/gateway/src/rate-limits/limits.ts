@@ -1,4 +1,4 @@
-import { HOUR_MS, MINUTE_MS } from '@shorthop/platform';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '@shorthop/platform';
 
 /** What each limit counts, as a refusal names it, and over how long. How many is a setting. */
 export const limits = {
@@ -10,6 +10,7 @@ export const limits = {
   signInFailures: { what: 'failed sign-ins with this email', windowMs: 15 * MINUTE_MS },
   signUps: { what: 'sign-ups', windowMs: HOUR_MS },
   mailRequests: { what: 'requests for mail', windowMs: HOUR_MS },
+  invitations: { what: 'invitations', windowMs: DAY_MS },
   passwordChecks: { what: 'calls that check your password', windowMs: 15 * MINUTE_MS },
   linkPasswordFailures: { what: 'wrong passwords for this link', windowMs: 15 * MINUTE_MS },
   linkPasswordAttempts: { what: 'wrong link passwords', windowMs: 15 * MINUTE_MS },

@@ -5,6 +5,8 @@ import type { ApiKeyStore } from '../api-keys/api-key-store';
 import type { SolutionStore } from '../challenge/solution-store';
 import type { MailedTokenStore } from '../mailed-tokens/mailed-token-store';
 import type { SessionStore } from '../sessions/session-store';
+import type { InvitationStore } from '../workspaces/invitation-store';
+import type { WorkspaceStore } from '../workspaces/workspace-store';
 
 export interface GatewayStores {
   accounts: AccountStore;
@@ -12,13 +14,18 @@ export interface GatewayStores {
   apiKeys: ApiKeyStore;
   mailedTokens: MailedTokenStore;
   solutions: SolutionStore;
+  workspaces: WorkspaceStore;
+  invitations: InvitationStore;
   outbox: OutboxStore;
 }
 
+/** The tables, or collections, that a backup holds. Like sessions, invitations are left out, so none is used twice. */
+export const BACKED_UP = ['accounts', 'api_keys', 'workspaces'];
+
 export async function removeExpired(
-  { sessions, mailedTokens, solutions }: GatewayStores,
+  { sessions, mailedTokens, solutions, invitations }: GatewayStores,
   now: number,
 ): Promise<void> {
   if (!mayEraseExpired()) return;
-  for (const store of [sessions, mailedTokens, solutions]) await store.removeExpired(now);
+  for (const store of [sessions, mailedTokens, solutions, invitations]) await store.removeExpired(now);
 }

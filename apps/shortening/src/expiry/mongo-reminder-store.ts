@@ -1,5 +1,5 @@
 import { maxTimeMS, recordFinder, type Keyed, type Mongo, type MongoSchema } from '@shorthop/platform/mongo';
-import type { Notice, ReminderStore } from './reminder-store';
+import { linkIdOf, type Notice, type ReminderStore } from './reminder-store';
 
 export const reminderMongoSchema: MongoSchema = {
   name: 'reminders',
@@ -17,8 +17,8 @@ export function mongoReminderStore(mongo: Mongo): ReminderStore {
   const unsubscriptions = db.collection<Keyed<{ id: string }>>('unsubscriptions');
   const find = recordFinder<Notice>(mongo, 'notices');
   const sort = { recipient: 1, _id: 1 } as const;
-  const linkIdsOf = async (recipient: string, limit: number): Promise<string[]> =>
-    (await find({ recipient }, { sort, limit })).map(({ id }) => id);
+  const noticesFor = (recipient: string, limit: number): Promise<Notice[]> =>
+    find({ recipient }, { sort, limit });
 
   return {
     async addNotices(added) {
@@ -32,10 +32,10 @@ export function mongoReminderStore(mongo: Mongo): ReminderStore {
       if (!first) return null;
       const { recipient } = first;
       const count = await guard(() => notices.countDocuments({ recipient }, { maxTimeMS }));
-      return { recipient, linkIds: await linkIdsOf(recipient, maxLinks), count };
+      return { recipient, linkIds: (await noticesFor(recipient, maxLinks)).map(linkIdOf), count };
     },
     async removeNotices(recipient, limit) {
-      const ids = await linkIdsOf(recipient, limit);
+      const ids = (await noticesFor(recipient, limit)).map(({ id }) => id);
       await guard(() => notices.deleteMany({ _id: { $in: ids } }, { maxTimeMS }));
     },
     async setUnsubscribed(id, isUnsubscribed) {

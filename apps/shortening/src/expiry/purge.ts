@@ -25,8 +25,8 @@ export interface PurgeParts {
 
 export interface Purge {
   job: Job;
-  /** Deletes and purges these links at once, with no grace. */
-  now(links: Link[]): Promise<void>;
+  /** Deletes and purges these links at once, with no grace, unless they have moved to another owner. */
+  now(links: Link[], ownerId: string): Promise<void>;
 }
 
 /** Built up from a blank link, so that a field added later is erased unless it is named here. */
@@ -34,7 +34,13 @@ function tombstoneOf(link: Link, now: number): Link {
   const { id, version, updatedAt, updatedBy, expiresAt, deletedAt, blockedAt, manageTokenHash } = link;
   const kept = { id, version, updatedAt, updatedBy, expiresAt, deletedAt, blockedAt, manageTokenHash };
   // It stays due until what is stored elsewhere is known to be gone too.
-  return { ...blankLink(link), ...kept, purgedAt: now, purgeAt: now + FOLLOW_UP_AFTER_MS };
+  return {
+    ...blankLink(link),
+    ...kept,
+    createdBy: link.createdBy,
+    purgedAt: now,
+    purgeAt: now + FOLLOW_UP_AFTER_MS,
+  };
 }
 
 export function createPurge({ links, writer, moderation, analytics, clock }: PurgeParts): Purge {
@@ -70,8 +76,10 @@ export function createPurge({ links, writer, moderation, analytics, clock }: Pur
   }
 
   return {
-    now: (targets) =>
-      purge(targets, (link, now) => ({ ...tombstoneOf(link, now), deletedAt: link.deletedAt ?? now })),
+    now: (targets, ownerId) =>
+      purge(targets, (link, now) =>
+        link.ownerId === ownerId ? { ...tombstoneOf(link, now), deletedAt: link.deletedAt ?? now } : {},
+      ),
     job: {
       name: 'purge links',
       everyMs: MINUTE_MS,

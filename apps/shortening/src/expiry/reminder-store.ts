@@ -2,10 +2,18 @@ import type { LinkId } from '@shorthop/links';
 
 /** One link's place in a digest that is not sent yet. It names no address. */
 export interface Notice {
-  /** The link's id, so that gathering a link twice lists it once. */
-  id: LinkId;
+  /** The link's id, a line break and the recipient, so that gathering twice lists it once. Format 1 has only the first. */
+  id: string;
   /** The `recipientKeyOf` the address. */
   recipient: string;
+}
+
+export function noticeOf(linkId: LinkId, recipient: string): Notice {
+  return { id: `${linkId}\n${recipient}`, recipient };
+}
+
+export function linkIdOf({ id }: Notice): LinkId {
+  return id.replace(/\n.*/, '');
 }
 
 export interface Digest {

@@ -5,7 +5,7 @@ import type { LinkWriter } from '../links/link-writer';
 import type { LinkMail } from '../mail/link-mail';
 import { recipientKeyOf } from '../mail/unsubscribe-tokens';
 import type { OwnerStore } from '../owners/owner-store';
-import type { Digest, ReminderStore } from './reminder-store';
+import { noticeOf, type Digest, type ReminderStore } from './reminder-store';
 import { nextReminderOf } from '../links/schedule';
 
 const BATCH_SIZE = 200;
@@ -23,25 +23,24 @@ export interface ReminderParts {
 
 /** First gathers every link that is due by its recipient, then sends each recipient one digest. */
 export function createReminders({ store, links, owners, writer, linkMail, clock }: ReminderParts): Job {
-  /** The active links that have a confirmed address, each with it. */
+  /** The active links, once with each confirmed address that is to be reminded of them. */
   async function addressed(candidates: Link[]): Promise<{ link: Link; email: string }[]> {
     const active = candidates.filter(
       (link) => link.expiresAt !== null && statusOf(link, clock()) === 'active',
     );
     const found = await owners.get([...new Set(active.flatMap(({ ownerId }) => ownerId ?? []))]);
-    const emailOf = new Map(found.map(({ id, confirmedEmail }) => [id, confirmedEmail]));
+    const emailsOf = new Map(
+      found.map(({ id, confirmedEmail, ownerEmails }) => [id, ownerEmails ?? [confirmedEmail]]),
+    );
     return active.flatMap((link) => {
       const { ownerId, contact } = link;
-      const email = ownerId === null ? contact?.confirmed && contact.email : emailOf.get(ownerId);
-      return email ? { link, email } : [];
+      const emails = ownerId === null ? [contact?.confirmed && contact.email] : (emailsOf.get(ownerId) ?? []);
+      return emails.flatMap((email) => (email ? { link, email } : []));
     });
   }
 
   async function gather(due: Link[]): Promise<void> {
-    const notices = (await addressed(due)).map(({ link, email }) => ({
-      id: link.id,
-      recipient: recipientKeyOf(email),
-    }));
+    const notices = (await addressed(due)).map(({ link, email }) => noticeOf(link.id, recipientKeyOf(email)));
     await store.addNotices(notices);
     await writer.changeAll(due, null, (link) => ({
       remindAt: link.remindAt === null ? null : nextReminderOf(link, clock()),

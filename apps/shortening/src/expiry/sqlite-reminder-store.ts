@@ -1,5 +1,5 @@
 import { migrate, reportingOutages, selectRecords, type Database } from '@shorthop/platform/sqlite';
-import type { Notice, ReminderStore } from './reminder-store';
+import { linkIdOf, type Notice, type ReminderStore } from './reminder-store';
 
 const RECORD = "record TEXT NOT NULL, id TEXT NOT NULL UNIQUE AS (record ->> 'id')";
 
@@ -33,7 +33,7 @@ export function sqliteReminderStore(database: Database): ReminderStore {
       const notices = ofFirstRecipient(maxLinks);
       const recipient = notices[0]?.recipient;
       if (recipient === undefined) return null;
-      return { recipient, linkIds: notices.map(({ id }) => id), count: count.get(recipient) as number };
+      return { recipient, linkIds: notices.map(linkIdOf), count: count.get(recipient) as number };
     },
     async removeNotices(recipient, limit) {
       remove.run(recipient, limit);

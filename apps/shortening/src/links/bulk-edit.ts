@@ -1,4 +1,6 @@
 import {
+  authorize,
+  authorizeKey,
   fieldProblem,
   Problem,
   tagsSchema,
@@ -7,16 +9,17 @@ import {
   type LinkRef,
 } from '@shorthop/contracts';
 import { currentRequester, letOthersRun } from '@shorthop/platform';
-import type { LinkContext } from './context';
+import type { BeforeMove, LinkContext } from './context';
 import { applyEdit, checkEdit, deleteLink, extendLink, restoreLink, saveChange } from './edit-link';
-import { findLink } from './find-link';
+import { findLink, LinkMiss } from './find-link';
 import type { Written } from './link-writer';
+import { transferLink } from './move-link';
 
 const LINKS_AT_ONCE = 25;
 /** 500 ordinary links are far smaller. One with many long rules can take 250 KB. */
 const MAX_ANSWER_CHARACTERS = 8_000_000;
 
-function checkShape({ action, ttl, set, add_tags, remove_tags }: BulkEdit): void {
+function checkShape({ action, ttl, workspace, set, add_tags, remove_tags }: BulkEdit): void {
   const hasEdit = (set ?? add_tags ?? remove_tags) !== undefined;
   if (action && hasEdit)
     throw fieldProblem('invalid_request', 'action', 'cannot be given with set, add_tags or remove_tags');
@@ -24,6 +27,12 @@ function checkShape({ action, ttl, set, add_tags, remove_tags }: BulkEdit): void
     throw new Problem('invalid_request', 'Say what to change: give set, add_tags, remove_tags or action.');
   if (ttl !== undefined && action !== 'extend')
     throw fieldProblem('invalid_request', 'ttl', 'goes with the action extend, or inside set');
+  if ((workspace !== undefined) !== (action === 'transfer'))
+    throw fieldProblem(
+      'invalid_request',
+      'workspace',
+      'is needed for the action transfer, and for nothing else',
+    );
 }
 
 function retag(tags: string[], { add_tags = [], remove_tags = [] }: BulkEdit): string[] {
@@ -37,7 +46,13 @@ async function operationOf(
   context: LinkContext,
   actor: Actor,
   input: BulkEdit,
+  beforeMove: BeforeMove,
 ): Promise<(ref: LinkRef) => Promise<Written>> {
+  const { workspace } = input;
+  if (workspace !== undefined) {
+    authorize(actor, 'create', workspace, 'workspace');
+    return (ref) => transferLink(context, actor, ref, workspace, beforeMove);
+  }
   if (input.action === 'delete') return (ref) => deleteLink(context, actor, ref);
   if (input.action === 'restore') return (ref) => restoreLink(context, actor, ref);
   if (input.action === 'extend') return (ref) => extendLink(context, actor, ref, input.ttl);
@@ -53,18 +68,15 @@ async function operationOf(
 
 /** An unknown code and someone else's get one answer, or a call would test 500 guesses at a time. */
 function hideMiss(error: unknown): never {
-  const isMiss = error instanceof Problem && ['forbidden', 'link_not_found'].includes(error.code);
-  throw isMiss ? new Problem('link_not_found', 'None of your links has this code.') : error;
+  throw error instanceof LinkMiss
+    ? new Problem('link_not_found', 'None of your links has this code.')
+    : error;
 }
 
-/** One outcome a link, in order. Throws only for what is wrong with the request as a whole. */
-export async function editLinks(
-  context: LinkContext,
-  actor: Actor,
+async function changeEach(
   input: BulkEdit,
+  change: (ref: LinkRef) => Promise<Written>,
 ): Promise<PromiseSettledResult<Written>[]> {
-  checkShape(input);
-  const change = await operationOf(context, actor, input);
   const outcomes: PromiseSettledResult<Written>[] = [];
   for (let size = 0; outcomes.length < input.links.length && size < MAX_ANSWER_CHARACTERS;) {
     currentRequester().signal?.throwIfAborted();
@@ -79,4 +91,17 @@ export async function editLinks(
     'These links are too large for one call. Send this one again.',
   );
   return input.links.map((_, index) => outcomes[index] ?? { status: 'rejected', reason });
+}
+
+/** One outcome a link, in order. Throws only for what is wrong with the request as a whole. */
+export async function editLinks(
+  context: LinkContext,
+  actor: Actor,
+  input: BulkEdit,
+): Promise<PromiseSettledResult<Written>[]> {
+  authorizeKey(actor, 'edit');
+  checkShape(input);
+  return context.trackMoves(async (beforeMove) =>
+    changeEach(input, await operationOf(context, actor, input, beforeMove)),
+  );
 }

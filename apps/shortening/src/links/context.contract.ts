@@ -39,6 +39,8 @@ export async function createTestContext(open: OpenStorage) {
     counter: createMemoryWindowCounter(),
     importsPerDay: null as number | null,
     mail: null,
+    addressesOf: (ids: string[]) => stores.owners.get(ids),
+    trackMoves: (work) => work(async () => undefined),
   };
 }
 

@@ -1,10 +1,16 @@
-import type { CodeLength } from '@shorthop/contracts';
+import type { CodeLength, OwnerUpdate } from '@shorthop/contracts';
 import type { Link, LinkStore } from '@shorthop/links';
 import type { Clock, WindowCounter } from '@shorthop/platform';
 import type { IdempotencyEntry } from '../idempotency/idempotency';
 import type { KeyedLock } from './keyed-lock';
 import type { LinkPolicy } from './link-fields';
 import type { LinkWriter } from './link-writer';
+
+/** Called before links are written with another workspace. */
+export type BeforeMove = (links: Link[]) => Promise<void>;
+
+/** Runs work that moves links between workspaces, and sees that their clicks follow, even after a crash. */
+export type TrackMoves = <Result>(work: (beforeMove: BeforeMove) => Promise<Result>) => Promise<Result>;
 
 /** All that the use cases of links are handed. They import nothing of mail, safety, owners or jobs. */
 export interface LinkContext extends LinkPolicy {
@@ -17,8 +23,9 @@ export interface LinkContext extends LinkPolicy {
   takeCode: (length: CodeLength, domain: string) => Promise<string>;
   /** Throws an `unsafe_url` problem, or says when to check these destinations again. */
   screen: (destinations: string[], checkToken?: string) => Promise<Pick<Link, 'recheckAt'>>;
-  /** Pairs of an account's id and its address, for those that have confirmed one. */
-  confirmedEmailsOf: (accountIds: string[]) => Promise<[string, string][]>;
+  /** What is known of these accounts' addresses. `email` is set, confirmed or not, for those that use workspaces. */
+  addressesOf: (accountIds: string[]) => Promise<Pick<OwnerUpdate, 'id' | 'email' | 'confirmedEmail'>[]>;
+  trackMoves: TrackMoves;
   counter: WindowCounter;
   /** Null for no limit. It also sets how many links' tags an account may change in a day. */
   importsPerDay: number | null;

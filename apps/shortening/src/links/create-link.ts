@@ -1,4 +1,11 @@
-import { accountIdOf, authorize, fieldProblem, type Actor, type NewLink } from '@shorthop/contracts';
+import {
+  accountIdOf,
+  authorize,
+  fieldProblem,
+  workspaceFor,
+  type Actor,
+  type NewLink,
+} from '@shorthop/contracts';
 import { manageTokenOf } from '@shorthop/contracts/manage-token';
 import {
   aliasId,
@@ -6,6 +13,7 @@ import {
   destinationsOf,
   domainNamed,
   exactId,
+  madeBy,
   statusOf,
   type Link,
 } from '@shorthop/links';
@@ -13,7 +21,7 @@ import { hashToken, randomToken } from '@shorthop/platform';
 import type { CreateRecord, IdempotencyEntry } from '../idempotency/idempotency';
 import { checkAlias } from './alias';
 import type { LinkContext } from './context';
-import { defaultExpiry, fieldsOf } from './link-fields';
+import { defaultTtlOf, expiryAfter, fieldsOf } from './link-fields';
 import { eventActorOf } from './link-writer';
 
 export interface Created {
@@ -28,21 +36,33 @@ type Outcome = Created | 'codeTaken';
 interface CreateRequest {
   actor: Actor;
   input: NewLink;
+  /** The link's workspace. Null for an anonymous link. */
+  ownerId: string | null;
   /** Null for an account's link. */
   management: Pick<Link, 'manageTokenHash' | 'contact'> | null;
   /** Null without an idempotency key. */
   idempotency: IdempotencyEntry | null;
 }
 
-/** Makes a link, or gives back an equal one of the actor's. With a key, a retry gets the first answer again. */
+/** The workspace that gets a new link, authorized. Null for an anonymous link. */
+export function workspaceToCreateIn(actor: Actor, named: string | undefined): string | null {
+  if (actor.kind === 'account') return workspaceFor(actor, 'create', named);
+  authorize(actor, 'create', named ?? null);
+  return null;
+}
+
+/** Makes a link, or gives back an equal one of the workspace's. With a key, a retry gets the first answer again. */
 export async function createLink(
   context: LinkContext,
   actor: Actor,
   input: NewLink,
   idempotencyKey?: string,
+  workspace?: string,
 ): Promise<Created> {
   const accountId = accountIdOf(actor);
-  authorize(actor, 'create', accountId);
+  const ownerId = workspaceToCreateIn(actor, workspace);
+  // With the workspace, so that a key which is used again in another one is a conflict and not a retry.
+  const options = [...linkOptionsOf(input), ...(ownerId === accountId ? [] : [['workspace', ownerId]])];
   checkEmail(context, actor, input);
   const manageToken = accountId === null ? manageTokenOf(randomToken()) : undefined;
   const management = manageToken === undefined ? null : managementOf(context, manageToken, input);
@@ -52,8 +72,8 @@ export async function createLink(
     const idempotency =
       accountId === null || idempotencyKey === undefined
         ? null
-        : context.idempotencyEntry([accountId, idempotencyKey, attempt], linkOptionsOf(input));
-    const request = { actor, input, management, idempotency };
+        : context.idempotencyEntry([accountId, idempotencyKey, attempt], options);
+    const request = { actor, input, ownerId, management, idempotency };
     const record = await idempotency?.read();
     const outcome = await (record ? replay(context, request, record) : create(context, request));
     if (outcome !== 'codeTaken') {
@@ -92,7 +112,10 @@ async function reuse(
   draft: Link,
 ): Promise<Outcome | undefined> {
   const isReusable = (link: Link): boolean =>
-    link.reusable && link.longUrl === draft.longUrl && statusOf(link, context.clock()) === 'active';
+    link.reusable &&
+    link.ownerId === draft.ownerId &&
+    link.longUrl === draft.longUrl &&
+    statusOf(link, context.clock()) === 'active';
   const found = (
     await context.store.findReusable(draft.ownerId ?? '', draft.longUrl ?? '', draft.domain)
   ).find(isReusable);
@@ -101,7 +124,7 @@ async function reuse(
   const { link, visible } = await context.writer.change(found, null, (current) =>
     isReusable(current) ? { expiresAt: laterExpiryOf(current, draft) } : {},
   );
-  // It was edited, deleted or blocked between the search and the renewal.
+  // It was edited, moved, deleted or blocked between the search and the renewal.
   if (!isReusable(link)) return undefined;
 
   const { code, createdAt, updatedAt, updatedBy, version, expiresAt } = link;
@@ -142,14 +165,14 @@ async function answerIfSameRequest(context: LinkContext, link: Link, stored?: Li
 
 /** The link that the request asks for, with its fields validated and no code yet. */
 async function draftLink(context: LinkContext, request: CreateRequest, createdAt: number): Promise<Link> {
-  const { actor, input, management, idempotency } = request;
-  const ownerId = accountIdOf(actor);
+  const { actor, input, ownerId, management, idempotency } = request;
   const domain = domainNamed(input.domain, context.domains);
   return {
     ...blankLink({ domain, code: '', isAlias: input.alias !== undefined, ownerId, createdAt }),
+    ...madeBy(accountIdOf(actor), ownerId),
     reusable: ownerId !== null && linkOptionsOf(input).length === 1,
     requestMark: idempotency?.mark ?? null,
-    expiresAt: defaultExpiry(context, createdAt),
+    expiresAt: expiryAfter(defaultTtlOf(context, actor, ownerId), createdAt),
     ...management,
     ...(await fieldsOf(input, actor, context, createdAt)),
   };

@@ -1,9 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
   authorize,
-  can,
   Problem,
-  type AccountCaller,
   type Action,
   type Actor,
   type Change,
@@ -11,11 +9,11 @@ import {
   type LinkRef,
 } from '@shorthop/contracts';
 import { destinationsOf, type Link } from '@shorthop/links';
-import { DAY_MS, hashToken } from '@shorthop/platform';
+import { DAY_MS } from '@shorthop/platform';
 import { soonerOf } from './schedule';
 import type { LinkContext } from './context';
-import { findAnyLink, findLink, workspaceOf } from './find-link';
-import { fieldsOf } from './link-fields';
+import { findLink, workspaceOf } from './find-link';
+import { defaultTtlOf, fieldsOf } from './link-fields';
 import type { Revision, Written } from './link-writer';
 
 /** An edit whose fields are validated and whose destinations are screened. */
@@ -49,7 +47,7 @@ function checkVersion({ version }: Link, ifMatch: string | undefined): void {
   throw new Problem('version_mismatch', `The link is now at version ${version}. Read it again, then retry.`);
 }
 
-function checkNotPurged({ purgedAt, deletedAt }: Link): void {
+export function checkNotPurged({ purgedAt, deletedAt }: Link): void {
   if (purgedAt === null) return;
   const code = deletedAt === null ? 'link_expired' : 'link_deleted';
   throw new Problem(code, 'This link was erased for good. Make a new one.');
@@ -100,10 +98,12 @@ export async function extendLink(
   context: LinkContext,
   actor: Actor,
   ref: LinkRef,
-  ttl = context.defaultTtlSeconds,
+  ttl?: number | null,
 ): Promise<Written> {
   const link = await findLink(context, actor, 'setExpiry', ref);
-  const { fields } = await checkEdit(context, actor, { ttl });
+  const { fields } = await checkEdit(context, actor, {
+    ttl: ttl === undefined ? defaultTtlOf(context, actor, link.ownerId) : ttl,
+  });
   return saveChange(context, actor, ['setExpiry', 'edit'], link, (current) => {
     const gains = isExtension(current.expiresAt, fields.expiresAt ?? null, context.clock());
     return applyEdit(current, { fields: gains ? fields : {}, recheckAt: null });
@@ -131,33 +131,10 @@ export async function restoreLink(context: LinkContext, actor: Actor, ref: LinkR
   const { recheckAt } = await context.screen(link.deletedAt === null ? [] : destinationsOf(link));
   return saveChange(context, actor, ['delete', 'restore'], link, (current) => {
     checkNotPurged(current);
-    return { deletedAt: null, recheckAt: soonerOf(recheckAt, current.recheckAt) };
-  });
-}
-
-/** Moves an anonymous link into the actor's workspace. Claiming one's own link changes nothing, so a retry succeeds. */
-export async function claimLink(
-  context: LinkContext,
-  actor: AccountCaller,
-  ref: LinkRef,
-  token: string,
-): Promise<Written> {
-  authorize(actor, 'create', actor.id);
-  const holder: Actor = { kind: 'token', tokenHash: hashToken(token.trim()) };
-  // An unknown code gets the same answer, so that this call cannot be used to guess codes.
-  const refusal = new Problem(
-    'forbidden',
-    'This is not the management token of this link, or it was claimed.',
-    {
-      field: 'token',
-    },
-  );
-  const link = await findAnyLink(context, ref);
-  if (!link) throw refusal;
-  return context.writer.change(link, { by: actor, action: 'claim' }, (current) => {
-    if (current.ownerId === actor.id) return {};
-    if (!can(holder, 'delete', workspaceOf(current))) throw refusal;
-    checkNotPurged(current);
-    return { ownerId: actor.id, manageTokenHash: null, contact: null };
+    return {
+      deletedAt: null,
+      isDeletedWithWorkspace: false,
+      recheckAt: soonerOf(recheckAt, current.recheckAt),
+    };
   });
 }

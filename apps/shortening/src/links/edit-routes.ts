@@ -3,10 +3,11 @@ import { route, toProblem, type Answer } from '@shorthop/http';
 import type { Router } from 'express';
 import { editLinks } from './bulk-edit';
 import type { LinkContext } from './context';
-import { claimLink, deleteLink, editLink, extendLink, restoreLink } from './edit-link';
+import { deleteLink, editLink, extendLink, restoreLink } from './edit-link';
 import { refOf } from './find-link';
 import { etagOf, type LinkViews } from './link-view';
 import type { Written } from './link-writer';
+import { claimLink, transferLink } from './move-link';
 import { listTags, replaceTag } from './tags';
 
 export function serveEdits(router: Router, context: LinkContext, views: LinkViews): void {
@@ -25,7 +26,15 @@ export function serveEdits(router: Router, context: LinkContext, views: LinkView
   );
 
   route(router, operations.claimLink, async (call) =>
-    answer(await claimLink(context, call.caller, refOf(call), call.body.token)),
+    answer(await claimLink(context, call.caller, refOf(call), call.body.token, call.query.workspace)),
+  );
+
+  route(router, operations.transferLink, async (call) =>
+    answer(
+      await context.trackMoves((beforeMove) =>
+        transferLink(context, call.caller, refOf(call), call.body.workspace, beforeMove),
+      ),
+    ),
   );
 
   route(router, operations.extendLink, async (call) => {
@@ -50,18 +59,18 @@ export function serveEdits(router: Router, context: LinkContext, views: LinkView
     return { status: written.every(({ visible }) => visible) ? 200 : 202, body: { results } };
   });
 
-  route(router, operations.listTags, async ({ caller }) => ({
+  route(router, operations.listTags, async ({ caller, query }) => ({
     status: 200,
-    body: { tags: await listTags(context, caller) },
+    body: { tags: await listTags(context, caller, query.workspace) },
   }));
 
-  route(router, operations.renameTag, async ({ caller, params, body }) => {
-    const { changed, isDone } = await replaceTag(context, caller, params.name, body.name);
+  route(router, operations.renameTag, async ({ caller, params, query, body }) => {
+    const { changed, isDone } = await replaceTag(context, caller, params.name, body.name, query.workspace);
     return { status: isDone ? 200 : 202, body: { name: body.name, changed } };
   });
 
-  route(router, operations.deleteTag, async ({ caller, params }) => {
-    const { isDone } = await replaceTag(context, caller, params.name, null);
+  route(router, operations.deleteTag, async ({ caller, params, query }) => {
+    const { isDone } = await replaceTag(context, caller, params.name, null, query.workspace);
     return { status: isDone ? 204 : 202 };
   });
 }

@@ -1,5 +1,8 @@
 import {
+  authorize,
+  authorizeKey,
   can,
+  membershipOf,
   Problem,
   tryAgainIn,
   type Action,
@@ -26,6 +29,9 @@ export async function findAnyLink({ store, domains }: FindContext, ref: LinkRef)
   return pickMatch(await store.get(candidateIds(domainNamed(ref.domain, domains), ref.code)));
 }
 
+/** The refusal of a code that is unknown, or whose link the actor has nothing to do with. */
+export class LinkMiss extends Problem {}
+
 /** Past the limit on misses, an unknown code and someone else's get one answer, so that codes cannot be guessed. */
 function missOf(actor: Actor, link: Link | null): Problem {
   const retryAfterSeconds = actor.kind === 'anonymous' ? undefined : actor.missesResumeInSeconds;
@@ -34,11 +40,11 @@ function missOf(actor: Actor, link: Link | null): Problem {
     return new Problem('rate_limited', detail, { retryAfterSeconds });
   }
   return link
-    ? new Problem(
+    ? new LinkMiss(
         'forbidden',
-        "This link is someone else's. Use its owner's account or its management token.",
+        "This link is someone else's. Use an account or key of its workspace, or its management token.",
       )
-    : new Problem('link_not_found', 'No link has this code. Check its spelling and its domain.');
+    : new LinkMiss('link_not_found', 'No link has this code. Check its spelling and its domain.');
 }
 
 /** Throws a problem unless the link exists and the actor may do `action` to it. */
@@ -48,7 +54,10 @@ export async function findLink(
   action: Action,
   ref: LinkRef,
 ): Promise<Link> {
+  authorizeKey(actor, action);
   const link = await findAnyLink(context, ref);
+  // A member may know that the link exists, and is told which role is missing.
+  if (link && membershipOf(actor, link.ownerId)) authorize(actor, action, link.ownerId);
   if (!link || !can(actor, action, workspaceOf(link))) throw missOf(actor, link);
   if (actor.kind !== 'token' || actor.tokenHash !== link.contact?.tokenHash || link.contact.confirmed)
     return link;

@@ -1,5 +1,19 @@
-import { can, type Actor, type Change, type ChangedFields, type LinkRef } from '@shorthop/contracts';
-import { changeOf, createEventOf, editableFieldsOf, type Link, type LinkStore } from '@shorthop/links';
+import {
+  can,
+  membershipOf,
+  type Actor,
+  type Change,
+  type ChangedFields,
+  type LinkRef,
+} from '@shorthop/contracts';
+import {
+  changeOf,
+  createEventOf,
+  editableFieldsOf,
+  makerIdOf,
+  type Link,
+  type LinkStore,
+} from '@shorthop/links';
 import { letOthersRun } from '@shorthop/platform';
 import type { LinkContext } from './context';
 import { findLink } from './find-link';
@@ -8,10 +22,7 @@ const PAGE_SIZE = 1000;
 
 type UnnamedChange = Omit<Change, 'by_name'>;
 
-const DESCRIPTIONS: Record<Change['actor']['kind'], string> = {
-  account: "the link's owner",
-  api_key: "the link's owner",
-  import: "the link's owner",
+const DESCRIPTIONS: Partial<Record<Change['actor']['kind'], string>> = {
   admin: 'an administrator',
   token: 'someone with the management link',
   anonymous: 'someone without an account',
@@ -21,17 +32,13 @@ const DESCRIPTIONS: Record<Change['actor']['kind'], string> = {
 /** A link from format 1 has no event for its create. Undoing every later change gives it. */
 async function reconstructCreate(store: LinkStore, link: Link): Promise<UnnamedChange> {
   let to: ChangedFields = editableFieldsOf(link);
-  let { ownerId } = link;
   for (let before = link.version + 1; before > 2;) {
     const { events } = await store.history(link.id, before, PAGE_SIZE);
-    for (const { from, action } of events) {
-      to = { ...to, ...from };
-      if (action === 'claim') ownerId = null;
-    }
+    for (const { from } of events) to = { ...to, ...from };
     before = events.at(-1)?.version ?? 0;
     await letOthersRun();
   }
-  return changeOf({ ...createEventOf({ ...link, ownerId, version: 1 }), to });
+  return changeOf({ ...createEventOf({ ...link, ownerId: makerIdOf(link), version: 1 }), to });
 }
 
 async function pageOf(
@@ -48,17 +55,31 @@ async function pageOf(
   return { changes: [...changes, await reconstructCreate(store, link)], next_before: null };
 }
 
-/** The email addresses, by account, that the reader may see: their own, and for an administrator every confirmed one. */
-async function namesFor(
+/**
+ * Names who made each change. Members see each other's addresses, and those of former members, but not an
+ * administrator's. An administrator sees every confirmed one.
+ */
+async function withNames(
   context: LinkContext,
   reader: Actor,
+  link: Link,
   changes: UnnamedChange[],
-): Promise<Map<string | null, string>> {
+): Promise<Change[]> {
   const ids = [...new Set(changes.flatMap(({ by }) => by ?? []))];
-  const names = new Map<string | null, string>(
-    can(reader, 'moderate', null) ? await context.confirmedEmailsOf(ids) : [],
-  );
-  return reader.kind === 'account' ? names.set(reader.id, reader.email) : names;
+  const addresses = new Map((await context.addressesOf(ids)).map((known) => [known.id, known]));
+  const isMember = membershipOf(reader, link.ownerId) !== undefined;
+  const isAdmin = can(reader, 'moderate', null);
+
+  function nameOf({ by, actor }: UnnamedChange): string {
+    if (reader.kind === 'account' && by === reader.id) return reader.email;
+    const { email, confirmedEmail } = addresses.get(by ?? '') ?? {};
+    if (isAdmin && confirmedEmail) return confirmedEmail;
+    if (isMember && email && actor.kind !== 'admin') return email;
+    const account = isMember ? 'a former member' : 'a member of its workspace';
+    return DESCRIPTIONS[actor.kind] ?? (by === link.ownerId ? "the link's owner" : account);
+  }
+
+  return changes.map((change) => ({ ...change, by_name: nameOf(change) }));
 }
 
 /** One page of a link's history, newest first. */
@@ -70,12 +91,5 @@ export async function readHistory(
 ): Promise<{ changes: Change[]; next_before: number | null }> {
   const link = await findLink(context, actor, 'read', ref);
   const { changes, next_before } = await pageOf(context.store, link, before);
-  const names = await namesFor(context, actor, changes);
-  return {
-    changes: changes.map((change) => ({
-      ...change,
-      by_name: names.get(change.by) ?? DESCRIPTIONS[change.actor.kind],
-    })),
-    next_before,
-  };
+  return { changes: await withNames(context, actor, link, changes), next_before };
 }

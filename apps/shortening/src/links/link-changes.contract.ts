@@ -2,7 +2,8 @@ import { createMemoryWindowCounter, DAY_MS, hashToken } from '@shorthop/platform
 import type { OpenStorage } from '../jobs/rig.contract';
 import { accountOf, afterNext, createTestContext, type TestContext } from './context.contract';
 import { createLink } from './create-link';
-import { claimLink, deleteLink } from './edit-link';
+import { deleteLink } from './edit-link';
+import { claimLink } from './move-link';
 import { listTags, replaceTag } from './tags';
 
 const ada = accountOf('ada');

@@ -1,4 +1,11 @@
-import { authorize, fieldProblem, spanInWords, type Actor, type LinkEdit } from '@shorthop/contracts';
+import {
+  authorize,
+  fieldProblem,
+  membershipOf,
+  spanInWords,
+  type Actor,
+  type LinkEdit,
+} from '@shorthop/contracts';
 import { EDITABLE_FIELDS, isSet, type Domains, type Link } from '@shorthop/links';
 import { hashPassword, SECOND_MS } from '@shorthop/platform';
 import { checkDestination } from './destination';
@@ -11,8 +18,14 @@ export interface LinkPolicy {
 
 const LAST_TIME_MS = Date.parse('9999-12-31T23:59:59.999Z');
 
-export function defaultExpiry({ defaultTtlSeconds }: LinkPolicy, now: number): number | null {
-  return defaultTtlSeconds === null ? null : now + defaultTtlSeconds * SECOND_MS;
+/** In seconds: the workspace's own default lifetime, or else the instance's. Null for never. */
+export function defaultTtlOf(policy: LinkPolicy, actor: Actor, workspace: string | null): number | null {
+  const ttl = membershipOf(actor, workspace)?.ttl;
+  return ttl === undefined ? policy.defaultTtlSeconds : ttl;
+}
+
+export function expiryAfter(ttlSeconds: number | null, now: number): number | null {
+  return ttlSeconds === null ? null : now + ttlSeconds * SECOND_MS;
 }
 
 function expiryOf(input: LinkEdit, actor: Actor, policy: LinkPolicy, now: number): Partial<Link> {
@@ -29,7 +42,7 @@ function expiryOf(input: LinkEdit, actor: Actor, policy: LinkPolicy, now: number
       : null;
   if (expiresAt !== null && expiresAt <= now)
     throw fieldProblem('invalid_request', field, 'must be in the future');
-  if ((expiresAt ?? Infinity) > (defaultExpiry(policy, now) ?? Infinity))
+  if ((expiresAt ?? Infinity) > (expiryAfter(policy.defaultTtlSeconds, now) ?? Infinity))
     authorize(
       actor,
       'useOptions',

@@ -1,4 +1,4 @@
-import { authorize, type AccountCaller, type operations } from '@shorthop/contracts';
+import { workspaceFor, type AccountCaller, type operations } from '@shorthop/contracts';
 import { domainNamed, searchTermsOf, type LinkFilter, type LinkPage } from '@shorthop/links';
 import type { z } from 'zod';
 import type { LinkContext } from './context';
@@ -24,14 +24,13 @@ export function filterOf(
   };
 }
 
-/** One page of the actor's links, newest first, and how many there are on all pages. */
+/** One page of a workspace's links, newest first, and how many there are on all pages. */
 export async function listLinks(
   context: LinkContext,
   actor: AccountCaller,
   query: ListQuery,
 ): Promise<LinkPage & { total: number; capped: boolean }> {
-  authorize(actor, 'list', actor.id);
-  const filter = filterOf(context, actor.id, query);
+  const filter = filterOf(context, workspaceFor(actor, 'list', query.workspace), query);
   const cursor = query.cursor || undefined;
   const page = await context.store.list({ ...filter, limit: query.limit, cursor });
   const isWhole = cursor === undefined && page.nextCursor === null;

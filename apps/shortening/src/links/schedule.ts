@@ -31,6 +31,8 @@ export function scheduleOf(
   const isUnchanged =
     previous?.deletedAt === deletedAt && previous.expiresAt === expiresAt && previous.ownerId === ownerId;
   if (isUnchanged || purgedAt !== null) return { purgeAt, remindAt };
+  // The workspace's own deadline erases these.
+  if (link.isDeletedWithWorkspace) return { purgeAt: null, remindAt: null };
   if (deletedAt !== null) return { purgeAt: deletedAt + GRACE_MS, remindAt: null };
   if (expiresAt === null) return { purgeAt: null, remindAt: null };
   // A link that is imported or restored long after it expired still gets its grace.

@@ -1,4 +1,11 @@
-import { authorize, can, Problem, tryAgainIn, type AccountCaller, type TagView } from '@shorthop/contracts';
+import {
+  can,
+  Problem,
+  tryAgainIn,
+  workspaceFor,
+  type AccountCaller,
+  type TagView,
+} from '@shorthop/contracts';
 import type { Link, LinkPage } from '@shorthop/links';
 import { chargeLimit, DAY_MS, letOthersRun, monotonicClock, SECOND_MS } from '@shorthop/platform';
 import type { LinkContext } from './context';
@@ -20,9 +27,13 @@ function linksTagged(
   return store.list({ ownerId, status: 'any', now: clock(), tags: [tag], limit: LINKS_A_STEP, cursor });
 }
 
-export async function listTags(context: LinkContext, actor: AccountCaller): Promise<TagView[]> {
-  authorize(actor, 'list', actor.id);
-  return (await context.store.tagCounts(actor.id)).sort((a, b) => a.name.localeCompare(b.name));
+export async function listTags(
+  context: LinkContext,
+  actor: AccountCaller,
+  workspace?: string,
+): Promise<TagView[]> {
+  const ownerId = workspaceFor(actor, 'list', workspace);
+  return (await context.store.tagCounts(ownerId)).sort((a, b) => a.name.localeCompare(b.name));
 }
 
 /** Charges these links to the actor's daily limit, and answers as many of them as it allows. Throws if that is none. */
@@ -49,16 +60,19 @@ export async function replaceTag(
   actor: AccountCaller,
   name: string,
   newName: string | null,
+  workspace?: string,
 ): Promise<{ changed: number; isDone: boolean }> {
-  authorize(actor, 'edit', actor.id);
-  const revise: Revision = ({ tags }) => ({
-    tags: [...new Set(tags.flatMap((tag) => (tag === name ? (newName ?? []) : tag)))],
-  });
+  const ownerId = workspaceFor(actor, 'edit', workspace);
+  // A link may have moved to another workspace since it was listed.
+  const revise: Revision = (link) =>
+    link.ownerId === ownerId
+      ? { tags: [...new Set(link.tags.flatMap((tag) => (tag === name ? (newName ?? []) : tag)))] }
+      : {};
   const endsAt = monotonicClock() + WORK_A_CALL_MS;
   let changed = 0;
   let cursor: string | undefined;
   while (name !== newName) {
-    const { links, nextCursor } = await linksTagged(context, actor.id, name, cursor);
+    const { links, nextCursor } = await linksTagged(context, ownerId, name, cursor);
     const allowed = await chargeFor(context, actor, links);
     await context.writer.changeAll(allowed, { by: actor, action: 'edit' }, revise);
     changed += allowed.length;
@@ -68,7 +82,7 @@ export async function replaceTag(
     await letOthersRun();
   }
   // If the new name is in use, this may be the retry of a rename whose answer was lost.
-  if (changed === 0 && newName !== null && (await linksTagged(context, actor.id, newName)).links.length === 0)
-    throw new Problem('not_found', 'None of your links has this tag.');
+  if (changed === 0 && newName !== null && (await linksTagged(context, ownerId, newName)).links.length === 0)
+    throw new Problem('not_found', 'No link of this workspace has this tag.');
   return { changed, isDone: true };
 }

@@ -48,7 +48,7 @@ export function digestWords(
       `${subject}. An expired link stops redirecting.\nDates are in UTC.`,
       lines.join('\n'),
       links.some(({ manageUrl }) => manageUrl === null) &&
-        `To extend a link of your account, open:\n${urls.ownLinks}`,
+        `To extend a link, open its workspace at:\n${urls.ownLinks}`,
       `To get no more of these reminders, open:\n${urls.unsubscribe}`,
     ),
   };

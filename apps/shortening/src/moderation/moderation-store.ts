@@ -18,7 +18,7 @@ export interface AdminAction {
   at: number;
   by: string;
   action: AdminActionView['action'];
-  target: { domain: string; code: string } | { accountId: string };
+  target: { domain: string; code: string } | { accountId: string } | { workspaceId: string };
 }
 
 /** An administrator's decision that one list entry must not block one link again. */

@@ -66,7 +66,12 @@ export function serveModeration(router: Router, context: ModerationContext, view
       at: toRfc3339(at),
       by,
       action,
-      target: 'code' in target ? context.domains.shortUrl(target) : target.accountId,
+      target:
+        'code' in target
+          ? context.domains.shortUrl(target)
+          : 'accountId' in target
+            ? target.accountId
+            : target.workspaceId,
     }));
     return { status: 200, body: { actions, next_cursor: nextCursor } };
   });

@@ -1,6 +1,6 @@
 import type { OwnerUpdate } from '@shorthop/contracts';
 
-/** A pass over all of an account's links that blocks, unblocks or purges them, as its standing demands. */
+/** A pass over all of an owner's links that brings them in line with its standing. */
 export interface Sweep {
   cursor: string | null;
   /** The second pass, which catches links that were written during the first. */
@@ -8,7 +8,7 @@ export interface Sweep {
   dueAt: number;
 }
 
-/** What shortening knows of an account. One that the gateway never mentioned is active, with no confirmed address. */
+/** What shortening knows of an account or a workspace. One that the gateway never mentioned is active, with no confirmed address. */
 export interface Owner extends Omit<OwnerUpdate, 'moderation'> {
   sweep: Sweep | null;
   /** Counts our own writes, from 1. */

@@ -11,7 +11,11 @@ export function describeOwners(open: OpenStorage) {
 
   beforeEach(async () => {
     rig = await createRig(open);
-    const applyStanding = createApplyStanding(rig.parts.writer, rig.purge, rig.parts.clock);
+    const applyStanding = createApplyStanding({
+      ...rig.parts,
+      purge: rig.purge,
+      trackMoves: (work) => work(async () => undefined),
+    });
     owners = createOwners({ ...rig.parts, store: rig.stores.owners, applyStanding });
     writer = withOwnerCheck(rig.parts.writer, rig.stores.owners, applyStanding);
   });

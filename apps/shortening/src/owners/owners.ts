@@ -20,7 +20,7 @@ interface OwnerParts {
   clock: Clock;
 }
 
-/** Keeps each account's links in step with its standing. `job` carries on the sweeps that `updateOwner` leaves. */
+/** Keeps each owner's links in step with its standing. `job` carries on the sweeps that `updateOwner` leaves. */
 export function createOwners({
   store,
   links,
@@ -28,20 +28,20 @@ export function createOwners({
   applyStanding,
   clock,
 }: OwnerParts): ShorteningService & { job: Job } {
-  /** Each update repeats the latest suspension or lifting. Its id comes out the same, so it is recorded once. */
-  async function recordAction({ id, standing, moderation: action }: OwnerUpdate): Promise<void> {
-    if (!action || standing === 'deleted') return;
+  /** Each update repeats an administrator's latest action. Its id comes out the same, so it is recorded once. */
+  async function recordAction({ id, standing, moderation: latest }: OwnerUpdate): Promise<void> {
+    if (!latest || standing === 'deleted') return;
     await moderation.addAction({
-      id: timedId(action.at, id),
-      ...action,
-      action: standing === 'suspended' ? 'suspend' : 'unsuspend',
-      target: { accountId: id },
+      id: timedId(latest.at, id),
+      ...latest,
+      action: latest.action ?? (standing === 'suspended' ? 'suspend' : 'unsuspend'),
+      target: latest.action ? { workspaceId: id } : { accountId: id },
     });
   }
 
   /** The owner as stored once this update, or a newer one, is in. */
   async function accept(update: OwnerUpdate): Promise<Owner> {
-    const { id, revision, standing } = update;
+    const { id, revision, standing, confirmedEmail, email, ownerEmails, moveLinksTo } = update;
     for (;;) {
       const [stored] = await store.get([id]);
       if (stored && (stored.revision >= revision || stored.standing === 'deleted')) return stored;
@@ -50,7 +50,9 @@ export function createOwners({
         id,
         revision,
         standing,
-        confirmedEmail: standing === 'deleted' ? null : update.confirmedEmail,
+        ...(standing === 'deleted'
+          ? { confirmedEmail: null, ...(moveLinksTo && { moveLinksTo }) }
+          : { confirmedEmail, ...(email && { email }), ...(ownerEmails && { ownerEmails }) }),
         sweep: hasNewStanding ? { cursor: null, isRepeat: false, dueAt: clock() } : (stored?.sweep ?? null),
         version: (stored?.version ?? 0) + 1,
       };
@@ -65,10 +67,10 @@ export function createOwners({
 
   /** If the owner's record changed meanwhile, the cursor is not saved, and the next call sweeps this page again. */
   async function sweepPage(owner: Owner, sweep: Sweep): Promise<void> {
-    const { id: ownerId, standing, version } = owner;
+    const { id: ownerId, version } = owner;
     const cursor = sweep.cursor ?? undefined;
     const page = await links.list({ ownerId, status: 'any', now: clock(), limit: LINKS_A_STEP, cursor });
-    await applyStanding(standing, page.links);
+    await applyStanding(owner, page.links);
     await store.save({ ...owner, sweep: sweepAfter(sweep, page.nextCursor), version: version + 1 });
   }
 

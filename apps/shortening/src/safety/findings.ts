@@ -29,10 +29,13 @@ export function webRiskFindings(link: Link, isUnsafe: (destination: string) => b
     .map((destination) => findingOf(link, destination, 'Web Risk'));
 }
 
-/** A deleted link is checked if it is restored. A blocklist's block replaces Web Risk's, which would end by itself. */
+/** A deleted link is checked when it is restored, unless that happens with its workspace. A blocklist's block replaces Web Risk's, which would end by itself. */
 function canBeBlocked(link: Link, isByWebRisk: boolean): boolean {
   const isReplaceable = link.threat !== null && !isByWebRisk;
-  return link.deletedAt === null && (link.blockedAt.unsafe === undefined || isReplaceable);
+  return (
+    (link.deletedAt === null || link.isDeletedWithWorkspace) &&
+    (link.blockedAt.unsafe === undefined || isReplaceable)
+  );
 }
 
 export type BlockUnsafe = ReturnType<typeof createBlockUnsafe>;

@@ -1,5 +1,5 @@
 import { fieldProblem, Problem, type AccountCaller } from '@shorthop/contracts';
-import { blankLink, type Domains, type Link } from '@shorthop/links';
+import { blankLink, madeBy, type Domains, type Link } from '@shorthop/links';
 import { checkAlias } from '../links/alias';
 import { checkDestination } from '../links/destination';
 import type { Address } from './reading/addresses';
@@ -16,6 +16,7 @@ export interface Draft {
 
 export interface Drafting {
   account: AccountCaller;
+  ownerId: string;
   domains: Domains;
   now: number;
 }
@@ -52,14 +53,15 @@ function checkDestinations(entry: Entry, domains: Domains): Pick<Link, 'longUrl'
   };
 }
 
-function linkAt({ host, code }: Address, entry: Entry, { account, domains, now }: Drafting): Link {
+function linkAt({ host, code }: Address, entry: Entry, { account, ownerId, domains, now }: Drafting): Link {
   if (code !== null) checkCode(code, account);
   const createdAt = entry.createdAt ?? now;
   const domain = (host ? domains.find(host) : undefined) ?? domains.defaultDomain();
   const isAlias = entry.isAlias && code !== null;
   const { title, tags, passwordHash, expiresAt, deletedAt, blockedAt } = entry;
   return Object.assign(
-    blankLink({ domain, code: code ?? '', isAlias, ownerId: account.id, createdAt }),
+    blankLink({ domain, code: code ?? '', isAlias, ownerId, createdAt }),
+    madeBy(account.id, ownerId),
     { ...entry.options, ...checkDestinations(entry, domains) },
     { title, tags, passwordHash, expiresAt, deletedAt, blockedAt },
     { isImportedCode: code !== null, updatedAt: Math.max(createdAt, entry.updatedAt ?? 0) },

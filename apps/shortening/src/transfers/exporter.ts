@@ -1,4 +1,12 @@
-import { authorize, can, type AccountCaller, type AnalyticsService, type LinkRef } from '@shorthop/contracts';
+import {
+  authorize,
+  authorizeKey,
+  membershipOf,
+  workspaceFor,
+  type AccountCaller,
+  type AnalyticsService,
+  type LinkRef,
+} from '@shorthop/contracts';
 import {
   candidateIds,
   domainNamed,
@@ -9,7 +17,6 @@ import {
   type LinkStore,
 } from '@shorthop/links';
 import { letOthersRun, type Clock } from '@shorthop/platform';
-import { workspaceOf } from '../links/find-link';
 import { filterOf, type FilterQuery } from '../links/list-links';
 import { EXPORT_HEADER, exportRows } from './export-rows';
 
@@ -51,7 +58,8 @@ async function* chosenPages(
     const links: Link[] = [];
     for (const ids of page) {
       const link = pickMatch(stored.splice(0, ids.length));
-      if (link?.purgedAt !== null || seen.has(link.id) || !can(actor, 'list', workspaceOf(link))) continue;
+      if (link?.purgedAt !== null || seen.has(link.id) || !membershipOf(actor, link.ownerId)) continue;
+      authorize(actor, 'export', link.ownerId);
       seen.add(link.id);
       links.push(link);
     }
@@ -95,10 +103,9 @@ async function* asCsv(
 export function exportLinks(
   parts: ExporterParts,
   actor: AccountCaller,
-  query: FilterQuery,
+  { workspace, ...query }: FilterQuery,
 ): AsyncGenerator<string> {
-  authorize(actor, 'list', actor.id);
-  const filter = filterOf(parts, actor.id, query);
+  const filter = filterOf(parts, workspaceFor(actor, 'export', workspace), query);
   if (Object.keys(query).length === 0) filter.status = 'any';
   return asCsv(parts, () => matchingPages(parts.store, filter));
 }
@@ -108,6 +115,7 @@ export function exportChosenLinks(
   actor: AccountCaller,
   refs: LinkRef[],
 ): AsyncGenerator<string> {
+  authorizeKey(actor, 'export');
   const candidates = refs.map(({ code, domain }) => candidateIds(domainNamed(domain, parts.domains), code));
   return asCsv(parts, () => chosenPages(parts.store, actor, candidates));
 }

@@ -18,6 +18,7 @@ type ImportOperation = typeof transferOperations.importLinks;
 
 export async function answerImport(
   { caller: account, query, request, response }: Call<ImportOperation>,
+  ownerId: string,
   openSlot: OpenImportSlot,
   parts: ImporterParts,
 ): Promise<Answer<ImportOperation>> {
@@ -29,6 +30,7 @@ export async function answerImport(
   const requester = requesterOf(response);
   const order = {
     account,
+    ownerId,
     zone,
     isDryRun: query.dry_run,
     dateOrder: query.date_order,

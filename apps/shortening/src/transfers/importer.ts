@@ -24,6 +24,8 @@ export interface ImporterParts extends BatchParts, QuotaParts {
 export interface ImportRequest {
   table: Table;
   account: AccountCaller;
+  /** The workspace that gets the links. */
+  ownerId: string;
   isDryRun: boolean;
   zone: IANAZone;
   dateOrder: DateOrder | undefined;
@@ -43,12 +45,12 @@ function quotaUsedUp(quota: Quota): Problem {
 }
 
 export async function importTable(
-  { table, account, isDryRun, zone, dateOrder, signal, onProgress }: ImportRequest,
+  { table, account, ownerId, isDryRun, zone, dateOrder, signal, onProgress }: ImportRequest,
   parts: ImporterParts,
 ): Promise<{ result: ImportResult; visible: boolean }> {
   const survey = await surveyTable(table, dateOrder, signal);
   const readDate = createDateReader(zone, survey.dateOrder);
-  const drafting = { account, domains: parts.domains, now: parts.clock() };
+  const drafting = { account, ownerId, domains: parts.domains, now: parts.clock() };
   const quota = quotaFor(account, isDryRun, parts);
   const importBatch = createBatchImporter(parts, account, quota, isDryRun);
   const report: Report = createReport(parts.domains, parts.safety, isDryRun);

@@ -1,5 +1,5 @@
 import { pipeline } from 'node:stream/promises';
-import { authorize, transferOperations } from '@shorthop/contracts';
+import { transferOperations, workspaceFor } from '@shorthop/contracts';
 import { route } from '@shorthop/http';
 import { deriveKey, toRfc3339 } from '@shorthop/platform';
 import type { Response, Router } from 'express';
@@ -29,10 +29,10 @@ export function serveTransfers(router: Router, { secret, ...parts }: TransferPar
   const openSlot = createImportSlots();
 
   route(router, transferOperations.importLinks, async (call) => {
-    authorize(call.caller, 'create', call.caller.id);
+    const ownerId = workspaceFor(call.caller, 'create', call.query.workspace);
     // Its tables of encodings are large, and most days nobody imports.
     const { answerImport } = await import('./import-call');
-    return answerImport(call, openSlot, importerParts);
+    return answerImport(call, ownerId, openSlot, importerParts);
   });
 
   route(router, transferOperations.exportLinks, async ({ caller, query, response }) =>
