@@ -1,4 +1,5 @@
 import type { RequestListener } from 'node:http';
+import { startVisitorHasher, type VisitorKeyStore } from '@shorthop/clicks';
 import type { RedirectService } from '@shorthop/contracts';
 import { followDomains } from '@shorthop/links';
 import type { Clock } from '@shorthop/platform';
@@ -18,6 +19,7 @@ interface FrontOptions {
   furtherHosts: string[];
   clock: Clock;
   redirect: RedirectService;
+  visitorKeys: VisitorKeyStore;
   /** On another thread, which may still be starting. */
   api: GatewayService;
 }
@@ -35,11 +37,13 @@ export async function createFront(options: FrontOptions): Promise<Front> {
     addressKeyOf: (request) => addressKey(addresses.addressOf(request)),
     secret,
   });
+  const visitors = await startVisitorHasher(options.visitorKeys, clock);
   const visits = await createVisits({
     ...options.visits,
     addresses,
     domains,
     redirect,
+    visitors,
     passwordLimiter,
     clock,
     accountIdOf: ({ method, headers }) => api.accountIdOf({ method, headers }),
@@ -59,7 +63,7 @@ export async function createFront(options: FrontOptions): Promise<Front> {
       });
     },
     async stop() {
-      await Promise.all([visits.stop(), domains.stop()]);
+      await Promise.all([visits.stop(), visitors.stop(), domains.stop()]);
     },
   };
 }

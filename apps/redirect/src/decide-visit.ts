@@ -30,6 +30,9 @@ function follow(visit: Visit, route: Route, longUrl: string, { now, clicks }: Ba
     userAgent: visit.userAgent,
     referrer: visit.referrer,
     country: visit.country,
+    city: visit.city,
+    visitor: visit.visitor,
+    isScan: visit.isScan,
     automatic: visit.automatic,
     destination: chosen ?? '',
   });

@@ -16,6 +16,12 @@ export interface Click {
   referrer: string;
   /** An ISO code, or the empty string. */
   country: string;
+  /** An English name, or the empty string. */
+  city: string;
+  /** See `Visit`. */
+  visitor: number;
+  /** Whether a QR code of ours was scanned. */
+  isScan: boolean;
   /** A HEAD request or a prefetch, which counts as a bot whatever its agent. */
   automatic: boolean;
   /** The URL that a rule or a split chose, or the empty string for the link's own. */
@@ -31,7 +37,7 @@ const agentSchema = z.object({
 export type Agent = z.infer<typeof agentSchema>;
 
 const positions = z.array(z.int().min(0));
-const visitorHash = z
+export const visitorHashSchema = z
   .int()
   .min(0)
   .max(2 ** 48 - 1);
@@ -72,7 +78,7 @@ export const clickBatchSchema = z
       /** Milliseconds after `at`. */
       delay: z.array(z.int().min(0).max(QUARTER_HOUR_MS)).optional(),
       /** The same for one person, link and UTC day. 0 if it is not known. */
-      visitor: z.array(visitorHash).optional(),
+      visitor: z.array(visitorHashSchema).optional(),
     }),
   })
   .refine(({ names, agents, columns: { link, agent, delay, visitor, ...named } }) => {

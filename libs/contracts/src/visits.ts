@@ -1,7 +1,11 @@
 import * as z from 'zod';
 import type { ThreatType } from './advisory';
+import { visitorHashSchema } from './clicks';
 import { oneLink } from './links';
 import type { Operations } from './operation';
+
+/** The query parameter that our QR codes add to a short URL, by which a scan is told from a click. */
+export const QR_MARKER = 'qr=1';
 
 /** What the gateway tells redirect of one request. It never holds the visitor's address. */
 export const visitSchema = z.object({
@@ -9,12 +13,17 @@ export const visitSchema = z.object({
   purpose: z.enum(['follow', 'peek']),
   domain: z.string(),
   code: z.string(),
-  /** Raw, without the `?`. */
+  /** Raw, without the `?`. Unless it is a preview's, the QR marker has been taken out. */
   query: z.string(),
   userAgent: z.string(),
   referrer: z.string(),
   acceptLanguage: z.string(),
   country: z.string(),
+  // These three have defaults because an older gateway, which runs on during an upgrade, does not send them.
+  city: z.string().default(''),
+  /** A keyed hash of address, agent and link that lasts one UTC day, or 0. */
+  visitor: visitorHashSchema.default(0),
+  isScan: z.boolean().default(false),
   /** A HEAD request or a prefetch. */
   automatic: z.boolean(),
   password: z.string().optional(),

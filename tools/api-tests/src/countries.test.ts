@@ -4,34 +4,9 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { eventually, startShorthop } from '@shorthop/testing';
+import { eventually, mmdbOf, startShorthop } from '@shorthop/testing';
 
-/** A map, string or 16-bit number in the data encoding of the MaxMind DB format. */
-function encode(value) {
-  if (typeof value === 'number') return Buffer.from([0xa2, value >> 8, value & 0xff]);
-  if (typeof value === 'string')
-    return Buffer.concat([Buffer.from([0x40 + value.length]), Buffer.from(value)]);
-  const entries = Object.entries(value);
-  return Buffer.concat([Buffer.from([0xe0 + entries.length]), ...entries.flat().map(encode)]);
-}
-
-/** A database of one node, which puts every address in one country. */
-function databaseOf(iso_code, database_type = 'DBIP-Country-Lite') {
-  const metadata = {
-    node_count: 1,
-    record_size: 24,
-    ip_version: 6,
-    binary_format_major_version: 2,
-    build_epoch: 1,
-  };
-  return Buffer.concat([
-    Buffer.from([0, 0, 17, 0, 0, 17]),
-    Buffer.alloc(16),
-    encode({ country: { iso_code } }),
-    Buffer.from('\xab\xcd\xefMaxMind.com', 'latin1'),
-    encode({ ...metadata, database_type }),
-  ]);
-}
+const databaseOf = (iso_code, type = 'DBIP-Country-Lite') => mmdbOf(type, { country: { iso_code } });
 
 const folder = mkdtempSync(join(tmpdir(), 'shorthop-countries-'));
 const published = new Map();

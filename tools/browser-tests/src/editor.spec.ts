@@ -30,7 +30,7 @@ test('C opens the form anywhere, and it shows the short link and QR code as they
 
   const preview = page.getByRole('complementary', { name: 'Preview' });
   await expect(preview).toContainText(`/menü${landing}/menu?utm_source=poster`);
-  expect(readQr(await preview.getByRole('img').screenshot()).text).toBe(`${shorthop.url}/men%C3%BC`);
+  expect(readQr(await preview.getByRole('img').screenshot()).text).toBe(`${shorthop.url}/men%C3%BC?qr=1`);
   await audit(page, 'new-link');
   await page.keyboard.press('Escape');
   await button(page, 'Keep editing').click();

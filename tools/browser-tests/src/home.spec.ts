@@ -53,11 +53,11 @@ test('the QR code decodes, as SVG and as print-size PNG', async ({ page, landing
   const shortUrl = await shorten(page, landing);
   const png = await downloadFrom(page, button(page, 'Download the QR code as PNG'));
   const svg = await downloadFrom(page, button(page, 'Download the QR code as SVG'));
-  expect(readQr(png)).toEqual({ width: 2048, text: shortUrl });
+  expect(readQr(png)).toEqual({ width: 2048, text: `${shortUrl}?qr=1` });
 
   await page.goto(landing);
   await page.setContent(`<img width="400" src="data:image/svg+xml;base64,${svg.toString('base64')}">`);
-  expect(readQr(await page.getByRole('img').screenshot()).text).toBe(shortUrl);
+  expect(readQr(await page.getByRole('img').screenshot()).text).toBe(`${shortUrl}?qr=1`);
 });
 
 test('a refused link says why and keeps what was typed', async ({ page, watch }) => {

@@ -3,6 +3,7 @@ export * from './cluster-connections';
 export { dropTopic, isolatedClusterSettings, kafkaOptionsOf } from './cluster-namespace';
 export * from './api-client';
 export * from './eventually';
+export * from './mmdb';
 export * from './program';
 export * from './shifted-clock';
 export * from './shorthop';

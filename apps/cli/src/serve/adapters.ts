@@ -1,6 +1,6 @@
 import type { RequestListener } from 'node:http';
 import type { createAnalytics } from '@shorthop/analytics';
-import type { ClickSink } from '@shorthop/clicks';
+import type { ClickSink, VisitorKeyStore } from '@shorthop/clicks';
 import type { GatewayOptions, GatewayStores } from '@shorthop/gateway';
 import type { createKeygen } from '@shorthop/keygen';
 import type { HostHistoryStore, LinkCache, RouteSource } from '@shorthop/links';
@@ -27,6 +27,7 @@ export interface Adapters {
   routes(): Promise<RouteSource>;
   hostHistoryReader(): Promise<HostHistoryStore['read']>;
   linkCache(): Promise<LinkCache>;
+  visitorKeys(): Promise<VisitorKeyStore>;
   windowCounter(): WindowCounter;
   /** Without one, redirect sends its clicks straight to analytics. */
   clickStream?: { openSink(): Promise<ClickSink>; consume(sink: ClickSink): Promise<void> };

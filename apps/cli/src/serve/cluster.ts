@@ -53,6 +53,7 @@ export function clusterAdapters(settings: Settings, secret: string, keep: Keep):
       return (await import('@shorthop/links/redis')).cacheHostHistory(openRedis(), stores);
     },
     linkCache: async () => (await import('@shorthop/links/redis')).createRedisLinkCache(openRedis()),
+    visitorKeys: async () => (await import('@shorthop/clicks/redis')).createRedisKeyStore(openRedis()),
     windowCounter: () => createRedisWindowCounter(openRedis()),
     clickStream: {
       openSink: async () =>

@@ -37,6 +37,7 @@ export function embeddedAdapters({ DATA_DIR }: Settings, keep: Keep): Adapters {
     routes: async () => open(openSqliteRouteStore),
     hostHistoryReader: async () => open(openSqliteHostHistory).stores.read,
     linkCache: async () => noLinkCache,
+    visitorKeys: async () => (await import('@shorthop/clicks')).createFileKeyStore(DATA_DIR),
     windowCounter: () => createMemoryWindowCounter(),
   };
 }

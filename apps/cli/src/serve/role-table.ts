@@ -170,13 +170,14 @@ export const roleTable: { [Name in PartName]: Part<Services[Name]> } = {
     role: 'gateway',
     thread: 'main',
     calls: ['redirect'],
-    async start({ settings, secret, keep, reach }) {
+    async start({ settings, secret, adapters, keep, reach }) {
       const { createFront } = await import('@shorthop/gateway/front');
       return keep(
         await createFront({
           ...commonOptions(settings, secret),
           rateLimits: gatewayOptions(settings).rateLimits,
           visits: visitOptions(settings),
+          visitorKeys: await adapters.visitorKeys(),
           redirect: reach('redirect'),
           api: reach('api'),
         }),

@@ -35,7 +35,7 @@ export const visitSettings = {
     .string()
     .optional()
     .describe(
-      'An mmdb country database to use instead of the bundled one. It is read again when it is replaced.',
+      'An mmdb database of countries or cities to use instead of the bundled one. It is read again when it is replaced.',
     ),
   GEOIP_URL: origin
     .prefault('https://download.db-ip.com')

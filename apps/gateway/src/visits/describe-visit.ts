@@ -1,16 +1,22 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
-import type { Address, CountryFinder } from '@shorthop/clicks';
-import type { Visit } from '@shorthop/contracts';
-import type { Domains } from '@shorthop/links';
+import type { Address, Place, PlaceFinder, VisitorHasher } from '@shorthop/clicks';
+import { QR_MARKER, type Visit } from '@shorthop/contracts';
+import { aliasId, type Domains } from '@shorthop/links';
 import type { ClientAddresses } from './client-address';
 import type { VisitPath } from './visit-path';
 
-export type DescribeVisit = (request: IncomingMessage, path: VisitPath, address: Address) => Visit;
+export type DescribeVisit = (
+  request: IncomingMessage,
+  path: VisitPath,
+  address: Address,
+  addressKey: string,
+) => Visit;
 
 interface Parts {
   domains: Domains;
   addresses: ClientAddresses;
-  findCountry: CountryFinder;
+  findPlace: PlaceFinder;
+  visitors: VisitorHasher;
   countryHeader: string | undefined;
 }
 
@@ -28,32 +34,53 @@ function isPrefetch(headers: IncomingHttpHeaders): boolean {
   return typeof purpose === 'string' && /^(?:prefetch|preview)/i.test(purpose);
 }
 
+function withoutQrMarker(query: string): string {
+  if (!query.includes(QR_MARKER)) return query;
+  return query
+    .split('&')
+    .filter((parameter) => parameter !== QR_MARKER)
+    .join('&');
+}
+
 /** Turns a request into all that the redirect service learns of it. */
 export function createDescribeVisit({
   domains,
   addresses,
-  findCountry,
+  findPlace,
+  visitors,
   countryHeader,
 }: Parts): DescribeVisit {
   const countryField = countryHeader?.toLowerCase();
 
-  function countryOf(request: IncomingMessage, address: Address): string {
+  function placeOf(request: IncomingMessage, address: Address): Place {
+    const found = findPlace(address);
     const told = countryField && addresses.isFromProxy(request) && request.headers[countryField];
-    if (typeof told !== 'string' || told === '') return findCountry(address);
-    return COUNTRY.test(told.toUpperCase()) ? told.toUpperCase() : '';
+    if (typeof told !== 'string' || told === '') return found;
+    const country = COUNTRY.test(told.toUpperCase()) ? told.toUpperCase() : '';
+    // Where the proxy and the database disagree, the database's city lies in the wrong country.
+    return country === found.country ? found : { country, city: '' };
   }
 
-  return (request, { code, query, isPreview }, address) => {
+  return (request, { code, query, isPreview }, address, addressKey) => {
     const { headers } = request;
+    const domain = domains.visitedAt(headers.host ?? '');
+    const userAgent = clipHeader(headers['user-agent']);
+    const { country, city } = placeOf(request, address);
+    // A preview keeps the marker for its Continue button.
+    const ownQuery = isPreview ? query : withoutQrMarker(query);
     return {
       purpose: isPreview ? 'peek' : 'follow',
-      domain: domains.visitedAt(headers.host ?? ''),
+      domain,
       code,
-      query,
-      userAgent: clipHeader(headers['user-agent']),
+      query: ownQuery,
+      userAgent,
       referrer: clipHeader(headers.referer),
       acceptLanguage: clipHeader(headers['accept-language']),
-      country: countryOf(request, address),
+      country,
+      city,
+      // The address's key is an IPv6 visitor's /64, inside which a device changes its address often.
+      visitor: visitors.hash(addressKey, userAgent, aliasId(domain, code)),
+      isScan: ownQuery !== query,
       automatic: request.method === 'HEAD' || isPrefetch(headers),
     };
   };

@@ -15,6 +15,7 @@ describe.each([
       limits: null,
       domains: { ...createDomains('https://go.example', []), isLoaded: () => true },
       redirect: { resolve },
+      visitors: { hash: () => 1 },
       clock: Date.now,
     });
     return supertest((request, response) => visits.handle(request, response))

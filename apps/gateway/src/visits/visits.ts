@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { openCountryFinder, type CountrySource } from '@shorthop/clicks';
+import { openPlaceFinder, type CountrySource, type VisitorHasher } from '@shorthop/clicks';
 import { Problem, type RedirectService, type Visit } from '@shorthop/contracts';
 import { toProblem } from '@shorthop/http';
 import type { FollowedDomains } from '@shorthop/links';
@@ -29,6 +29,7 @@ interface VisitParts extends Omit<VisitOptions, 'trustedProxies'> {
   addresses: ClientAddresses;
   domains: FollowedDomains;
   redirect: RedirectService;
+  visitors: VisitorHasher;
   /** Shared among gateways, unlike the limit on visits. */
   passwordLimiter: Limiter;
   clock: Clock;
@@ -51,15 +52,18 @@ const LOOKUP = {
   referrer: '',
   acceptLanguage: '',
   country: '',
+  city: '',
+  visitor: 0,
+  isScan: false,
   automatic: false,
 } as const;
 
 export type Visits = Awaited<ReturnType<typeof createVisits>>;
 
 export async function createVisits(parts: VisitParts) {
-  const { addresses, domains, limits, clock, countryHeader } = parts;
-  const findCountry = await openCountryFinder(parts.geoipDb);
-  const describe = createDescribeVisit({ domains, addresses, findCountry, countryHeader });
+  const { addresses, domains, limits, clock, countryHeader, visitors } = parts;
+  const findPlace = await openPlaceFinder(parts.geoipDb);
+  const describe = createDescribeVisit({ domains, addresses, findPlace, visitors, countryHeader });
   const limiter = limits ? createVisitLimiter(limits, parts.accountIdOf) : noVisitLimiter;
   const batches = createVisitBatches(parts.redirect, clock);
   const resolve = createResolveVisit(limiter, batches);
@@ -84,13 +88,14 @@ export async function createVisits(parts: VisitParts) {
     startedAt: number,
   ): void {
     const address = addresses.addressOf(request);
-    const visit = describe(request, path, address);
+    const key = addressKey(address);
+    const visit = describe(request, path, address, key);
     if (request.method === 'GET' || request.method === 'HEAD') {
-      resolve(request, addressKey(address), visit, (result) => finish(response, visit, result, startedAt));
+      resolve(request, key, visit, (result) => finish(response, visit, result, startedAt));
     } else if (request.method === 'POST' && !path.isPreview) {
-      readPasswordPost(response, visit, addressKey(address))
+      readPasswordPost(response, visit, key)
         .then(async (posted) => {
-          finish(response, posted, await tryPassword(request, addressKey(address), posted), startedAt);
+          finish(response, posted, await tryPassword(request, key, posted), startedAt);
         })
         .catch((error: unknown) => refuse(response, toProblem(error), startedAt));
     } else {

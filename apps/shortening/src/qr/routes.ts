@@ -1,4 +1,4 @@
-import { fieldProblem, operations } from '@shorthop/contracts';
+import { fieldProblem, operations, QR_MARKER } from '@shorthop/contracts';
 import { route } from '@shorthop/http';
 import type { Router } from 'express';
 import type { LinkContext } from '../links/context';
@@ -9,10 +9,10 @@ const MAX_QR_BYTES = 2331;
 
 export function serveQrCodes(router: Router, context: LinkContext): void {
   route(router, operations.getLinkQr, async (call) => {
-    const { format, size } = call.query;
+    const { format, size, marker } = call.query;
     const link = await findLink(context, call.caller, 'read', refOf(call));
     // Percent-encoded, because scanners disagree on how to read anything but ASCII.
-    const { href } = new URL(context.domains.shortUrl(link));
+    const { href } = new URL(context.domains.shortUrl(link) + (marker ? `?${QR_MARKER}` : ''));
     if (href.length > MAX_QR_BYTES)
       throw fieldProblem('invalid_request', 'code', 'is too long for a QR code');
 

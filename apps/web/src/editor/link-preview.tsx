@@ -6,6 +6,8 @@ import { withoutScheme } from '../ui/format';
 import { routingOf, type Draft } from './draft';
 
 const QUIET_ZONE_MODULES = 4;
+/** The server adds it too, to tell scans from clicks. */
+const QR_MARKER = 'qr=1';
 /** What the largest QR code holds. */
 const MAX_QR_BYTES = 2331;
 
@@ -18,7 +20,7 @@ interface LinkPreviewProps {
 
 export function LinkPreview({ draft, origin, code }: LinkPreviewProps): ReactNode {
   const routes = routesOf(routingOf(draft)).filter(({ url }) => url !== '');
-  const { href } = new URL(`${origin}/${encodeURIComponent(code.toWellFormed())}`);
+  const { href } = new URL(`${origin}/${encodeURIComponent(code.toWellFormed())}?${QR_MARKER}`);
   return (
     <aside className="link-preview" aria-label="Preview">
       {code && href.length <= MAX_QR_BYTES ? (

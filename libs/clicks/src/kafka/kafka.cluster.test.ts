@@ -25,6 +25,9 @@ function batchOf(producer, sequence, linkId = '/menu') {
     userAgent: userAgents.desktop,
     referrer: '',
     country: '',
+    city: '',
+    visitor: 0,
+    isScan: false,
     automatic: false,
     destination: '',
   };

@@ -4,7 +4,8 @@ import { readBatches } from './messages';
 function batchOf(...clicks) {
   const builder = startBatch('producer', 1, 0);
   const blank = { ownerId: null, at: 0, userAgent: '', referrer: '', country: '', destination: '' };
-  for (const click of clicks) builder.add({ ...blank, automatic: false, ...click });
+  for (const click of clicks)
+    builder.add({ ...blank, city: '', visitor: 0, isScan: false, automatic: false, ...click });
   return builder.batch;
 }
 

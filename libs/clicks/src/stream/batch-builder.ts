@@ -8,21 +8,25 @@ import {
 import { BOT, describeAgent } from '../visitor/agent';
 import { referrerHost } from '../visitor/referrer';
 
-/** At three bytes a character, with the columns of positions, a batch stays under Kafka's 1 MiB. */
-const MAX_TEXT_LENGTH = 220_000;
+/** At three bytes a character, with the columns of numbers, a batch stays under Kafka's 1 MiB. */
+const MAX_TEXT_LENGTH = 180_000;
 const AGENT_TEXT_LENGTH = 100;
 
 export type BatchBuilder = ReturnType<typeof startBatch>;
 
 /** Columns of small numbers make no garbage for each click, and cross to another thread cheaply. */
 export function startBatch(producer: string, sequence: number, at: number) {
-  const columns: ClickBatch['columns'] = {
+  const columns: Required<ClickBatch['columns']> = {
     link: [],
     agent: [],
     owner: [],
     country: [],
     referrer: [],
     destination: [],
+    city: [],
+    source: [],
+    delay: [],
+    visitor: [],
   };
   const names = [''];
   const agents: Agent[] = [];
@@ -59,12 +63,18 @@ export function startBatch(producer: string, sequence: number, at: number) {
       textLength < MAX_TEXT_LENGTH &&
       Math.floor(click.at / QUARTER_HOUR_MS) === quarter,
     add(click: Click): void {
+      const agent = click.automatic ? BOT : describeAgent(click.userAgent);
       columns.link.push(click.linkId);
-      columns.agent.push(positionOfAgent(click.automatic ? BOT : describeAgent(click.userAgent)));
+      columns.agent.push(positionOfAgent(agent));
       columns.owner.push(positionOfName(click.ownerId ?? ''));
       columns.country.push(positionOfName(click.country));
       columns.referrer.push(positionOfName(referrerHost(click.referrer)));
       columns.destination.push(positionOfName(click.destination));
+      columns.city.push(positionOfName(click.city));
+      columns.source.push(positionOfName(click.isScan ? 'qr' : ''));
+      // The clock may have been set back since the batch began.
+      columns.delay.push(Math.max(0, Math.floor(click.at) - at));
+      columns.visitor.push(agent.bot ? 0 : click.visitor);
       textLength += click.linkId.length;
     },
   };

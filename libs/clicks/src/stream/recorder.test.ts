@@ -10,6 +10,9 @@ const click = (changes) => ({
   userAgent: userAgents.desktop,
   referrer: '',
   country: '',
+  city: '',
+  visitor: 2 ** 48 - 1,
+  isScan: false,
   automatic: false,
   destination: '',
   ...changes,
@@ -55,6 +58,21 @@ test('a click leaves by itself, with its referrer cut to a host and its agent to
   ]);
   expect(columns.agent.map((position) => agents[position].bot)).toEqual([false, true]);
   expect(JSON.stringify(sink.accepted)).not.toMatch(/secret|story|Mozilla/);
+});
+
+test('each click keeps its own time, city, source and visitor, and a bot is no visitor', async () => {
+  const { sink, recorder } = start();
+  recorder.record(click({ at: 1000, city: 'Kyoto', isScan: true, visitor: 7 }));
+  recorder.record(click({ at: 1150, userAgent: 'curl/8.5.0' }));
+  recorder.record(click({ at: 900, visitor: 8 }));
+  await recorder.stop();
+
+  const [{ names, columns }] = sink.accepted;
+  expect(columns).toMatchObject({ delay: [0, 150, 0], visitor: [7, 0, 8] });
+  expect([columns.city, columns.source].map((column) => column.map((at) => names[at]))).toEqual([
+    ['Kyoto', '', ''],
+    ['qr', '', ''],
+  ]);
 });
 
 test('a batch never spans two quarter hours', async () => {

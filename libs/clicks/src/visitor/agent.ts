@@ -27,6 +27,15 @@ const APPS: [name: string, mark: RegExp][] = [
   ['LINE', /\bLine\/\d/],
 ];
 
+/**
+ * Programs that fetch a link to check or preview it, and that `isbot` takes for people: Microsoft Office, PowerShell,
+ * and the HTTP libraries of Android and of Apple's systems. A page inside an app has a `Mozilla/` agent.
+ */
+const TOOLS = [
+  /\bms-office\b|\bMSOffice\b|^Microsoft Office\b|^Outlook-(?:iOS|Android)\b|PowerShell\//i,
+  /^(?!Mozilla\/).*\b(?:Dalvik|CFNetwork|Darwin|Alamofire|Cronet)\//,
+];
+
 const KNOWN_BROWSERS = new Set(Object.values(Bowser.BROWSER_MAP));
 const SHORT_NAMES: Partial<Record<string, string>> = {
   'Microsoft Edge': 'Edge',
@@ -44,7 +53,7 @@ function parseAgent(userAgent: string): Agent {
   if (userAgent.trim() === '') return BOT;
   const parser = Bowser.getParser(userAgent, true);
   return {
-    bot: isbot(userAgent),
+    bot: isbot(userAgent) || TOOLS.some((tool) => tool.test(userAgent)),
     device: DEVICES[parser.getPlatformType()] ?? 'unknown',
     browser: browserName(userAgent, parser.getBrowserName()),
     system: parser.getOSName() || 'unknown',

@@ -1,8 +1,11 @@
-import { userAgents } from '@shorthop/testing';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { mmdbOf, userAgents } from '@shorthop/testing';
 import { open } from 'maxmind';
 import { parseAddress } from './address';
 import { describeAgent } from './agent';
-import { openCountryFinder } from './country';
+import { openPlaceFinder } from './place';
 import { referrerHost } from './referrer';
 
 const iosWebView = userAgents.iphone.replace(/ Version.*/, ' Mobile/15E148');
@@ -53,6 +56,20 @@ describe('agents', () => {
     'curl/8.5.0',
     'python-requests/2.32.3',
     'node',
+    'Mozilla/4.0 (compatible; ms-office; MSOffice 16)',
+    'Mozilla/4.0 (compatible; ms-office; MSOffice rmj)',
+    'Mozilla/4.0 (compatible; MSIE 7.0; Windows NT 10.0; Trident/7.0; Microsoft Outlook 16.0.17928; ms-office; MSOffice 16)',
+    'Microsoft Office/16.0 (Windows NT 10.0; Microsoft Outlook 16.0.17928; Pro)',
+    'Microsoft Office Word 2014',
+    'Outlook-iOS/709.2226530.prod.iphone (3.24.1)',
+    'Dalvik/2.1.0 (Linux; U; Android 14; SM-S918B Build/UP1A.231005.007)',
+    'MobileSMS/1.0 CFNetwork/1498.700.2 Darwin/23.6.0',
+    'Mail/3774.600.62 CFNetwork/1496.0.7 Darwin/23.5.0',
+    'com.apple.WebKit.Networking/8619.1.26.30.5 CFNetwork/1568.100.1 Darwin/24.0.0',
+    'Notes/1.0 (com.example.notes; build:7; iOS 18.5.0) Alamofire/5.9.1',
+    'com.google.android.apps.messaging/2024 (Linux; U; Android 14; en_US; Pixel 9; Cronet/127.0.6510.5)',
+    'okhttp/4.12.0',
+    'Mozilla/5.0 (Windows NT; Windows NT 10.0; en-US) WindowsPowerShell/5.1.19041.4648',
     userAgents.whatsApp,
     'Slackbot-LinkExpanding 1.0 (+https://api.slack.com/robots)',
     `${mac} facebookexternalhit/1.1 Facebot Twitterbot/1.0`,
@@ -90,10 +107,10 @@ test.each(
   expect(referrerHost(header)).toBe(host);
 });
 
-describe('countries', () => {
+describe('places', () => {
   async function finderOfText() {
-    const find = await openCountryFinder();
-    return (text) => find(parseAddress(text));
+    const find = await openPlaceFinder();
+    return (text) => find(parseAddress(text)).country;
   }
 
   test('IPv4, IPv6 and mapped addresses are found in the bundled database', async () => {
@@ -115,8 +132,23 @@ describe('countries', () => {
     expect(addresses.map(find)).toEqual(addresses.map(inDatabase));
   });
 
+  test.each([
+    ['MaxMind and DB-IP', { country: { iso_code: 'CH' }, city: { names: { en: 'Zürich', fr: 'Zurich' } } }],
+    ['ip-location-db', { country_code: 'CH', city: 'Zürich' }],
+  ])('a city is found in the records of %s', async (_, record) => {
+    const folder = mkdtempSync(join(tmpdir(), 'shorthop-cities-'));
+    const file = join(folder, 'cities.mmdb');
+    writeFileSync(file, mmdbOf('Test-City', record, { country: { iso_code: 'FR' } }));
+    const find = await openPlaceFinder({ file, isOptional: false });
+    rmSync(folder, { recursive: true });
+    expect(['8.8.8.8', '133.11.0.1'].map((text) => find(parseAddress(text)))).toEqual([
+      { country: 'CH', city: 'Zürich' },
+      { country: 'FR', city: '' },
+    ]);
+  });
+
   test('a file that is no database is refused by name', async () => {
-    await expect(openCountryFinder({ file: 'package.json', isOptional: false })).rejects.toThrow(
+    await expect(openPlaceFinder({ file: 'package.json', isOptional: false })).rejects.toThrow(
       /Cannot read package.json as an mmdb.*SHORTHOP_GEOIP_DB/,
     );
   });

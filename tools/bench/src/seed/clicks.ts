@@ -38,6 +38,9 @@ export async function seedClicks(run: Run, prepared: Prepared, count: number): P
     ownerId: prepared.owner.id,
     automatic: false,
     destination: '',
+    city: '',
+    visitor: 0,
+    isScan: false,
   };
   for (let index = 0; index < count; index += 1) {
     const userAgent = USER_AGENTS[randomBelow(USER_AGENTS.length)] ?? '';

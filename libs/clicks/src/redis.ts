@@ -1,0 +1,1 @@
+export { createRedisKeyStore } from './visitor/keys/redis';
