@@ -30,6 +30,10 @@ test('sign up, confirm the address, sign out and sign in', async ({ page, shorth
   const link = await mailedLink(shorthop, credentials.Email, '/app/confirm');
   const confirm = await openMailedLink(page, link, 'Confirm my address');
   await audit(page, 'confirm');
+  watch.expectError(/verify-email/);
+  await page.route('**/verify-email', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await confirm.click();
+  await expect(page.getByRole('alert')).toContainText('could not be reached');
   await confirm.click();
   await expect(heading(page, 'Address confirmed')).toBeVisible();
   await button(page, 'Sign out').click();

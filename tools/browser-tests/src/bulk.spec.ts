@@ -138,3 +138,14 @@ test('tags are renamed, merged and removed', async ({ page, account, landing }) 
   await tags.click();
   await expect(rows(page)).toHaveCount(2);
 });
+
+test('tags named like path segments are renamed and removed', async ({ page, account, landing }) => {
+  await makeLink(account, { long_url: landing, tags: ['.', '..'] });
+  await page.goto('/app/tags');
+  await button(page, 'Rename .').click();
+  await field(page, 'New name').fill('dot');
+  await field(page, 'New name').press('Enter');
+  await button(page, 'Remove ..').click();
+  await button(page, 'Remove tag').click();
+  await expect(page.getByRole('list', { name: 'Tags' }).getByRole('link')).toHaveText(['dot 1 link']);
+});

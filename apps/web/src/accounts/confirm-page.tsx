@@ -8,18 +8,28 @@ import { Form, FormError, Submit } from '../ui/form';
 import { IncompleteLink } from '../ui/incomplete-link';
 import { NarrowPage } from '../ui/page';
 import { useMailedToken } from '../ui/use-mailed-token';
+import { useTokenCall } from './use-token-call';
 
 export default function ConfirmPage(): ReactNode {
   const token = useMailedToken();
+  const withToken = useTokenCall();
   const submission = useMutation({
-    mutationFn: () => api.verifyEmail({ body: { token: token ?? '' } }),
+    mutationFn: () => withToken(api.verifyEmail({ body: { token: token ?? '' } })),
     onSuccess: refreshSession,
   });
 
   if (!token) return <IncompleteLink />;
   if (submission.isSuccess) {
     return (
-      <NarrowPage icon={CircleCheck} title="Address confirmed" lead="Thank you. There is nothing more to do.">
+      <NarrowPage
+        icon={CircleCheck}
+        title="Address confirmed"
+        lead={
+          submission.data === 'done'
+            ? 'Thank you. There is nothing more to do.'
+            : 'Your first try seems to have gone through. Settings shows whether it did.'
+        }
+      >
         <Link href="/" className="button primary">
           Shorten a link
         </Link>

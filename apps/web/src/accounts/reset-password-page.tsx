@@ -12,16 +12,24 @@ import { NarrowPage } from '../ui/page';
 import { toast } from '../ui/toasts';
 import { useMailedToken } from '../ui/use-mailed-token';
 import { NewPasswordField } from './account-fields';
+import { useTokenCall } from './use-token-call';
 
 export default function ResetPasswordPage(): ReactNode {
   const token = useMailedToken();
+  const withToken = useTokenCall();
   const submission = useMutation({
     async mutationFn({ password = '', keep_api_keys }: FormValues) {
-      await api.resetPassword({
-        body: { token: token ?? '', password, keep_api_keys: Boolean(keep_api_keys) },
-      });
+      const outcome = await withToken(
+        api.resetPassword({
+          body: { token: token ?? '', password, keep_api_keys: Boolean(keep_api_keys) },
+        }),
+      );
       leaveAccount('/app/sign-in');
-      toast('Password changed. Sign in with the new one.');
+      toast(
+        outcome === 'done'
+          ? 'Password changed. Sign in with the new one.'
+          : 'Your first try seems to have gone through. Sign in with the password you chose then.',
+      );
       // This browser may be signed in to another account, whose session goes on.
       await refreshSession();
     },

@@ -46,6 +46,15 @@ export function untagAction(tags: string[]): BulkAction {
   };
 }
 
+export function retagAction(from: string, to: string): BulkAction {
+  return {
+    doing: 'Retagging',
+    done: 'retagged',
+    edit: { remove_tags: [from], add_tags: [to] },
+    undoFor: (link) => ({ add_tags: [from], remove_tags: link.tags.includes(to) ? [] : [to] }),
+  };
+}
+
 /** `ttl` is the seconds from now that each link lasts at least, or null for ever. */
 export function extendAction(ttl: number | null): BulkAction {
   return {

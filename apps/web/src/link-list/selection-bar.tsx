@@ -2,6 +2,7 @@ import { CalendarPlus, Download, Tag, TagX, Trash2, Undo2 } from 'lucide-react';
 import { useState, type ComponentType, type ReactNode } from 'react';
 import { api } from '../api/client';
 import { saveAs } from '../api/save-as';
+import { ExportLink } from '../transfers/export-link';
 import { ActionButton, Button } from '../ui/button';
 import { countOf, formatNumber } from '../ui/format';
 import { useStore } from '../ui/store';
@@ -113,10 +114,7 @@ function BulkButtons({
         button('Extend', <CalendarPlus />, opening(ExtendManyDialog))}
       {hasLive &&
         (isEverything ? (
-          // A plain link, so that the browser streams an export of any size straight to disk.
-          <a className="button quiet" title="Export" href={exportUrl(filters)} download>
-            <Download /> <span>Export</span>
-          </a>
+          <ExportLink look="quiet" label="Export" href={exportUrl(filters)} />
         ) : (
           <ActionButton look="quiet" title="Export" action={exportChosen}>
             <Download /> <span>Export</span>

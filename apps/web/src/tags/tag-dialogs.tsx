@@ -1,6 +1,8 @@
 import type { Tag } from '@shorthop/client';
 import { useState, type ReactNode } from 'react';
 import { api } from '../api/client';
+import { retagAction, untagAction } from '../link-list/bulk-actions';
+import { runBulkAction } from '../link-list/bulk-run';
 import { refreshLinks } from '../links/link-calls';
 import { Combobox } from '../ui/combobox';
 import { FormDialog } from '../ui/dialog';
@@ -18,6 +20,21 @@ async function untilFinished(call: () => Promise<Response>): Promise<void> {
   } finally {
     await refreshLinks();
   }
+}
+
+/** A URL cannot have `.` or `..` as a path segment, so a tag of that name is changed link by link. */
+async function replaceTag(name: string, newName: string | null): Promise<void> {
+  if (name === '.' || name === '..') {
+    const action = newName === null ? untagAction([name]) : retagAction(name, newName);
+    if (!(await runBulkAction(action, { q: '', tags: [name], domain: '', status: '' })))
+      throw new Error('Some links still have this tag.');
+    return;
+  }
+  await untilFinished(() =>
+    newName === null
+      ? api.request('deleteTag', { name }, PATIENT)
+      : api.request('renameTag', { name, body: { name: newName } }, PATIENT),
+  );
 }
 
 interface TagDialogProps {
@@ -40,7 +57,7 @@ export function RenameTagDialog({
   async function rename(): Promise<void> {
     if (onlyMerges && !merges) throw new Error('Pick one of your other tags.');
     if (name === tag.name) throw new Error('That is its name already.');
-    await untilFinished(() => api.request('renameTag', { name: tag.name, body: { name } }, PATIENT));
+    await replaceTag(tag.name, name);
   }
 
   return (
@@ -80,7 +97,7 @@ export function RemoveTagDialog({ tag, onClose }: TagDialogProps): ReactNode {
       confirm="Remove tag"
       isDangerous
       done="Tag removed."
-      action={() => untilFinished(() => api.request('deleteTag', { name: tag.name }, PATIENT))}
+      action={() => replaceTag(tag.name, null)}
       onClose={onClose}
     >
       <p className="muted">It is taken off {countOf(tag.links, 'link')}. No link is deleted.</p>

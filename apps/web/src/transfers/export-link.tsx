@@ -6,9 +6,18 @@ import { signedInId } from '../api/query-client';
 import { ignoreRepeatClick } from '../ui/repeat-click';
 import { toastError } from '../ui/toasts';
 
+interface ExportLinkProps {
+  href?: string;
+  label?: string;
+  look?: 'plain' | 'quiet';
+}
+
 /** A link, so that the browser streams an export of any size straight to disk. */
-export function ExportLink(): ReactNode {
-  const href = api.url('exportLinks');
+export function ExportLink({
+  href = api.url('exportLinks'),
+  label = 'Export links',
+  look = 'plain',
+}: ExportLinkProps): ReactNode {
   const start = useMutation({
     async mutationFn() {
       // A download cannot tell the page that it was refused, so the session is tried first.
@@ -25,8 +34,9 @@ export function ExportLink(): ReactNode {
   }
 
   return (
-    <a className="button" href={href} download onClick={press}>
-      <Download /> Export links
+    <a className={`button ${look}`} title={label} href={href} download onClick={press}>
+      <Download />
+      <span>{label}</span>
     </a>
   );
 }
