@@ -123,6 +123,17 @@ test('a password holds up nobody, opens the link once, and never opens a preview
   expect(clicks.map(({ linkId }) => linkId)).toEqual(['/open', '/secret']);
 });
 
+test('a password is answered once it is checked, while the guesses in its batch still wait', async () => {
+  const options = { ...noOptions, passwordHash: await hashPassword('sesame') };
+  const { kinds } = withLinks({ '/secret': { options } });
+  const guesses = ['a', 'b', 'c'].map((password) => ({ code: 'secret', password, guesser: 'greedy' }));
+  // With the timers stopped, only a verdict can end the wait.
+  jest.useFakeTimers({ doNotFake: ['setImmediate', 'nextTick'] });
+  const outcomes = await kinds({ code: 'secret', password: 'sesame', guesser: 'other' }, ...guesses);
+  jest.useRealTimers();
+  expect(outcomes).toEqual(['found', 'pending', 'pending', 'pending']);
+});
+
 test.each([
   [true, 1],
   [false, 0],

@@ -18,18 +18,18 @@ const MAX_WAIT_MS = 600;
 
 const isPending = ({ kind }: VisitOutcome): boolean => kind === 'pending';
 
+/** Queues every guess, and waits for the first verdict only: one guesser's long queue must not delay another's answer. */
 async function checkPasswords(
   passwords: PasswordChecks,
   visits: Visit[],
   results: RouteResult[],
 ): Promise<void> {
-  await Promise.all(
-    visits.map(async ({ password, guesser }, index) => {
-      const result = results[index];
-      const hash = result?.kind === 'found' && result.route.options?.passwordHash;
-      if (hash && password !== undefined) await passwords.check(password, hash, guesser);
-    }),
-  );
+  const checks = visits.flatMap(({ password, guesser }, index) => {
+    const result = results[index];
+    const hash = result?.kind === 'found' && result.route.options?.passwordHash;
+    return hash && password !== undefined ? [passwords.check(password, hash, guesser)] : [];
+  });
+  if (checks.length > 0) await Promise.race(checks);
 }
 
 /** Hashes the passwords, and reads from the store what the cache lacked. */
