@@ -47,6 +47,8 @@ export function createFairQueue(options: FairQueueOptions): FairQueue {
   const { name, concurrency, concurrencyPerRequester = concurrency, maxWaiting } = options;
   const shares = new Map<string, Share>();
   const usage = createUsage();
+  // Made once, since stack traces would be much of the cost of a flood.
+  const full = new UnavailableError(name);
   let running = 0;
   let waiting = 0;
   let lastJobMs = 0;
@@ -73,7 +75,7 @@ export function createFairQueue(options: FairQueueOptions): FairQueue {
     const greediest = [...shares.values()].reduce((most, share) =>
       (share.waiting.length - most.waiting.length || byDemand(share, most)) >= 0 ? share : most,
     );
-    greediest.waiting.at(-1)?.reject(new UnavailableError(name));
+    greediest.waiting.at(-1)?.reject(full);
   }
 
   function waitForTurn(share: Share, signal: AbortSignal | undefined): Promise<void> {

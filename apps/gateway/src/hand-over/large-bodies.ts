@@ -16,6 +16,12 @@ function hasLargeBody({ headers }: IncomingMessage): boolean {
   return headers['transfer-encoding'] !== undefined || Number(headers['content-length']) > SMALL_BODY_BYTES;
 }
 
+function refuseUnread(request: IncomingMessage, response: ServerResponse): void {
+  // Left to Node, the body would be read and dropped until the connection has closed, which is most of a refusal's cost.
+  response.once('finish', () => request.socket.destroy());
+  sendProblem(response.setHeader('Connection', 'close'), BUSY);
+}
+
 type Pace = (
   request: IncomingMessage,
   response: ServerResponse,
@@ -42,6 +48,6 @@ export function createLargeBodyPacer(): Pace {
       if (request.destroyed) return;
       handOver();
       await withDeadline(new Promise((resolve) => request.once('close', resolve)), TURN_MS);
-    }).catch(() => sendProblem(response.setHeader('Connection', 'close'), BUSY));
+    }).catch(() => refuseUnread(request, response));
   };
 }
