@@ -14,7 +14,7 @@ export function onResponseEnd(response: ServerResponse, listener: () => void): v
   else response.once('close', listener);
 }
 
-/** The gateway says which address an anonymous call came from. No other service learns it. */
+/** The gateway says which address an anonymous call came from. Other processes get a pseudonym of it. */
 export function setAddressKey(response: Response, addressKey: string): void {
   response.locals.addressKey = addressKey;
 }

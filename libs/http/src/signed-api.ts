@@ -7,7 +7,8 @@ import { createApp } from './express-app';
 import { setCaller } from './operation-routes';
 import { answerWithProblem } from './problem-responses';
 import { observeRequests, requestIdOf } from './request-log';
-import { readSignedCaller } from './signed-calls';
+import { setAddressKey } from './requester';
+import { readShareKey, readSignedCaller } from './signed-calls';
 
 /** Serves a role's part of the API to calls that a gateway in another process signed, and to nobody else. */
 export function createSignedApi(role: string, routes: Router, callKey: KeyObject): RequestListener {
@@ -15,6 +16,7 @@ export function createSignedApi(role: string, routes: Router, callKey: KeyObject
     .use(observeRequests(role))
     .use((request, response, next) => {
       setCaller(response, readSignedCaller(callKey, request));
+      setAddressKey(response, readShareKey(request));
       withRequestId(requestIdOf(request), next);
     })
     .use(routes)

@@ -5,6 +5,7 @@ import { deriveKey, MINUTE_MS } from '@shorthop/platform';
 
 const SIGNATURE_HEADER = 'x-shorthop-signature';
 const CALLER_HEADER = 'x-shorthop-caller';
+const SHARE_HEADER = 'x-shorthop-share';
 const MAX_AGE_MS = MINUTE_MS;
 
 export function deriveCallKey(secret: string): KeyObject {
@@ -48,6 +49,17 @@ export function verifySignature(key: KeyObject, request: IncomingMessage, payloa
 export function callerHeaders(key: KeyObject, target: CallTarget, caller: Caller): Record<string, string> {
   const encoded = Buffer.from(JSON.stringify(caller)).toString('base64url');
   return { [CALLER_HEADER]: encoded, ...signatureHeaders(key, target, encoded) };
+}
+
+/** Tells a service whose fair share a call uses. It is a pseudonym, since services must not learn addresses. */
+export function shareHeaders(key: KeyObject, requesterKey: string): Record<string, string> {
+  const pseudonym = createHmac('sha256', key).update(`share ${requesterKey}`).digest();
+  return { [SHARE_HEADER]: pseudonym.toString('base64url', 0, 16) };
+}
+
+/** For a call whose signature holds. A gateway of the first release sends none. */
+export function readShareKey({ headers }: IncomingMessage): string {
+  return String(headers[SHARE_HEADER] ?? 'anonymous');
 }
 
 export function readSignedCaller(key: KeyObject, request: IncomingMessage): Caller {

@@ -9,7 +9,9 @@ import {
   createUpstream,
   deriveCallKey,
   observeRequests,
+  readShareKey,
   readSignedCaller,
+  setAddressKey,
   setCaller,
 } from '@shorthop/http';
 import express from 'express';
@@ -71,8 +73,9 @@ async function startGateway(services, checkEveryMs) {
   );
   const forward = createForwarder(upstream, key, checkEveryMs);
   cleanUps.push(() => upstream.stop());
-  const app = express().use(observeRequests('gateway'), (_request, response, next) => {
+  const app = express().use(observeRequests('gateway'), (request, response, next) => {
     setCaller(response, caller);
+    setAddressKey(response, request.headers.from);
     next();
   });
   const headers = z.object({ 'if-match': z.string() });
@@ -104,6 +107,17 @@ test('a service gets the body, the request id and the signed caller, and none of
   });
   expect(decodeURI(seen.url)).toBe('/links/crème?q=a|b{c}');
   for (const [name, value] of Object.entries(claims)) expect(seen.headers[name]).not.toBe(value);
+});
+
+test('a service can tell addresses apart for their fair shares, and learns none of them', async () => {
+  const service = await startService((request, response) => response.end(readShareKey(request)));
+  const gateway = await startGateway([service]);
+  const shareOf = async (from) =>
+    (await fetch(gateway, { headers: { from, 'x-shorthop-share': 'made up' } })).text();
+  const [first, again, other] = await Promise.all(['192.0.2.1', '192.0.2.1', '192.0.2.2'].map(shareOf));
+  expect(first).toMatch(/^[\w-]{22}$/);
+  expect(again).toBe(first);
+  expect(other).not.toBe(first);
 });
 
 test('with no instance to be had, the answer is a 503 problem', async () => {
