@@ -9,6 +9,7 @@ export const optionTable = {
   accountLinks: [1_000_000, 'links that are listed, backed up or imported; busy and sizing take a tenth'],
   clicks: [10_000_000, 'clicks in statistics; busy takes a tenth'],
   addresses: [1_000_000, 'addresses in flood'],
+  largeWrites: [920, 'links of 500 KB in greedy, and edits of 420 KB'],
   soakSeconds: [600, 'length of soak'],
 } satisfies Record<string, [byDefault: number, meaning: string]>;
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { request, type ClientRequest, type IncomingMessage } from 'node:http';
+import { request, type Agent, type ClientRequest, type IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -10,30 +10,34 @@ interface Client {
   url: string;
   address: string;
   jwt?: string;
+  /** `false` opens a new connection for each call. */
+  agent?: Agent | false;
 }
 
 export interface GreedyLoad {
   /** Limits that are raised only so that the data piles up in seconds instead of an hour. */
   settings?: TestSettings;
-  apply: (url: string, settings: TestSettings) => Promise<unknown>;
+  apply: (url: string, settings: TestSettings, largeWrites: number) => Promise<unknown>;
 }
 
 type Body = object | string;
 
-const STALL_MS = 8000;
+const STALL_MS = 4000;
+/** Enough to keep the server busy while this process prepares a body or reads an answer. */
+const WRITERS = 4;
 const long_url = 'https://example.com/';
 
 const times = <T>(count: number, make: (index: number) => T): T[] =>
   Array.from({ length: count }, (_, index) => make(index));
 const addressOf = (index: number): string => `10.1.${index >> 8}.${index & 255}`;
 
-function open({ url, address, jwt }: Client, method: string, path: string, length: number): ClientRequest {
+function open({ url, address, jwt, agent }: Client, method: string, path: string, length: number): ClientRequest {
   const headers = {
     'content-length': length,
     'x-forwarded-for': address,
     ...(jwt && { authorization: `Bearer ${jwt}` }),
   };
-  return request(url + path, { method, headers });
+  return request(url + path, { method, headers, agent });
 }
 
 function send(client: Client, method: string, path: string, body: Body = ''): Promise<IncomingMessage> {
@@ -50,6 +54,20 @@ export async function call(client: Client, method: string, path: string, body?: 
   const answer = await send(client, method, path, body);
   await finished(answer.resume());
   return Number(answer.statusCode);
+}
+
+/** Like `call`, for a load that would mean nothing if it were refused. */
+async function callUnread(client: Client, method: string, path: string, body?: Body): Promise<void> {
+  const status = await call(client, method, path, body);
+  if (status >= 300) throw new Error(`${method} ${path} answered ${status}`);
+}
+
+async function inParallel(count: number, write: (index: number) => Promise<void>): Promise<void> {
+  await Promise.all(
+    times(WRITERS, async (first) => {
+      for (let index = first; index < count; index += WRITERS) await write(index);
+    }),
+  );
 }
 
 export async function callOk<Answer>(
@@ -122,28 +140,27 @@ const RAISED = { RATE_LIMIT_ACCOUNT_CREATES: '10000000', RATE_LIMIT_EDITS: '1000
 export const greedyLoads: Record<string, GreedyLoad> = {
   'large links': {
     settings: RAISED,
-    async apply(url, settings) {
+    async apply(url, settings, largeWrites) {
       const account = await newAccount(url, addressOf(0));
-      for (let index = 0; index < 920; index += 1) {
-        await callOk(account, 'POST', '/api/v1/links', {
-          long_url: long_url + String(index),
-          rules: largeRules(20, index),
-        });
-      }
-      await Promise.all(times(20, () => call(account, 'GET', '/api/v1/links?limit=500')));
-      await call(account, 'GET', '/api/v1/exports');
-      await command(settings, ['backup', `${String(settings.DATA_DIR)}-backups`]);
+      await inParallel(largeWrites, (index) =>
+        callUnread(account, 'POST', '/api/v1/links', { long_url, rules: largeRules(20, index) }),
+      );
+      await Promise.all(times(20, () => callUnread(account, 'GET', '/api/v1/links?limit=500')));
+      await Promise.all([
+        callUnread(account, 'GET', '/api/v1/exports'),
+        command(settings, ['backup', `${String(settings.DATA_DIR)}-backups`]),
+      ]);
     },
   },
   'long history': {
     settings: RAISED,
-    async apply(url) {
+    async apply(url, _settings, largeWrites) {
       const account = await newAccount(url, addressOf(0));
       const { code } = await callOk<{ code: string }>(account, 'POST', '/api/v1/links', { long_url });
-      for (let index = 0; index < 868; index += 1) {
-        await callOk(account, 'PATCH', `/api/v1/links/${code}`, { rules: largeRules(18, index) });
-      }
-      await Promise.all(times(20, () => call(account, 'GET', `/api/v1/links/${code}/history`)));
+      await inParallel(largeWrites, (index) =>
+        callUnread(account, 'PATCH', `/api/v1/links/${code}`, { rules: largeRules(18, index) }),
+      );
+      await Promise.all(times(20, () => callUnread(account, 'GET', `/api/v1/links/${code}/history`)));
     },
   },
   'stalls, one address': stalledBodies(() => addressOf(0)),

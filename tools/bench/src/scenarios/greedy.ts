@@ -1,4 +1,5 @@
 import { mkdtemp } from 'node:fs/promises';
+import { Agent } from 'node:http';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { exactly, timeMs, under, type Figure } from '../figures';
@@ -18,7 +19,10 @@ interface Bystander {
 
 /** Returns what makes an ordinary account's calls, from an address of its own, until `load` has ended. */
 async function prepareBystander(url: string): Promise<(load: Promise<unknown>) => Promise<Bystander>> {
-  const { credentials, ...account } = await newAccount(url, '198.51.100.1');
+  const { credentials, ...signedIn } = await newAccount(url, '198.51.100.1');
+  // A program keeps its connection, which the load must not borrow. Each visitor opens a new one.
+  const account = { ...signedIn, agent: new Agent({ keepAlive: true }) };
+  const visitor = { url, address: '198.51.100.2', agent: false as const };
   const create = async (link: object): Promise<string> =>
     (await callOk<{ code: string }>(account, 'POST', '/api/v1/links', link)).code;
   const open = await create({ long_url: 'https://example.com/open' });
@@ -28,11 +32,11 @@ async function prepareBystander(url: string): Promise<(load: Promise<unknown>) =
     const long_url = `https://example.com/${round}`;
     const occasional = [
       () => call(account, 'POST', '/api/v1/auth/sign-in', credentials),
-      () => call(account, 'POST', `/${locked}`, 'password=sesame'),
+      () => call(visitor, 'POST', `/${locked}`, 'password=sesame'),
       () => call(account, 'POST', '/api/v1/imports', `URL\n${long_url}/imported\n`),
     ];
     return [
-      () => call(account, 'GET', `/${open}`),
+      () => call(visitor, 'GET', `/${open}`),
       () => call(account, 'POST', '/api/v1/links', { long_url }),
       () => call(account, 'GET', '/api/v1/links?limit=20'),
       ...(round % HASH_EVERY_ROUNDS === 2 ? occasional : []),
@@ -66,7 +70,7 @@ async function measureLoad(
   const settings = { PORT, METRICS_PORT, DATA_DIR: dataDir, RATE_LIMITS: 'on', ...changes };
   const server = await serve(run, settings);
   const standBy = await prepareBystander(server.url);
-  const load = apply(server.url, settings);
+  const load = apply(server.url, settings, run.largeWrites);
   const [{ slowestMs, errors }] = await Promise.all([standBy(load), load]);
   const peak = memoryMegabytes(server.pids, 'VmHWM');
   await server.signal('SIGKILL');
