@@ -31,7 +31,9 @@ test('the rest of a refused body is never read', async () => {
   const pace = createLargeBodyPacer();
   const arrive = (request, response) => pace(request, response, 'address', () => undefined);
   for (let count = 0; count < 202; count += 1) {
-    const request = Object.assign(new IncomingMessage(new Socket()), { headers: { 'content-length': '524000' } });
+    const request = Object.assign(new IncomingMessage(new Socket()), {
+      headers: { 'content-length': '524000' },
+    });
     arrive(request, new ServerResponse(request));
   }
   const server = createServer(arrive).listen(0, '127.0.0.1');

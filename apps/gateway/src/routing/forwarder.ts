@@ -2,7 +2,15 @@ import type { KeyObject } from 'node:crypto';
 import { Agent, type ClientRequest, type IncomingMessage } from 'node:http';
 import { Stream } from 'node:stream';
 import type { Operation } from '@shorthop/contracts';
-import { callerHeaders, callerOf, REQUEST_ID_HEADER, requesterOf, shareHeaders, type Target, type Upstream } from '@shorthop/http';
+import {
+  callerHeaders,
+  callerOf,
+  REQUEST_ID_HEADER,
+  requesterOf,
+  shareHeaders,
+  type Target,
+  type Upstream,
+} from '@shorthop/http';
 import type { Request, RequestHandler, Response } from 'express';
 import { createProxyMiddleware } from 'http-proxy-middleware';
 import { exchange } from './exchange';
@@ -66,7 +74,9 @@ export function createForwarder(
             for (const name of outgoing.getHeaderNames()) if (!passed.has(name)) outgoing.removeHeader(name);
             const call = { method: outgoing.method, url: outgoing.path };
             const identity = {
-...callerHeaders(callKey, call, callerOf(response)), ...shareHeaders(callKey, requesterOf(response).key) };
+              ...callerHeaders(callKey, call, callerOf(response)),
+              ...shareHeaders(callKey, requesterOf(response).key),
+            };
             for (const [name, value] of Object.entries(identity)) outgoing.setHeader(name, value);
             outgoing.setHeader('connection', 'keep-alive');
             resolve(exchange({ operation, request, response, outgoing, target, checkEveryMs }));

@@ -47,7 +47,7 @@ export async function createLink(
   const manageToken = accountId === null ? manageTokenOf(randomToken()) : undefined;
   const management = manageToken === undefined ? null : managementOf(context, manageToken, input);
 
-  // A second attempt is needed only when an imported link has the generated code already.
+  // A generated code may be taken: by an imported link, or by one that was made under an earlier key of keygen's.
   for (let attempt = 0; ; attempt++) {
     const idempotency =
       accountId === null || idempotencyKey === undefined

@@ -31,7 +31,12 @@ const times = <T>(count: number, make: (index: number) => T): T[] =>
   Array.from({ length: count }, (_, index) => make(index));
 const addressOf = (index: number): string => `10.1.${index >> 8}.${index & 255}`;
 
-function open({ url, address, jwt, agent }: Client, method: string, path: string, length: number): ClientRequest {
+function open(
+  { url, address, jwt, agent }: Client,
+  method: string,
+  path: string,
+  length: number,
+): ClientRequest {
   const headers = {
     'content-length': length,
     'x-forwarded-for': address,
