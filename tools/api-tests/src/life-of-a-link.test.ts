@@ -1,24 +1,36 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { eventually, startShorthop, type Shorthop, type TestAccount } from '@shorthop/testing';
+import { createMongoClient } from '@shorthop/platform/mongo';
+import { eventually, shiftedClock, startShorthop, type Shorthop, type TestAccount } from '@shorthop/testing';
+import Sqlite from 'better-sqlite3';
 import type { ParsedMail } from 'mailparser';
 
 const DAY_SECONDS = 86_400;
-const folder = mkdtempSync(join(tmpdir(), 'shorthop-clock-'));
-const clockFile = join(folder, 'clock.cjs');
+const env = {};
 
 let shorthop: Shorthop;
 let owner: TestAccount;
 let anonymous: { code: string; manage_token: string };
 
-function setClock(day: number) {
-  writeFileSync(clockFile, `const { now } = Date; Date.now = () => now() + ${day * DAY_SECONDS * 1000};`);
+/** Stores what a server that had been running until then would have, so that erasing is not paused. */
+async function confirmClock(seenAt: number) {
+  const { MONGO_URL } = shorthop.settings;
+  if (MONGO_URL) {
+    const { client, db } = createMongoClient(MONGO_URL);
+    await db
+      .collection('clock')
+      .replaceOne({}, { seenAt, pauseLeftMs: 0 })
+      .finally(() => client.close());
+  } else {
+    const database = new Sqlite(join(shorthop.dataDir, 'backups.db'));
+    database.prepare('UPDATE clock SET seen_at = ?, pause_left_ms = 0').run(seenAt);
+    database.close();
+  }
 }
 
-async function restartOn(day: number) {
+async function restartOn(day: number, { hasRun = false } = {}) {
   await shorthop.halt();
-  setClock(day);
+  Object.assign(env, shiftedClock(day * DAY_SECONDS * 1000));
+  if (hasRun) await confirmClock(Date.now() + day * DAY_SECONDS * 1000);
   await shorthop.resume();
 }
 
@@ -34,8 +46,7 @@ const oneClickPathOf = ({ headerLines }: ParsedMail) =>
   /\/api\/v1(\S+)>/.exec(headerLines.find(({ key }) => key === 'list-unsubscribe').line)[1];
 
 beforeAll(async () => {
-  setClock(0);
-  shorthop = await startShorthop({ env: { NODE_OPTIONS: `--require "${clockFile}"` } });
+  shorthop = await startShorthop({ env });
   const link = { long_url: 'https://private.example/', ttl: 90 * DAY_SECONDS };
 
   owner = await shorthop.account();
@@ -59,12 +70,11 @@ beforeAll(async () => {
   });
 });
 
-afterAll(async () => {
-  await shorthop.stop();
-  rmSync(folder, { recursive: true });
-});
+afterAll(() => shorthop.stop());
 
 it('reminds confirmed addresses 30 and 7 days ahead, unless they unsubscribe', async () => {
+  // A start under a clock that is far ahead must not cost the reminders.
+  await restartOn(3650);
   await restartOn(61);
   const [, ownerDigest] = await mailsTo(owner.email, 2);
   const [, makerDigest] = await mailsTo('maker@example.com', 2);
@@ -91,7 +101,7 @@ it('reminds confirmed addresses 30 and 7 days ahead, unless they unsubscribe', a
 });
 
 it("purges an anonymous link 30 days after it expired, while an account's can still be extended", async () => {
-  await restartOn(121);
+  await restartOn(121, { hasRun: true });
   const maker = shorthop.as(anonymous.manage_token);
   await eventually(async () => {
     const { body } = await maker.get(`/links/${anonymous.code}`).expect(200);

@@ -60,7 +60,7 @@ it('mails a management link that works, in fixed words', async () => {
   await shorthop.as(manageTokenIn(mail)).patch(`/links/${code}?domain=go.example`, { ttl: 60 }).expect(200);
 });
 
-it('sends an unconfirmed inbox three mails a day, whoever asks and however it is spelled', async () => {
+it('sends an unconfirmed inbox three mails a day, whoever asks and however it is spelled, and a reset besides', async () => {
   await shorthop.account({ email: 'victim@example.com' });
   await nthMailTo('victim');
   await Promise.all([1, 2, 3, 4, 5].map((tag) => create({ email: `victim+${tag}@example.com` })));
@@ -70,7 +70,8 @@ it('sends an unconfirmed inbox three mails a day, whoever asks and however it is
   await create({ email: 'marker+1@example.com' });
   await shorthop.account({ email: 'marker+2@example.com' });
   await nthMailTo('marker', 2);
-  expect(mailsTo('victim')).toHaveLength(3);
+  const isReset = mailsTo('victim').map(({ text }) => text.includes('/app/reset-password'));
+  expect(isReset.sort()).toEqual([false, false, false, true]);
 });
 
 it('delivers once the mail server is back, although Shorthop was restarted meanwhile', async () => {

@@ -21,7 +21,7 @@ beforeAll(async () => {
 test('the same code on two domains has separate destinations and counts', async () => {
   await create({ alias: 'same' });
   await create({ alias: 'same', domain: OTHER_DOMAIN, long_url: to('other') });
-  for (const host of [OTHER_DOMAIN, 'GO.Example.NET.']) {
+  for (const host of [OTHER_DOMAIN, 'GO.Example.']) {
     await shorthop.visit('/same').set('Host', host).expect('Location', to('other'));
   }
   await shorthop.visit('/same').set('Host', 'unknown.example').expect('Location', to('default'));

@@ -56,8 +56,7 @@ export function createReminders({ store, links, owners, writer, linkMail, clock 
     };
   }
 
-  async function send({ recipient, linkIds, count }: Digest): Promise<void> {
-    const stored = (await links.get(linkIds)).filter((link) => link !== null);
+  async function send({ recipient, linkIds, count }: Digest, stored: Link[]): Promise<void> {
     const listed = (await addressed(stored)).filter(({ email }) => recipientKeyOf(email) === recipient);
     if (listed[0] && !(await store.isUnsubscribed(recipient))) {
       const written = await writer.changeAll(
@@ -73,14 +72,15 @@ export function createReminders({ store, links, owners, writer, linkMail, clock 
   return {
     name: 'remind of expiry',
     everyMs: MINUTE_MS,
-    // Under a clock that is far ahead, links would look expired and lose their reminders unsent.
     isDue: async () =>
-      mayEraseExpired() &&
-      ((await links.findDue('remindAt', clock(), 1)).length > 0 || (await store.nextDigest(1)) !== null),
+      (await links.findDue('remindAt', clock(), 1)).length > 0 || (await store.nextDigest(1)) !== null,
     async step() {
       const due = await links.findDue('remindAt', clock(), BATCH_SIZE);
       const digest = due.length > 0 ? null : await store.nextDigest(MAX_LINKS_PER_MAIL);
-      await (digest ? send(digest) : gather(due));
+      const concerned = digest ? (await links.get(digest.linkIds)).filter((link) => link !== null) : due;
+      // Under a clock that is far ahead, links would look expired and lose their reminders unsent.
+      if (!mayEraseExpired() && concerned.some((link) => statusOf(link, clock()) === 'expired')) return false;
+      await (digest ? send(digest, concerned) : gather(due));
       return true;
     },
   };

@@ -12,9 +12,10 @@ const pages = (count) => Array.from({ length: count }, (_, index) => `https://a.
 
 beforeAll(() => once(server.listen(0, '127.0.0.1'), 'listening'));
 afterAll(() => server.close().closeAllConnections());
+afterEach(() => jest.restoreAllMocks());
 beforeEach(() => {
   [now, status, threat, calls] = [Date.UTC(2031, 0), 200, undefined, 0];
-  counter = createMemoryWindowCounter(() => now);
+  counter = createMemoryWindowCounter();
   webRisk = createWebRisk(
     { key: 'key', url: `http://127.0.0.1:${server.address().port}` },
     counter,
@@ -41,7 +42,8 @@ test('background checks stop when live calls have used half the quota, and live 
   await webRisk.lookUp('https://live.example/');
   expect(calls).toBe(liveCalls + 1);
 
-  now += MINUTE_MS;
+  const aMinuteOn = performance.now() + MINUTE_MS;
+  jest.spyOn(performance, 'now').mockReturnValue(aMinuteOn);
   expect((await webRisk.lookUpInBackground(pages(1))).size).toBe(1);
 });
 
