@@ -35,10 +35,13 @@ function entriesOf(link: Link | null): Entries {
 const without = (all: Set<string>, some: Set<string>): string[] =>
   some.size === 0 ? [...all] : [...all].filter((item) => !some.has(item));
 
-/** Brings the indexes from a link's old state (null for a new link) to its new one, inside the caller's transaction. */
+/**
+ * Brings the indexes from a link's old state (null for a new link) to its new one, inside the caller's transaction.
+ * Returns the tokens that it deleted.
+ */
 export function prepareIndexing(
   database: Database,
-): (position: number, old: Link | null, link: Link) => void {
+): (position: number, old: Link | null, link: Link) => string[] {
   // Not REPLACE: that opens a savepoint, at which FTS5 writes out a segment, and doubles the time of an import.
   const insertListing = database.prepare('INSERT INTO listings VALUES (?, ?, ?, ?, ?, ?)');
   const deleteListing = database.prepare('DELETE FROM listings WHERE position = ?');
@@ -74,9 +77,10 @@ export function prepareIndexing(
     // A table without content deletes exactly the tokens that it is given. Each costs a page write, so only those that
     // differ are named. Both statements run, which keeps FTS5's count of rows right.
     const [removed, added] = [without(before.tokens, after.tokens), without(after.tokens, before.tokens)];
-    if (removed.length === 0 && added.length === 0) return;
+    if (removed.length === 0 && added.length === 0) return [];
     if (before.listing) deleteTokens.run(BigInt(position), removed.join(' '));
     if (after.listing) insertTokens.run(BigInt(position), added.join(' '));
+    return removed;
   };
 }
 

@@ -19,13 +19,10 @@ function open() {
 
 linkStoreContract(open);
 
-test('a purge leaves no trace of the text, but for a word that FTS5 keeps as the key of an index page', async () => {
+test('a purge leaves no trace of the text in any file', async () => {
   const { store, dataDir } = open();
-  const countInFiles = (text) =>
-    readdirSync(dataDir)
-      .map((name) => readFileSync(join(dataDir, name), 'latin1'))
-      .join()
-      .split(text).length - 1;
+  const filesHold = (text) =>
+    readdirSync(dataDir).some((name) => readFileSync(join(dataDir, name)).includes(text));
   // Scattered ids and times make pages split, which moves text about.
   const links = Array.from({ length: 2400 }, (_, n) => {
     const word = n % 2 ? 'secret' : 'public';
@@ -42,14 +39,33 @@ test('a purge leaves no trace of the text, but for a word that FTS5 keeps as the
     .filter((_, n) => n % 2)
     .map((link) => edit(link, { longUrl: 'https://secret.example/edited' }));
   await store.replace(edits);
-  expect(countInFiles('secret')).toBeGreaterThan(1200);
+  expect(filesHold('secret')).toBe(true);
 
   await store.replace(edits.map(({ link }) => purge(link)));
-  const [secret, kept] = [countInFiles('secret'), countInFiles('public')];
+  expect([filesHold('secret'), filesHold('public')]).toEqual([false, true]);
+});
+
+test('a word that was edited away or purged is no key of an index page, and every other is still found', async () => {
+  const { store, dataDir } = open();
+  const wordOf = (n) => `${n % 7}${n}${n % 2 ? 'é' : 'k'}${'z'.repeat(n % 20)}`;
+  const titleOf = (n) => `${wordOf(n)} ${n % 2 ? 'gone' : 'kept'}${n}`;
+  const links = Array.from({ length: 900 }, (_, n) => aLink({ ownerId: 'owner', title: titleOf(n) }));
+  // Many transactions make many segments, and merges among them.
+  for (let start = 0; start < links.length; start += 30) await store.insert(links.slice(start, start + 30));
   const database = openDatabase(join(dataDir, 'links.db'));
   cleanUps.unshift(() => database.close());
-  const pageKeys = database.prepare('SELECT CAST(term AS TEXT) FROM link_words_idx').pluck().all();
-  expect(secret).toBe(pageKeys.filter((key) => key.includes('secret')).length);
-  expect(kept).toBeGreaterThan(1200);
+  const keysToErase = database.prepare("SELECT term FROM link_words_idx WHERE CAST(term AS TEXT) LIKE '0g%'");
+  expect(keysToErase.all()).not.toEqual([]);
+
+  const changes = links.flatMap((link, n) => [[], purge(link), [], edit(link, { title: null })][n % 4]);
+  for (let start = 0; start < changes.length; start += 30) await store.replace(changes.slice(start, start + 30));
+  expect(keysToErase.all()).toEqual([]);
   database.exec("INSERT INTO link_words (link_words) VALUES ('integrity-check')");
+  for (const n of links.keys()) {
+    const search = titleOf(n)
+      .split(' ')
+      .map((word) => ({ word, domains: [] }));
+    const { total } = await store.count({ ownerId: 'owner', status: 'any', now: 0, search });
+    expect([n, total]).toEqual([n, n % 2 ? 0 : 1]);
+  }
 });

@@ -29,7 +29,7 @@ export function openSqliteLinks(dataDir: string): Storage<LinkStore> {
     get: async (ids) => ids.map((id) => byId(id)?.link ?? null),
     insert: (links, actor) => commit(() => writes.insert(links, actor)),
     async replace(replacements) {
-      const outcomes = await commit(() => replacements.map((replacement) => writes.replace(replacement)));
+      const outcomes = await commit(() => writes.replace(replacements));
       // The write-ahead log still holds the purged text in older copies of its pages.
       if (replacements.some(({ link }) => link.purgedAt !== null))
         database.pragma('wal_checkpoint(TRUNCATE)');

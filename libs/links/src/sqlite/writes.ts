@@ -7,6 +7,7 @@ import type { LinkReplacement } from '../link-store';
 import { routeOf } from '../route';
 import type { EventTable } from './events';
 import { prepareIndexing } from './indexes';
+import { preparePageKeyErasure } from './page-keys';
 import { encodeRoute } from './route-text';
 import { LAST_WRITE_SEQ, prepareLinkById, ROW_COLUMNS, rowOf, type Stored } from './rows';
 
@@ -20,6 +21,7 @@ export type LinkWrites = ReturnType<typeof prepareWrites>;
 export function prepareWrites(database: Database, events: EventTable) {
   const byId = prepareLinkById(database);
   const index = prepareIndexing(database);
+  const erasePageKeys = preparePageKeyErasure(database);
   const columns = `${ROW_COLUMNS}, write_seq`;
   const slots = `${ROW_COLUMNS.replace(/\w+/g, '?')}, (${LAST_WRITE_SEQ}) + 1`;
   const lastPosition = database
@@ -61,12 +63,13 @@ export function prepareWrites(database: Database, events: EventTable) {
     return added;
   }
 
-  function overwrite({ position, link: old }: Stored, { link, lastEvent }: LinkWithEvent): void {
+  /** Returns the tokens that left the search index. */
+  function overwrite({ position, link: old }: Stored, { link, lastEvent }: LinkWithEvent): string[] {
     updateRoute.run(encodeRoute(link.id, routeOf(link)), link.id);
     updateRow.run(rowOf(link), position);
     if (link.purgedAt !== null) events.erase(position);
     else if (lastEvent) events.put(position, lastEvent);
-    index(position, old, link);
+    return index(position, old, link);
   }
 
   /** Whether an earlier attempt made this very write. */
@@ -88,20 +91,26 @@ export function prepareWrites(database: Database, events: EventTable) {
       return links.map((link) => added.has(link) || wasWritten(link));
     },
 
-    replace({ link, replaces, event }: LinkReplacement): boolean {
-      const stored = byId(link.id);
-      if (stored?.link.writeId !== replaces) return wasWritten(link);
-      overwrite(stored, { link, lastEvent: event ?? undefined });
-      return true;
+    replace(replacements: LinkReplacement[]): boolean[] {
+      const deletedTokens: string[][] = [];
+      const outcomes = replacements.map(({ link, replaces, event }) => {
+        const stored = byId(link.id);
+        if (stored?.link.writeId !== replaces) return wasWritten(link);
+        deletedTokens.push(overwrite(stored, { link, lastEvent: event ?? undefined }));
+        return true;
+      });
+      erasePageKeys(deletedTokens.flat());
+      return outcomes;
     },
 
     /** Stores the links whatever is there, for a restore. */
     put(links: LinkWithEvent[]): void {
       const added = add(links);
-      for (const each of links) {
+      const deletedTokens = links.flatMap((each) => {
         const stored = added.has(each.link) ? undefined : byId(each.link.id);
-        if (stored) overwrite(stored, each);
-      }
+        return stored ? overwrite(stored, each) : [];
+      });
+      erasePageKeys(deletedTokens);
     },
   };
 }
