@@ -1,6 +1,7 @@
 import type { Link } from './link';
 import { EMPTY_FIELDS, isSet } from './link-fields';
 import { aliasId, exactId } from './link-id';
+import type { LinkSummary } from './link-store';
 
 /** A link less every value that `unpackLink` can supply: how stores and backups hold it. */
 export type PackedLink = Pick<Link, 'id' | 'createdAt' | 'writeId' | 'writtenAt'> & Partial<Link>;
@@ -56,6 +57,12 @@ export function packLink(link: Link): PackedLink {
     if (isKept) packed[key] = value;
   }
   return packed;
+}
+
+export function summaryOf(link: Link | null | undefined): LinkSummary | null {
+  if (!link) return null;
+  const { rules, split, ...summary } = link;
+  return summary;
 }
 
 /** A first version with nothing set. The writer fills in the schedule, `writeId` and `writtenAt`. */

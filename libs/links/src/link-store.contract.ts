@@ -490,6 +490,10 @@ export function linkStoreContract(open) {
     ]) {
       expect(idsOf(await allPages((cursor) => pageAt(cursor).then(bounded)))).toEqual(idsOf(links).reverse());
     }
+    expect(bounded(await store.summaries(['/unknown', ...idsOf(links)]))).toEqual([
+      null,
+      ...links.map(({ rules, split, ...summary }) => summary),
+    ]);
     expect(bounded(await store.findDue('purgeAt', NOW, 500))).not.toEqual([]);
     expect(bounded(await store.history(links[0].id, 999, 999)).hasMore).toBe(true);
     const dumped = [];

@@ -4,6 +4,9 @@ import type { EventActor, LinkEvent } from './link-events';
 import type { LinkId } from './link-id';
 import type { SearchTerm } from './search-words';
 
+/** A link without the two fields that can make it large. It takes about 10 KB at most. */
+export type LinkSummary = Omit<Link, 'rules' | 'split'>;
+
 export interface LinkPage {
   links: Link[];
   /** Opaque; null on the last page. A made-up one is refused with an `invalid_request` problem. */
@@ -47,8 +50,10 @@ export interface LinkReplacement {
  * Whatever takes a `limit` is also bounded in bytes, so it may return fewer items than asked though more follow.
  */
 export interface LinkStore {
-  /** In the order asked; null where there is no link. */
+  /** In the order asked; null where there is no link. One can take 500 KB, so ask for a few at a time. */
   get(ids: LinkId[]): Promise<(Link | null)[]>;
+  /** The same, for many ids. */
+  summaries(ids: LinkId[]): Promise<(LinkSummary | null)[]>;
   /**
    * For each link, false if its id is taken, by a tombstone too, or if its alias or imported code already reaches another link.
    * `actor` goes into the events, and defaults to each link's owner.

@@ -21,7 +21,7 @@ const codesHeld = new Gauge({
 
 /** Drops the codes that equal an alias in some letter case: a link with one would take that alias's visits. */
 async function withoutAliases(store: LinkStore, domain: string, codes: string[]): Promise<string[]> {
-  const stored = await store.get(codes.map((code) => aliasId(domain, code)));
+  const stored = await store.summaries(codes.map((code) => aliasId(domain, code)));
   return codes.filter((_, index) => !stored[index]?.isAlias);
 }
 

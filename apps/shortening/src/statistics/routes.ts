@@ -36,7 +36,7 @@ export function serveStatistics(router: Router, context: LinkContext, analytics:
     async ({ caller, query: { format, ...range }, response }) => {
       authorize(caller, 'list', caller.id);
       const { topLinks, ...statistics } = await analytics.ownerStatistics({ ownerId: caller.id, range });
-      const links = await store.get(topLinks.map(({ linkId }) => linkId));
+      const links = await store.summaries(topLinks.map(({ linkId }) => linkId));
       const top_links = topLinks.flatMap(({ clicks }, index) => {
         const link = links[index];
         if (!link) return [];

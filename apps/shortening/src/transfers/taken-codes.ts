@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import { candidateIds, type Link, type LinkId, type LinkStore } from '@shorthop/links';
+import { candidateIds, type Link, type LinkId, type LinkStore, type LinkSummary } from '@shorthop/links';
 
 /** What already has a link's code, compared with that link. */
 export type Conflict =
@@ -14,19 +14,10 @@ export type Conflict =
   | 'deleted'
   | 'another';
 
-/** A small file can name links of up to a megabyte each, so few are read at once and only a summary is kept. */
-const LINKS_A_READ = 100;
-
-type Summary = Pick<Link, 'isAlias' | 'ownerId' | 'longUrl' | 'version' | 'deletedAt' | 'purgedAt'>;
-
-function summaryOf({ isAlias, ownerId, longUrl, version, deletedAt, purgedAt }: Link): Summary {
-  return { isAlias, ownerId, longUrl, version, deletedAt, purgedAt };
-}
-
 /** A dry run holds millions of claims, so each is one integer: a hash of the destination, with `isAlias` as its last bit. */
 const claimOf = (link: Link): number => (crc32(link.longUrl ?? '') & ~1) | Number(link.isAlias);
 
-function compare(link: Link, stored: Summary): Conflict {
+function compare(link: Link, stored: LinkSummary): Conflict {
   if (stored.ownerId !== link.ownerId) return 'another';
   if (stored.purgedAt !== null) return 'purged';
   if (stored.longUrl !== link.longUrl) return stored.version > 1 ? 'changed' : 'another';
@@ -36,8 +27,8 @@ function compare(link: Link, stored: Summary): Conflict {
 export type TakenCodes = ReturnType<typeof createTakenCodes>;
 
 /** The codes of stored links, together with those that earlier rows of an import have claimed. */
-export function createTakenCodes(store: Pick<LinkStore, 'get'>, isDryRun: boolean) {
-  const loaded = new Map<LinkId, Summary | null>();
+export function createTakenCodes(store: Pick<LinkStore, 'summaries'>, isDryRun: boolean) {
+  const loaded = new Map<LinkId, LinkSummary | null>();
   const claims = new Map<LinkId, number>();
 
   function conflictAt(id: LinkId, link: Link): Conflict {
@@ -56,11 +47,8 @@ export function createTakenCodes(store: Pick<LinkStore, 'get'>, isDryRun: boolea
       const ids = links
         .flatMap(({ domain, code }) => candidateIds(domain, code))
         .filter((id) => !loaded.has(id));
-      for (let start = 0; start < ids.length; start += LINKS_A_READ) {
-        const some = ids.slice(start, start + LINKS_A_READ);
-        const summaries = (await store.get(some)).map((link) => link && summaryOf(link));
-        some.forEach((id, index) => loaded.set(id, summaries[index] ?? null));
-      }
+      const summaries = await store.summaries(ids);
+      ids.forEach((id, index) => loaded.set(id, summaries[index] ?? null));
     },
     conflictOf(link: Link): Conflict {
       const conflicts = candidateIds(link.domain, link.code).map((id) => conflictAt(id, link));

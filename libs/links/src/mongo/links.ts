@@ -1,5 +1,6 @@
 import type { Storage } from '@shorthop/platform';
 import type { Mongo } from '@shorthop/platform/mongo';
+import { summaryOf } from '../link-record';
 import type { LinkStore } from '../link-store';
 import { createLinkDataset } from './dataset';
 import { linkOf } from './documents';
@@ -14,6 +15,7 @@ export function openMongoLinks(mongo: Mongo): Storage<LinkStore> {
       ...createMongoWrites(mongo),
       ...createMongoSearches(mongo),
       get: (ids) => getLinks(mongo, ids),
+      summaries: async (ids) => (await getLinks(mongo, ids, { rules: 0, split: 0 })).map(summaryOf),
       history: (id, before, limit) => readEvents(mongo, id, before, limit),
       async findDue(task, now, limit) {
         // The purge job asks every minute, so this is where earlier purges are completed.

@@ -73,8 +73,8 @@ export async function getDocuments(
   return new Map(items.map((document) => [document._id, document]));
 }
 
-export async function getLinks(mongo: Mongo, ids: LinkId[]): Promise<(Link | null)[]> {
-  const found = await getDocuments(mongo, ids, WITHOUT_EVENT);
+export async function getLinks(mongo: Mongo, ids: LinkId[], leftOut?: Document): Promise<(Link | null)[]> {
+  const found = await getDocuments(mongo, ids, { ...WITHOUT_EVENT, ...leftOut });
   return ids.map((id) => {
     const document = found.get(id);
     return document ? linkOf(document) : null;

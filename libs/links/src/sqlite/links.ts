@@ -1,5 +1,6 @@
 import { batchCalls, type Storage } from '@shorthop/platform';
 import { reportingOutages } from '@shorthop/platform/sqlite';
+import { summaryOf } from '../link-record';
 import type { LinkStore } from '../link-store';
 import { createLinkDataset } from './dataset';
 import { prepareEvents } from './events';
@@ -27,6 +28,7 @@ export function openSqliteLinks(dataDir: string): Storage<LinkStore> {
   const stores = reportingOutages<LinkStore>({
     ...prepareSearches(database),
     get: async (ids) => ids.map((id) => byId(id)?.link ?? null),
+    summaries: async (ids) => ids.map((id) => summaryOf(byId(id)?.link)),
     insert: (links, actor) => commit(() => writes.insert(links, actor)),
     async replace(replacements) {
       const outcomes = await commit(() => writes.replace(replacements));
