@@ -10,6 +10,10 @@ import type { AdminAction, ModerationStore, Report } from './moderation-store';
 import { pageOf, timedId, type Page } from './timed-ids';
 import { findByShortUrl, hostNamed } from './typed-links';
 
+/** Each report is answered with its link, which can take 500 KB, so a page of reports also ends at a size. */
+const MAX_PAGE_CHARACTERS = 4_000_000;
+const REPORTS_A_READ = 10;
+
 export interface ModerationContext extends Pick<LinkContext, 'store' | 'writer' | 'domains' | 'clock'> {
   moderation: ModerationStore;
   blocklists: BlocklistFiles;
@@ -59,8 +63,17 @@ export async function listReports(
 ): Promise<Page<Report> & { links: Link[] }> {
   authorize(actor, 'moderate', null);
   const reports = await pageOf((before, limit) => moderation.reports(before, limit), page);
-  const links = await store.get([...new Set(reports.items.map(({ linkId }) => linkId))]);
-  return { ...reports, links: links.filter((link) => link !== null) };
+  const links = new Map<string, Link>();
+  const items: Report[] = [];
+  for (let size = 0; items.length < reports.items.length && size < MAX_PAGE_CHARACTERS; ) {
+    const some = reports.items.slice(items.length, items.length + REPORTS_A_READ);
+    const found = await store.get(some.map(({ linkId }) => linkId));
+    for (const link of found) if (link) links.set(link.id, link);
+    items.push(...some);
+    size += JSON.stringify([some, found]).length;
+  }
+  const nextCursor = items.length < reports.items.length ? (items.at(-1)?.id ?? null) : reports.nextCursor;
+  return { items, nextCursor, links: [...links.values()] };
 }
 
 export async function dismissReport(
