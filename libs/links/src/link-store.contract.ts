@@ -234,15 +234,6 @@ export function linkStoreContract(open) {
       await store.replace([edit(edited, { purgedAt: NOW })]);
       expect((await store.get([link.id]))[0]).not.toHaveProperty('later');
     });
-
-    test('names what was written since a time', async () => {
-      const links = [1, 2, 3].map((ms) => aLink({ writtenAt: NOW + ms }));
-      await store.insert(links);
-      expect((await routes.writtenSince(NOW + 2, 10)).sort()).toEqual(idsOf(links.slice(1)).sort());
-      await store.replace([edit(links[0], { writtenAt: NOW + 4 })]);
-      expect(await routes.writtenSince(NOW + 4, 10)).toEqual([links[0].id]);
-      expect(await routes.writtenSince(NOW, 2)).toHaveLength(2);
-    });
   });
 
   describe('finding', () => {

@@ -1,17 +1,14 @@
 import { reportingOutages } from '@shorthop/platform/sqlite';
 import type { LinkId } from '../link-id';
-import type { Route, RouteStore } from '../route';
+import type { Route, RouteSource } from '../route';
 import { decodeRoute } from './route-text';
 import { openLinksDatabase } from './schema';
 
 /** A connection of its own, for the thread that answers visits. */
-export function openSqliteRouteStore(dataDir: string): RouteStore & { close(): void } {
+export function openSqliteRouteStore(dataDir: string): RouteSource & { close(): void } {
   const database = openLinksDatabase(dataDir);
   database.pragma('query_only = ON');
   const selectRoute = database.prepare<[LinkId], string>('SELECT route FROM routes WHERE id = ?').pluck();
-  const selectWritten = database
-    .prepare<[number, number], LinkId>('SELECT id FROM links WHERE written_at >= ? LIMIT ?')
-    .pluck();
 
   function read(id: LinkId): Route | null {
     const text = selectRoute.get(id);
@@ -21,9 +18,8 @@ export function openSqliteRouteStore(dataDir: string): RouteStore & { close(): v
   const readTogether = database.transaction((ids: LinkId[]) => ids.map(read));
 
   return {
-    ...reportingOutages<RouteStore>({
+    ...reportingOutages<RouteSource>({
       routes: async (ids) => (ids.length === 1 ? ids.map(read) : readTogether(ids)),
-      writtenSince: async (since, limit) => selectWritten.all(since, limit),
     }),
     close: () => database.close(),
   };

@@ -51,6 +51,7 @@ const FORMAT_2 = `
   -- Grows with every write, whatever the clock does. Incremental backups go by it.
   ALTER TABLE links ADD COLUMN write_seq INTEGER NOT NULL DEFAULT 0;
   CREATE INDEX links_by_write_seq ON links (write_seq);
+  DROP INDEX links_by_write;
 
   -- The sequence is the order in which events were committed.
   CREATE TABLE events (
