@@ -1,6 +1,6 @@
 import type { OwnerUpdate } from '@shorthop/contracts';
 import type { Link } from '@shorthop/links';
-import type { Clock } from '@shorthop/platform';
+import { batchCalls, type Clock } from '@shorthop/platform';
 import type { LinkWriter } from '../links/link-writer';
 import type { OwnerStore } from './owner-store';
 
@@ -29,13 +29,19 @@ export function createApplyStanding(
  * the sweep starts, and is read here after the link is stored, so the sweep or this check catches every link.
  */
 export function withOwnerCheck(writer: LinkWriter, owners: OwnerStore, apply: ApplyStanding): LinkWriter {
+  // Concurrent creates share one read, which starts after each of their links is stored.
+  const standingOf = batchCalls(async (ids: string[]) => {
+    const found = await owners.get([...new Set(ids)]);
+    return ids.map((id) => found.find((owner) => owner.id === id)?.standing ?? 'active');
+  });
+
   return {
     ...writer,
     async add(links, actor) {
       const result = await writer.add(links, actor);
       const added = links.filter((_, index) => result.added[index]);
-      const ownerIds = [...new Set(added.flatMap(({ ownerId }) => ownerId ?? []))];
-      for (const { id, standing } of ownerIds.length === 0 ? [] : await owners.get(ownerIds)) {
+      for (const id of new Set(added.flatMap(({ ownerId }) => ownerId ?? []))) {
+        const standing = await standingOf(id);
         const owned = added.filter(({ ownerId }) => ownerId === id);
         if (standing !== 'active') await apply(standing, owned);
       }
