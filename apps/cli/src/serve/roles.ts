@@ -15,7 +15,7 @@ export interface RunningRoles extends Stoppable {
 
 export function parseRoles(list: string): Role[] {
   const names = list.split(',').map((name) => name.trim() as Role);
-  const stranger = names.find((name) => !ROLES.includes(name));
-  if (stranger === undefined) return ROLES.filter((role) => names.includes(role));
-  throw new OperatorError(`--role: "${stranger}" is not one of ${ROLES.join(', ')}`);
+  const unknown = names.find((name) => !ROLES.includes(name));
+  if (unknown === undefined) return ROLES.filter((role) => names.includes(role));
+  throw new OperatorError(`--role: "${unknown}" is not one of ${ROLES.join(', ')}`);
 }

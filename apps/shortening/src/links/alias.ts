@@ -32,8 +32,8 @@ export function checkAlias(alias: string, actor: Actor, field = 'alias'): void {
     : Array.from(segmenter.segment(alias), ({ segment }) => segment);
   const length = characters?.length ?? alias.length;
   if (length === 0 || length > MAX_LENGTH) throw refusal(wrongLength);
-  const stranger = characters?.find((character) => !isAllowed(character));
-  if (stranger) throw refusal(`cannot hold ${JSON.stringify(stranger)}; use letters, digits, emoji, - and _`);
+  const refused = characters?.find((character) => !isAllowed(character));
+  if (refused) throw refusal(`cannot hold ${JSON.stringify(refused)}; use letters, digits, emoji, - and _`);
 
   const folded = foldCode(alias);
   // The folded form is the link's id, and one code point can fold into several: U+0F77 becomes three.
