@@ -68,7 +68,7 @@ test('judges expiry at each visit, and counts only what it sends on', async () =
     '/d': { gone: 'deleted', longUrl: null },
     '/purged': { longUrl: null },
   });
-  expect(await kinds('a', { code: 'a', purpose: 'peek' })).toEqual(['found', 'found']);
+  expect(await kinds('a', { code: 'a', purpose: 'preview' })).toEqual(['found', 'found']);
   time.now += 1;
   expect(await kinds('a', 'b', 'd', 'purged')).toEqual(['expired', 'blocked', 'deleted', 'expired']);
   expect(clicks).toHaveLength(1);
@@ -119,7 +119,7 @@ test('a password holds up nobody, opens the link once, and never opens a preview
   expect(await settled({})).toBe('locked');
   expect(await settled({ password: 'wrong' })).toBe('locked');
   expect(await settled({ password: 'sesame' })).toBe('found');
-  expect(await settled({ password: 'sesame', purpose: 'peek' })).toBe('locked');
+  expect(await settled({ password: 'sesame', purpose: 'preview' })).toBe('locked');
   expect(clicks.map(({ linkId }) => linkId)).toEqual(['/open', '/secret']);
 });
 

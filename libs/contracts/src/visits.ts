@@ -5,8 +5,8 @@ import type { Operations } from './operation';
 
 /** What the gateway tells redirect of one request. It never holds the visitor's address. */
 export const visitSchema = z.object({
-  /** `follow` counts as a click; `peek` is a preview, as a page or through the API, and does not. */
-  purpose: z.enum(['follow', 'peek']),
+  /** `follow` counts as a click. A `preview`, as a page or through the API, does not. */
+  purpose: z.enum(['follow', 'preview']),
   domain: z.string(),
   code: z.string(),
   /** Raw, without the `?`. */

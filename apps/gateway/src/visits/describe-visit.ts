@@ -46,7 +46,7 @@ export function createDescribeVisit({
   return (request, { code, query, isPreview }, address) => {
     const { headers } = request;
     return {
-      purpose: isPreview ? 'peek' : 'follow',
+      purpose: isPreview ? 'preview' : 'follow',
       domain: domains.visitedAt(headers.host ?? ''),
       code,
       query,

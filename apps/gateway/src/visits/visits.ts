@@ -45,7 +45,7 @@ export interface VisitService {
 }
 
 const LOOKUP = {
-  purpose: 'peek',
+  purpose: 'preview',
   query: '',
   userAgent: '',
   referrer: '',
