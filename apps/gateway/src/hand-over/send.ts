@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { Agent, request as startRequest, type IncomingMessage, type ServerResponse } from 'node:http';
 import { MINUTE_MS } from '@shorthop/platform';
 import { ADDRESS_HEADER, KEY_HEADER, MAX_HEADER_BYTES, type HandOverTarget } from './protocol';
@@ -21,18 +22,15 @@ function sendAnswer(answer: IncomingMessage, response: ServerResponse): void {
 }
 
 /** Streams a request to the API thread, and its answer back. Either side sees when the other goes away. */
-export function handOver(
+export async function handOver(
   { port, key }: HandOverTarget,
   request: IncomingMessage,
   response: ServerResponse,
   addressKey: string,
-): void {
-  if (request.socket.destroyed) return;
+): Promise<void> {
   // A pipelined request waits for its turn: until then, Node would not tell its response that the caller has left.
-  if (!response.socket) {
-    response.once('socket', () => process.nextTick(handOver, { port, key }, request, response, addressKey));
-    return;
-  }
+  if (!response.socket) await once(response, 'socket');
+  if (request.socket.destroyed) return;
   const { connection, expect, trailer, ...headers } = request.headers;
   const outgoing = startRequest({
     agent,
