@@ -65,7 +65,7 @@ export async function listReports(
   const reports = await pageOf((before, limit) => moderation.reports(before, limit), page);
   const links = new Map<string, Link>();
   const items: Report[] = [];
-  for (let size = 0; items.length < reports.items.length && size < MAX_PAGE_CHARACTERS; ) {
+  for (let size = 0; items.length < reports.items.length && size < MAX_PAGE_CHARACTERS;) {
     const some = reports.items.slice(items.length, items.length + REPORTS_A_READ);
     const found = await store.get(some.map(({ linkId }) => linkId));
     for (const link of found) if (link) links.set(link.id, link);

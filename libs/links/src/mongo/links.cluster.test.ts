@@ -13,15 +13,15 @@ async function open() {
 
 linkStoreContract(open);
 
-    test('names what was written since a time, for cache repair', async () => {
- const { store, routes } = await open();
-      const links = [1, 2, 3].map((ms) => aLink({ writtenAt: ms }));
-      await store.insert(links);
-      expect((await routes.writtenSince(2, 10)).sort()).toEqual([links[1].id, links[2].id].sort());
-      await store.replace([edit(links[0], { writtenAt: 4 })]);
-      expect(await routes.writtenSince(4, 10)).toEqual([links[0].id]);
-      expect(await routes.writtenSince(0, 2)).toHaveLength(2);
-    });
+test('names what was written since a time, for cache repair', async () => {
+  const { store, routes } = await open();
+  const links = [1, 2, 3].map((ms) => aLink({ writtenAt: ms }));
+  await store.insert(links);
+  expect((await routes.writtenSince(2, 10)).sort()).toEqual([links[1].id, links[2].id].sort());
+  await store.replace([edit(links[0], { writtenAt: 4 })]);
+  expect(await routes.writtenSince(4, 10)).toEqual([links[0].id]);
+  expect(await routes.writtenSince(0, 2)).toHaveLength(2);
+});
 
 test('a purge erases archived events, and the next round one that arrived late', async () => {
   const { store, db } = await open();

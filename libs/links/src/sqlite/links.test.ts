@@ -58,7 +58,8 @@ test('a word that was edited away or purged is no key of an index page, and ever
   expect(keysToErase.all()).not.toEqual([]);
 
   const changes = links.flatMap((link, n) => [[], purge(link), [], edit(link, { title: null })][n % 4]);
-  for (let start = 0; start < changes.length; start += 30) await store.replace(changes.slice(start, start + 30));
+  for (let start = 0; start < changes.length; start += 30)
+    await store.replace(changes.slice(start, start + 30));
   expect(keysToErase.all()).toEqual([]);
   database.exec("INSERT INTO link_words (link_words) VALUES ('integrity-check')");
   for (const n of links.keys()) {

@@ -14,7 +14,9 @@ const keyOf = (token: string): Buffer => Buffer.from(`0${token}`);
  * next token that a link still has. No token lies between the two, so every search finds the same pages as before.
  */
 export function preparePageKeyErasure(database: Database): (deletedTokens: string[]) => void {
-  database.exec('CREATE VIRTUAL TABLE IF NOT EXISTS temp.tokens USING fts5vocab (main, link_words, instance)');
+  database.exec(
+    'CREATE VIRTUAL TABLE IF NOT EXISTS temp.tokens USING fts5vocab (main, link_words, instance)',
+  );
   const keysBefore = database.prepare<[string], PageKey>(
     `WITH RECURSIVE segments (segment) AS (
        SELECT min(segid) FROM link_words_idx UNION ALL
@@ -29,7 +31,9 @@ export function preparePageKeyErasure(database: Database): (deletedTokens: strin
     .prepare<[Buffer], string>('SELECT term FROM temp.tokens WHERE term >= CAST(? AS TEXT) LIMIT 1')
     .pluck();
   const nextKey = database
-    .prepare<[number, Buffer], Buffer | null>('SELECT min(term) FROM link_words_idx WHERE segid = ? AND term > ?')
+    .prepare<[number, Buffer], Buffer | null>(
+      'SELECT min(term) FROM link_words_idx WHERE segid = ? AND term > ?',
+    )
     .pluck();
 
   /** The driver lets only its unsafe mode write to the tables behind FTS5. */
@@ -50,7 +54,8 @@ export function preparePageKeyErasure(database: Database): (deletedTokens: strin
       const moved = token === undefined ? undefined : keyOf(token);
       if (moved?.subarray(0, term.length).equals(term)) continue;
       const next = nextKey.get(segid, term);
-      if (moved && (!next || moved.compare(next) < 0)) write('UPDATE link_words_idx SET term = ?', moved, segid, term);
+      if (moved && (!next || moved.compare(next) < 0))
+        write('UPDATE link_words_idx SET term = ?', moved, segid, term);
       // The key leads to no token: an unfinished merge has taken its page.
       else write('DELETE FROM link_words_idx', segid, term);
     }
