@@ -23,7 +23,7 @@ export function prepareEvents(database: Database) {
   const parse = (text: string): LinkEvent => JSON.parse(text) as LinkEvent;
 
   return {
-    async history(id: LinkId, before: number, limit: number): ReturnType<LinkStore['history']> {
+    history: async (id: LinkId, before: number, limit: number): ReturnType<LinkStore['history']> => {
       const { page, add } = startPage<string>(limit);
       for (const text of selectBefore.iterate(id, before)) if (!add(text, text.length)) break;
       return { events: page.items.map(parse), hasMore: page.hasMore };
