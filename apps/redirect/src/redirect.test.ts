@@ -68,7 +68,7 @@ test('judges expiry at each visit, and counts only what it sends on', async () =
     '/d': { gone: 'deleted', longUrl: null },
     '/purged': { longUrl: null },
   });
-  expect(await kinds('a', { code: 'a', purpose: 'peek' })).toEqual(['found', 'found']);
+  expect(await kinds('a', { code: 'a', purpose: 'preview' })).toEqual(['found', 'found']);
   time.now += 1;
   expect(await kinds('a', 'b', 'd', 'purged')).toEqual(['expired', 'blocked', 'deleted', 'expired']);
   expect(clicks).toHaveLength(1);
@@ -119,8 +119,19 @@ test('a password holds up nobody, opens the link once, and never opens a preview
   expect(await settled({})).toBe('locked');
   expect(await settled({ password: 'wrong' })).toBe('locked');
   expect(await settled({ password: 'sesame' })).toBe('found');
-  expect(await settled({ password: 'sesame', purpose: 'peek' })).toBe('locked');
+  expect(await settled({ password: 'sesame', purpose: 'preview' })).toBe('locked');
   expect(clicks.map(({ linkId }) => linkId)).toEqual(['/open', '/secret']);
+});
+
+test('a password is answered once it is checked, while the guesses in its batch still wait', async () => {
+  const options = { ...noOptions, passwordHash: await hashPassword('sesame') };
+  const { kinds } = withLinks({ '/secret': { options } });
+  const guesses = ['a', 'b', 'c'].map((password) => ({ code: 'secret', password, guesser: 'greedy' }));
+  // With the timers stopped, only a verdict can end the wait.
+  jest.useFakeTimers({ doNotFake: ['setImmediate', 'nextTick'] });
+  const outcomes = await kinds({ code: 'secret', password: 'sesame', guesser: 'other' }, ...guesses);
+  jest.useRealTimers();
+  expect(outcomes).toEqual(['found', 'pending', 'pending', 'pending']);
 });
 
 test.each([

@@ -69,7 +69,7 @@ export function createDescribeVisit({
     // A preview keeps the marker for its Continue button.
     const ownQuery = isPreview ? query : withoutQrMarker(query);
     return {
-      purpose: isPreview ? 'peek' : 'follow',
+      purpose: isPreview ? 'preview' : 'follow',
       domain,
       code,
       query: ownQuery,

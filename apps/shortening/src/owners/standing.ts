@@ -1,6 +1,6 @@
 import type { Change, OwnerUpdate } from '@shorthop/contracts';
 import { movedTo, type Link } from '@shorthop/links';
-import type { Clock } from '@shorthop/platform';
+import { batchCalls, type Clock } from '@shorthop/platform';
 import type { TrackMoves } from '../links/context';
 import type { LinkWriter, Revision } from '../links/link-writer';
 import type { OwnerStore } from './owner-store';
@@ -76,15 +76,17 @@ export async function checkOwners(owners: OwnerStore, apply: ApplyStanding, link
 
 /** A writer that runs `checkOwners` on new links. */
 export function withOwnerCheck(writer: LinkWriter, owners: OwnerStore, apply: ApplyStanding): LinkWriter {
+  // Concurrent creates share one read, which starts after each of their links is stored.
+  const check = batchCalls(async (calls: Link[][]) => {
+    await checkOwners(owners, apply, calls.flat());
+    return calls.map(() => undefined);
+  });
+
   return {
     ...writer,
     async add(links, actor) {
       const result = await writer.add(links, actor);
-      await checkOwners(
-        owners,
-        apply,
-        links.filter((_, index) => result.added[index]),
-      );
+      await check(links.filter((_, index) => result.added[index]));
       return result;
     },
   };

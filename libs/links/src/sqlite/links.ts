@@ -1,5 +1,6 @@
 import { batchCalls, type Storage } from '@shorthop/platform';
 import { reportingOutages } from '@shorthop/platform/sqlite';
+import { summaryOf } from '../link-record';
 import type { LinkStore } from '../link-store';
 import { createLinkDataset } from './dataset';
 import { prepareEvents } from './events';
@@ -27,9 +28,10 @@ export function openSqliteLinks(dataDir: string): Storage<LinkStore> {
   const stores = reportingOutages<LinkStore>({
     ...prepareSearches(database),
     get: async (ids) => ids.map((id) => byId(id)?.link ?? null),
+    summaries: async (ids) => ids.map((id) => summaryOf(byId(id)?.link)),
     insert: (links, actor) => commit(() => writes.insert(links, actor)),
     async replace(replacements) {
-      const outcomes = await commit(() => replacements.map((replacement) => writes.replace(replacement)));
+      const outcomes = await commit(() => writes.replace(replacements));
       // The write-ahead log still holds the purged text in older copies of its pages.
       if (replacements.some(({ link }) => link.purgedAt !== null))
         database.pragma('wal_checkpoint(TRUNCATE)');
