@@ -48,6 +48,9 @@ export const clusterSettings = {
     .describe(
       'A MongoDB connection string, with any credentials and TLS options. The database defaults to `shorthop`.',
     ),
+  COLD_AFTER_DAYS: wholeNumber(0, 36_500)
+    .prefault('31')
+    .describe("Days after its end until a month's clicks move to the MongoDB zone `cold`, if there is one."),
   REDIS_URL: someOf(redisUrl)
     .optional()
     .describe(

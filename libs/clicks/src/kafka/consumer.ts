@@ -14,6 +14,7 @@ import type { ClickSink } from '../stream/click-sink';
 import { disconnect } from './disconnect';
 import { forgetLag, noteCounted, noteCounting } from './lag';
 import { readBatches } from './messages';
+import { METADATA_MAX_AGE_MS } from './topic';
 
 /** How long a dead consumer keeps its partitions. Brokers accept no less than six seconds. */
 const SESSION_TIMEOUT_MS = 10_000;
@@ -21,12 +22,12 @@ const HEARTBEAT_EVERY_MS = 1000;
 const RETRY_AFTER_MS = 500;
 /** A paused partition is looked at again this often, which keeps its lag reported after a rebalance. */
 const PAUSE_MS = 30_000;
-/** A link costs the store the same for one click as for many, so a consumer catches up by taking more at once. */
-const BYTES_A_FETCH = 8 * 2 ** 20;
+/** Above the largest message, and few enough clicks that a failed append repeats little. */
+const BYTES_A_FETCH = 2 * 2 ** 20;
 
 const consumedCounter = new Counter({
   name: 'shorthop_clicks_consumed_total',
-  help: 'Clicks read from the topic and handed to the counts, resent and replayed ones included.',
+  help: 'Clicks read from the topic and handed to the click log, resent and replayed ones included.',
 });
 
 /** Sends fetched messages to the sink, and retries until it takes them or the partition goes to another consumer. */
@@ -65,6 +66,7 @@ export function consumeClicks({ kafka, topic }: KafkaConnection, sink: ClickSink
     const consumer = kafka.consumer({
       groupId: `${topic}-analytics`,
       allowAutoTopicCreation: false,
+      metadataMaxAge: METADATA_MAX_AGE_MS,
       sessionTimeout: SESSION_TIMEOUT_MS,
       rebalanceTimeout: 3 * SESSION_TIMEOUT_MS,
       heartbeatInterval: HEARTBEAT_EVERY_MS,

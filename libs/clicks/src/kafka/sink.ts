@@ -3,6 +3,7 @@ import type { KafkaConnection } from '@shorthop/platform/kafka';
 import { Partitioners } from 'kafkajs';
 import type { ClickSink } from '../stream/click-sink';
 import { disconnect } from './disconnect';
+import { METADATA_MAX_AGE_MS } from './topic';
 
 const SEND_DEADLINE_MS = 5000;
 const ALL_REPLICAS = -1;
@@ -11,6 +12,7 @@ export function createKafkaClickSink({ kafka, topic }: KafkaConnection): ClickSi
   const guard = createGuard({ dependency: 'kafka', deadlineMs: SEND_DEADLINE_MS });
   const producer = kafka.producer({
     allowAutoTopicCreation: false,
+    metadataMaxAge: METADATA_MAX_AGE_MS,
     createPartitioner: Partitioners.DefaultPartitioner,
   });
 

@@ -3,7 +3,10 @@ import type { KafkaConnection } from '@shorthop/platform/kafka';
 
 const RETENTION_MS = 30 * DAY_MS;
 
-/** Leaves an existing topic as it is: more partitions would move producers, and break their batches' order. */
+/** How soon producers and consumers notice added partitions. kafkajs would take five minutes. */
+export const METADATA_MAX_AGE_MS = 5000;
+
+/** Leaves an existing topic as it is. */
 export async function createClickTopic(
   { kafka, topic }: KafkaConnection,
   { partitions }: { partitions: number },

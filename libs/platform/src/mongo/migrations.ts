@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Db, IndexDescription } from 'mongodb';
+import type { Db, IndexDescription, MongoServerError } from 'mongodb';
 import { OperatorError } from '../errors';
 
 export interface MongoCollection {
@@ -7,6 +7,8 @@ export interface MongoCollection {
   indexes?: IndexDescription[];
   /** Only for a collection that grows big, such as `{ _id: 'hashed' }`. Ignored on a plain replica set. */
   shardKey?: Record<string, 1 | 'hashed'>;
+  /** Smaller on disk than the server's default, for a little more CPU. */
+  compressor?: 'zstd';
   /** Operators drop it on purpose, and the next write makes it again. */
   mayBeDropped?: true;
 }
@@ -18,6 +20,10 @@ export interface MongoSchema {
   /** The oldest format whose code can still use this one's data. Raising it makes an upgrade one-way. */
   minCompatibleVersion: number;
   collections: MongoCollection[];
+  /** Those that the service has made while running, such as one for each month. */
+  laterCollections?: (db: Db) => Promise<MongoCollection[]>;
+  /** What `convert` reads, dropped once the new format is recorded. */
+  obsoleteCollections?: string[];
   /**
    * Rewrites the documents that are still in an older format. It must be safe to repeat: it runs while the older
    * release still serves, and again once that is locked out, for what it wrote in between.
@@ -62,13 +68,36 @@ export async function checkFormats(db: Db, schemas: MongoSchema[]): Promise<void
   }
 }
 
-async function prepare(db: Db, collection: MongoCollection, isSharded: boolean): Promise<void> {
-  const { name, indexes = [], shardKey } = collection;
+export function withLaterCollections(db: Db, schemas: MongoSchema[]): Promise<MongoSchema[]> {
+  return Promise.all(
+    schemas.map(async (schema) => ({
+      ...schema,
+      collections: [...schema.collections, ...((await schema.laterCollections?.(db)) ?? [])],
+    })),
+  );
+}
+
+async function createCompressed(db: Db, name: string, compressor: string): Promise<void> {
+  const storageEngine = { wiredTiger: { configString: `block_compressor=${compressor}` } };
+  await db.createCollection(name, { storageEngine }).catch((error: unknown) => {
+    if ((error as MongoServerError).codeName !== 'NamespaceExists') throw error;
+  });
+}
+
+/** Safe to repeat. `isZoned` says that it has been assigned to a zone, over whose shards it is then spread. */
+export async function prepareCollection(
+  db: Db,
+  collection: MongoCollection,
+  { isZoned = false } = {},
+): Promise<void> {
+  const { name, indexes = [], shardKey, compressor } = collection;
+  if (compressor) await createCompressed(db, name, compressor);
   // Sharding a collection while it is empty spreads it over every shard from its first document.
-  if (isSharded && shardKey) {
+  if (shardKey && (await db.admin().command({ hello: 1 })).msg === 'isdbgrid') {
     // One that was dropped and then made again by a write has documents, and needs the key's index first.
     if (await db.collection(name).findOne()) await db.collection(name).createIndex(shardKey);
-    await db.admin().command({ shardCollection: `${db.databaseName}.${name}`, key: shardKey });
+    const shardCollection = `${db.databaseName}.${name}`;
+    await db.admin().command({ shardCollection, key: shardKey, presplitHashedZones: isZoned });
   }
   // Left to the first insert, making the collection could take longer than that write's deadline.
   await db.collection(name).createIndexes(indexes.length > 0 ? indexes : [{ key: { _id: 1 } }]);
@@ -78,18 +107,20 @@ async function prepare(db: Db, collection: MongoCollection, isSharded: boolean):
 export async function migrateMongo({ db }: { db: Db }, schemas: MongoSchema[]): Promise<void> {
   const formats = await storedFormats(db);
   for (const schema of schemas) refuseNewer(db, schema, formats.get(schema.name));
-  const isSharded = (await db.admin().command({ hello: 1 })).msg === 'isdbgrid';
 
   const record = (name: string, format: Partial<Format>): Promise<unknown> =>
     db.collection<Format>(FORMATS).updateOne({ _id: name }, { $max: format }, { upsert: true });
 
-  for (const { name, version, minCompatibleVersion, collections, convert } of schemas) {
+  for (const { name, version, minCompatibleVersion, collections, convert } of await withLaterCollections(
+    db,
+    schemas,
+  )) {
     const stored = formats.get(name)?.version ?? 0;
     // After a rollback the newer format stays as it is.
     if (stored > version) continue;
     const mustConvert = convert !== undefined && stored > 0 && stored < version;
     if (mustConvert) await convert(db);
-    for (const collection of collections) await prepare(db, collection, isSharded);
+    for (const collection of collections) await prepareCollection(db, collection);
     if (mustConvert) {
       await record(name, { oldestUser: minCompatibleVersion });
       await sleep(LOCK_OUT_MS);
@@ -97,4 +128,8 @@ export async function migrateMongo({ db }: { db: Db }, schemas: MongoSchema[]): 
     }
     await record(name, { version, oldestUser: minCompatibleVersion });
   }
+
+  const obsolete = schemas.flatMap(({ obsoleteCollections = [] }) => obsoleteCollections);
+  for (const { name } of await db.listCollections({ name: { $in: obsolete } }, { nameOnly: true }).toArray())
+    await db.dropCollection(name);
 }

@@ -12,7 +12,10 @@ export const SERVER_TIMESTAMP = new Timestamp({ t: 0, i: 0 });
 const MARKS_PER_SECOND = 2 ** 20;
 
 /** Implements `Dataset.mark`. */
-export async function clusterTimeMark({ db, guard }: Mongo, overlapMs: number): Promise<number> {
+export async function clusterTimeMark(
+  { db, guard }: Pick<Mongo, 'db' | 'guard'>,
+  overlapMs: number,
+): Promise<number> {
   const reply = await guard(() => db.command({ ping: 1 }));
   const { t, i } = (reply.$clusterTime as { clusterTime: Timestamp }).clusterTime;
   return (t - Math.ceil(overlapMs / SECOND_MS)) * MARKS_PER_SECOND + Math.min(i, MARKS_PER_SECOND - 1);
