@@ -1,11 +1,11 @@
 import type { Db, MongoServerError } from 'mongodb';
-import { storedFormats, type MongoCollection, type MongoSchema } from './migrations';
+import { storedFormats, type MongoSchema } from './migrations';
 
 /** An insert makes a dropped collection again, but with no index besides the one on `_id`. */
-async function isDropped(db: Db, { name, indexes = [] }: MongoCollection): Promise<boolean> {
+async function isDropped(db: Db, name: string, wasIndexed: boolean): Promise<boolean> {
   try {
     const found = await db.collection(name).listIndexes().toArray();
-    return indexes.length > 0 && found.length <= 1;
+    return wasIndexed && found.length <= 1;
   } catch (error) {
     if ((error as MongoServerError).codeName === 'NamespaceNotFound') return true;
     throw error;
@@ -17,7 +17,16 @@ export async function droppedCollections(db: Db, schemas: MongoSchema[]): Promis
   const formats = await storedFormats(db);
   const expected = schemas
     .filter(({ name, version }) => formats.get(name)?.version === version)
-    .flatMap(({ collections }) => collections.filter(({ mayBeDropped }) => !mayBeDropped));
-  const areDropped = await Promise.all(expected.map((collection) => isDropped(db, collection)));
+    .flatMap(({ name: schema, collections }) =>
+      collections
+        .filter(({ mayBeDropped }) => !mayBeDropped)
+        .map(({ name, indexes = [] }) => ({
+          name,
+          wasIndexed: indexes.length > 0 || formats.get(schema)?.hasMarkers === true,
+        })),
+    );
+  const areDropped = await Promise.all(
+    expected.map(({ name, wasIndexed }) => isDropped(db, name, wasIndexed)),
+  );
   return expected.filter((_, index) => areDropped[index]).map(({ name }) => name);
 }

@@ -30,9 +30,16 @@ interface Format {
   version: number;
   /** The stored name of `minCompatibleVersion`, which every release reads. */
   oldestUser: number;
+  /** Set once each of the schema's collections that needs `MARKER_INDEX` has been given it. */
+  hasMarkers?: true;
 }
 
 const FORMATS = 'formats';
+/**
+ * For a collection that needs no index, since a drop shows only by a missing one once a write has made the collection
+ * again. No document has the field, so the index stays empty.
+ */
+const MARKER_INDEX: IndexDescription = { key: { _marker: 1 }, sparse: true };
 /** A running server reads the formats every second, and a write that it has started ends within four. */
 const LOCK_OUT_MS = 5000;
 
@@ -71,7 +78,7 @@ async function prepare(db: Db, collection: MongoCollection, isSharded: boolean):
     await db.admin().command({ shardCollection: `${db.databaseName}.${name}`, key: shardKey });
   }
   // Left to the first insert, making the collection could take longer than that write's deadline.
-  await db.collection(name).createIndexes(indexes.length > 0 ? indexes : [{ key: { _id: 1 } }]);
+  await db.collection(name).createIndexes(indexes.length > 0 ? indexes : [MARKER_INDEX]);
 }
 
 /** Safe to repeat, and to interrupt: a format is recorded only once all of it is in place. */
@@ -95,6 +102,6 @@ export async function migrateMongo({ db }: { db: Db }, schemas: MongoSchema[]): 
       await sleep(LOCK_OUT_MS);
       await convert(db);
     }
-    await record(name, { version, oldestUser: minCompatibleVersion });
+    await record(name, { version, oldestUser: minCompatibleVersion, hasMarkers: true });
   }
 }
