@@ -7,6 +7,7 @@ import { openSqliteLinks, openSqliteRouteStore } from '../sqlite';
 
 const cleanUps = [];
 afterAll(() => cleanUps.forEach((cleanUp) => cleanUp()));
+afterEach(() => jest.restoreAllMocks());
 
 function open() {
   const dataDir = mkdtempSync(join(tmpdir(), 'shorthop-links-'));
@@ -69,4 +70,25 @@ test('a word that was edited away or purged is no key of an index page, and ever
     const { total } = await store.count({ ownerId: 'owner', status: 'any', now: 0, search });
     expect([n, total]).toEqual([n, n % 2 ? 0 : 1]);
   }
+});
+
+test('purges that take long let other calls run in between, and keep their outcomes in order', async () => {
+  const { store } = open();
+  const links = Array.from({ length: 6 }, () => aLink({ ownerId: 'owner' }));
+  await store.insert(links);
+  const purges = links.map(purge).with(4, { ...purge(links[4]), replaces: 'an older write' });
+  let now = performance.now();
+  jest.spyOn(performance, 'now').mockImplementation(() => (now += 100));
+
+  const purging = Promise.all([store.replace(purges.slice(0, 3)), store.replace(purges.slice(3))]);
+  const totals = new Set([6]);
+  for (let turn = 0; turn < 100 && !totals.has(1); turn++) {
+    await new Promise(setImmediate);
+    totals.add((await store.count({ ownerId: 'owner', status: 'any', now: 0 })).total);
+  }
+  expect(await purging).toEqual([
+    [true, true, true],
+    [true, false, true],
+  ]);
+  expect([...totals]).toEqual([6, 5, 4, 3, 2, 1]);
 });

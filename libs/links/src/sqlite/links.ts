@@ -1,13 +1,17 @@
-import { batchCalls, type Storage } from '@shorthop/platform';
+import { batchCalls, letOthersRun, type Storage } from '@shorthop/platform';
 import { reportingOutages } from '@shorthop/platform/sqlite';
+import pLimit from 'p-limit';
 import { summaryOf } from '../link-record';
-import type { LinkStore } from '../link-store';
+import type { LinkReplacement, LinkStore } from '../link-store';
 import { createLinkDataset } from './dataset';
 import { prepareEvents } from './events';
 import { prepareLinkById, selectLinks, takePage } from './rows';
 import { openLinksDatabase } from './schema';
 import { prepareSearches } from './searches';
 import { prepareWrites } from './writes';
+
+/** With its commit and checkpoint, a transaction of purges holds the thread for about twice this long. */
+const PURGE_TRANSACTION_MS = 15;
 
 export function openSqliteLinks(dataDir: string): Storage<LinkStore> {
   const database = openLinksDatabase(dataDir);
@@ -25,18 +29,29 @@ export function openSqliteLinks(dataDir: string): Storage<LinkStore> {
     selectLinks(database, `${column} <= ? ORDER BY ${column}`);
   const due = { purgeAt: dueBy('purge_at'), remindAt: dueBy('remind_at'), recheckAt: dueBy('recheck_at') };
 
+  // Taking a link's words out of the index is slow, so purges take turns, and other calls run in between.
+  const purgeQueue = pLimit(1);
+  async function purge(replacements: LinkReplacement[]): Promise<boolean[]> {
+    const outcomes: boolean[] = [];
+    while (outcomes.length < replacements.length) {
+      await letOthersRun();
+      const rest = replacements.slice(outcomes.length);
+      outcomes.push(...(await commit(() => writes.replace(rest, PURGE_TRANSACTION_MS))));
+      // The write-ahead log still holds the purged text in older copies of its pages.
+      database.pragma('wal_checkpoint(TRUNCATE)');
+    }
+    return outcomes;
+  }
+
   const stores = reportingOutages<LinkStore>({
     ...prepareSearches(database),
     get: async (ids) => ids.map((id) => byId(id)?.link ?? null),
     summaries: async (ids) => ids.map((id) => summaryOf(byId(id)?.link)),
     insert: (links, actor) => commit(() => writes.insert(links, actor)),
-    async replace(replacements) {
-      const outcomes = await commit(() => writes.replace(replacements));
-      // The write-ahead log still holds the purged text in older copies of its pages.
-      if (replacements.some(({ link }) => link.purgedAt !== null))
-        database.pragma('wal_checkpoint(TRUNCATE)');
-      return outcomes;
-    },
+    replace: (replacements) =>
+      replacements.some(({ link }) => link.purgedAt !== null)
+        ? purgeQueue(purge, replacements)
+        : commit(() => writes.replace(replacements)),
     history: events.history,
     findDue: async (task, now, limit) => takePage(due[task](now), limit).items.map(({ link }) => link),
   });

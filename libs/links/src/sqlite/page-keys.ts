@@ -1,8 +1,9 @@
 import type { Database } from '@shorthop/platform/sqlite';
 
 interface PageKey {
-  segid: number;
   term: Buffer;
+  /** The ids of the segments that have this key, as a JSON array. */
+  segids: string;
 }
 
 /** FTS5 puts this byte before every token of its main index. */
@@ -25,7 +26,8 @@ export function preparePageKeyErasure(database: Database): (deletedTokens: strin
        SELECT segment AS segid, CAST('0' || value AS BLOB) AS token,
          (SELECT max(term) FROM link_words_idx WHERE segid = segment AND term <= CAST('0' || value AS BLOB)) AS term
        FROM segments, json_each(?)
-     ) SELECT DISTINCT segid, term FROM found WHERE length(term) > 1 AND term = substr(token, 1, length(term))`,
+     ) SELECT term, json_group_array(DISTINCT segid) AS segids FROM found
+     WHERE length(term) > 1 AND term = substr(token, 1, length(term)) GROUP BY term`,
   );
   const nextToken = database
     .prepare<[Buffer], string>('SELECT term FROM temp.tokens WHERE term >= CAST(? AS TEXT) LIMIT 1')
@@ -49,15 +51,17 @@ export function preparePageKeyErasure(database: Database): (deletedTokens: strin
     if (deletedTokens.length === 0) return;
     // Opening the vocabulary makes FTS5 carry out the deletions that it has buffered.
     nextToken.get(Buffer.alloc(0));
-    for (const { segid, term } of keysBefore.all(JSON.stringify([...new Set(deletedTokens)]))) {
+    for (const { term, segids } of keysBefore.all(JSON.stringify([...new Set(deletedTokens)]))) {
       const token = nextToken.get(term.subarray(1));
       const moved = token === undefined ? undefined : keyOf(token);
       if (moved?.subarray(0, term.length).equals(term)) continue;
-      const next = nextKey.get(segid, term);
-      if (moved && (!next || moved.compare(next) < 0))
-        write('UPDATE link_words_idx SET term = ?', moved, segid, term);
-      // The key leads to no token: an unfinished merge has taken its page.
-      else write('DELETE FROM link_words_idx', segid, term);
+      for (const segid of JSON.parse(segids) as number[]) {
+        const next = nextKey.get(segid, term);
+        if (moved && (!next || moved.compare(next) < 0))
+          write('UPDATE link_words_idx SET term = ?', moved, segid, term);
+        // The key leads to no token: an unfinished merge has taken its page.
+        else write('DELETE FROM link_words_idx', segid, term);
+      }
     }
   };
 }

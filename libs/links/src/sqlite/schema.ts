@@ -89,8 +89,11 @@ const FORMAT_2 = `
   -- The row id is the link's position. Secure deletion takes a purged link's words out of the file at once.
   CREATE VIRTUAL TABLE link_words USING fts5 (words, content = '', detail = none, columnsize = 0, tokenize = ascii);
   INSERT INTO link_words (link_words, rank) VALUES ('secure-delete', 1);
-  -- Merging eight segments at a time, not four, rewrites each entry less often during an import.
-  INSERT INTO link_words (link_words, rank) VALUES ('automerge', 8);
+  -- To delete a token, FTS5 looks for the row in every segment, and steps through the token's rows one by one unless
+  -- they fill over four pages. Small pages keep that short. Much smaller ones slow down imports and large purges.
+  INSERT INTO link_words (link_words, rank) VALUES ('pgsz', 1000);
+  -- Buffering up to 16 MB makes one segment of an import's batch, which leaves fewer to merge and to look in.
+  INSERT INTO link_words (link_words, rank) VALUES ('hashsize', 16777216);
 `;
 
 function toFormat2(database: Database): void {

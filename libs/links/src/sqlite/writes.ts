@@ -22,6 +22,7 @@ export function prepareWrites(database: Database, events: EventTable) {
   const byId = prepareLinkById(database);
   const index = prepareIndexing(database);
   const erasePageKeys = preparePageKeyErasure(database);
+  const flushTokens = database.prepare("INSERT INTO link_words (link_words) VALUES ('flush')");
   const columns = `${ROW_COLUMNS}, write_seq`;
   const slots = `${ROW_COLUMNS.replace(/\w+/g, '?')}, (${LAST_WRITE_SEQ}) + 1`;
   const lastPosition = database
@@ -91,14 +92,20 @@ export function prepareWrites(database: Database, events: EventTable) {
       return links.map((link) => added.has(link) || wasWritten(link));
     },
 
-    replace(replacements: LinkReplacement[]): boolean[] {
+    /** Starts no further replacement once `maxMs` have passed, and returns the outcomes of those that it tried. */
+    replace(replacements: LinkReplacement[], maxMs = Infinity): boolean[] {
+      const stopAt = performance.now() + maxMs;
       const deletedTokens: string[][] = [];
-      const outcomes = replacements.map(({ link, replaces, event }) => {
+      const outcomes: boolean[] = [];
+      for (const { link, replaces, event } of replacements) {
         const stored = byId(link.id);
-        if (stored?.link.writeId !== replaces) return wasWritten(link);
-        deletedTokens.push(overwrite(stored, { link, lastEvent: event ?? undefined }));
-        return true;
-      });
+        const isCurrent = stored?.link.writeId === replaces;
+        if (isCurrent) deletedTokens.push(overwrite(stored, { link, lastEvent: event ?? undefined }));
+        outcomes.push(isCurrent || wasWritten(link));
+        // FTS5 would put the deletions, which take most of the time, off until the commit.
+        if (link.purgedAt !== null) flushTokens.run();
+        if (performance.now() > stopAt) break;
+      }
       erasePageKeys(deletedTokens.flat());
       return outcomes;
     },
