@@ -90,6 +90,11 @@ export default defineConfig(
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+      // MongoDB's Timestamp inherits a `toString` that its type declarations hide.
+      '@typescript-eslint/no-base-to-string': [
+        'error',
+        { ignoredTypeNames: ['Error', 'RegExp', 'URL', 'URLSearchParams', 'Timestamp'] },
+      ],
       // SQLite adapters answer asynchronous ports synchronously; `async` turns their throws into rejections.
       '@typescript-eslint/require-await': 'off',
     },

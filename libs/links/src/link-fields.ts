@@ -32,7 +32,7 @@ const option = <Value>(empty: Value, details: Details<Value>): Field<Value> & { 
  * The fields of a link, apart from those that every link has (see `Link`). Its type, its stored record, its route, the
  * API's view, the history and exports all follow this table. Values are plain JSON, with times in milliseconds.
  */
-export const LINK_FIELDS = {
+const LINK_FIELDS = {
   /** Null once purged. */
   longUrl: field<string | null>(null, { name: 'long_url' }),
   title: field<string | null>(null, { name: 'title' }),

@@ -12,7 +12,7 @@ export function sessionHeaders(): Record<string, string> {
 /** `fetch` with the session cookie. If the session has ended, the page knows it before the call fails. */
 export async function fetchInSession(
   url: string,
-  init: RequestInit & { headers: Record<string, string> },
+  init: Omit<RequestInit, 'headers'> & { headers: Record<string, string> },
 ): Promise<Response> {
   const needsSession = !('authorization' in init.headers) && !SESSION_CALLS.test(url);
   const headers = { ...(needsSession && sessionHeaders()), ...init.headers };

@@ -61,7 +61,10 @@ export function EditLinkDialog({ link }: { link: Link }): ReactNode {
       try {
         const current = isDeleted ? await restoreLink(base) : base;
         // Anything more than the restore itself is a change that this form has not seen.
-        if (current.version > base.version + 1) return await catchUp();
+        if (current.version > base.version + 1) {
+          await catchUp();
+          return;
+        }
         setBase(current);
         const edit = editOf(current, draft);
         if (!isSame(edit, {})) await editLink(current, edit);

@@ -8,7 +8,7 @@ import { formatNumber, formatTime } from '../ui/format';
 import { routesOf, type Routing } from './destinations';
 
 /** Every place that a link can lead to, as text: a reported link is not one to open by accident. */
-export function destinationFacts(link: Routing): [string, string][] {
+function destinationFacts(link: Routing): [string, string][] {
   if (link.long_url === null) return [['Destination', 'Erased']];
   return routesOf(link).map(({ label, url, conditions }) => [
     label,

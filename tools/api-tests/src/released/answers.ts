@@ -38,9 +38,8 @@ export interface Recording {
 
 /** Does not check the OpenAPI document, as the other test clients do, because it also calls older releases. */
 export async function ask(url: string, call: Call): Promise<Answer> {
-  const request = supertest(url)
-    [call.method ?? 'get'](call.path)
-    .set({ Host: 'localhost:8080', 'User-Agent': userAgents.desktop, ...call.headers });
+  const request = supertest(url)[call.method ?? 'get'](call.path);
+  request.set({ Host: 'localhost:8080', 'User-Agent': userAgents.desktop, ...call.headers });
   if (call.bearer) request.auth(call.bearer, { type: 'bearer' });
   const response = await request.send(call.body);
   const { status, type, text } = response;

@@ -1,6 +1,6 @@
 // What visitors send. An address is only ever the text of an `X-Forwarded-For` header.
 
-export const VISITORS = 100_000;
+const VISITORS = 100_000;
 /** `mixed` is half IPv6. */
 export type AddressMix = 'mixed' | 'ipv4';
 

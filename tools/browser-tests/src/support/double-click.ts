@@ -12,7 +12,7 @@ export async function clickTwice(page: Page, control: Locator): Promise<void> {
   const click = (): Promise<void> => page.mouse.click(box.x + box.width / 2, box.y + box.height / 2);
 
   const release = await page.evaluateHandle(() => {
-    const real = window.setTimeout;
+    const real = window.setTimeout.bind(window);
     const held: (() => void)[] = [];
     window.setTimeout = ((run: () => void, ms = 0) =>
       ms > 200 && ms < 1000 ? -held.push(run) : real(run, ms)) as typeof setTimeout;
