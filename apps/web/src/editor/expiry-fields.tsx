@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { useSession } from '../api/session';
 import { SelectField, TextField } from '../ui/fields';
 import { browserTimeZone, formatDuration } from '../ui/format';
+import { useWorkspaceIfSignedIn } from '../workspaces/current-workspace';
 import type { DraftProps } from './draft';
 
 const DAY_SECONDS = 86_400;
@@ -14,7 +15,8 @@ interface ExpiryFieldsProps extends DraftProps {
 }
 
 export function ExpiryFields({ draft, onChange, hasAccount, unchanged }: ExpiryFieldsProps): ReactNode {
-  const defaultTtl = useSession().instance.default_ttl;
+  const { instance } = useSession();
+const defaultTtl = (useWorkspaceIfSignedIn() ?? instance).default_ttl;
   const longestSeconds = hasAccount ? Infinity : (defaultTtl ?? Infinity);
   const byDefault = defaultTtl === null ? 'Never' : `In ${formatDuration(defaultTtl)}`;
   return (

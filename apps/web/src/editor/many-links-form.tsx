@@ -12,6 +12,7 @@ import { Field, urlInput } from '../ui/fields';
 import { Form, FormError } from '../ui/form';
 import { countOf, withoutScheme } from '../ui/format';
 import { Notice } from '../ui/notice';
+import { useWorkspace } from '../workspaces/current-workspace';
 import { DomainField } from './address-fields';
 import { readAddressList, type ListedAddress } from './address-list';
 import { emptyDraft, newLinkOf, onlyDestination, type Draft, type DraftProps } from './draft';
@@ -49,7 +50,8 @@ function draftFor(
 }
 
 export function ManyLinksForm({ list, onList, onLeave, ...form }: ManyLinksFormProps): ReactNode {
-  const [made, setMade] = useState<Link[]>([]);
+  const workspace = useWorkspace().id;
+const [made, setMade] = useState<Link[]>([]);
   const addresses = readAddressList(list);
   const createOnce = useIdempotentCreate();
 
@@ -59,7 +61,7 @@ export function ManyLinksForm({ list, onList, onLeave, ...form }: ManyLinksFormP
       if (addresses.length > MAX_LINKS)
         throw new Error(`Paste up to ${MAX_LINKS} addresses at a time, or import them from a file.`);
       const body = { links: addresses.map((address) => newLinkOf(draftFor(address, form.draft))) };
-      const { results } = await createOnce(body, (options) => api.createLinks({ body }, options));
+      const { results } = await createOnce(body, (options) => api.createLinks({ workspace, body }, options));
       const refused = results.flatMap((result, index) =>
         'error' in result ? { line: addresses[index]?.line, error: new ApiError(result.error) } : [],
       );

@@ -8,6 +8,7 @@ import { refreshLinks } from '../links/link-calls';
 import { Button } from '../ui/button';
 import { Form, FormError } from '../ui/form';
 import { Notice } from '../ui/notice';
+import { useWorkspaces } from '../workspaces/current-workspace';
 import { CodeLengthField, ShortLinkFields } from './address-fields';
 import { DestinationFields } from './destination-fields';
 import { emptyDraft, isSame, newLinkOf, type Draft } from './draft';
@@ -27,7 +28,9 @@ interface NewLinkDialogProps {
 
 export function NewLinkDialog({ initial, original }: NewLinkDialogProps): ReactNode {
   const { public_url, domains } = useSession().instance;
-  const [start, setStart] = useState({ draft: initial, original });
+  const { all, current: workspace } = useWorkspaces();
+const where = all.length > 1 ? ` in ${workspace.name}` : '';
+const [start, setStart] = useState({ draft: initial, original });
   const [draft, setDraft] = useState(initial);
   /** The pasted addresses, while many links are being made. */
   const [list, setList] = useState<string | null>(null);
@@ -40,7 +43,7 @@ export function NewLinkDialog({ initial, original }: NewLinkDialogProps): ReactN
       // A body with nothing but a destination would be answered with the original itself.
       if (start.original && !body.alias) body.code_length ??= 8;
       return createOnce(body, async (options) => {
-        const response = await api.request('createLink', { body }, options);
+        const response = await api.request('createLink', { workspace: workspace.id, body }, options);
         return { link: (await response.json()) as Link, isReused: response.status === 200 };
       });
     },
@@ -63,7 +66,7 @@ export function NewLinkDialog({ initial, original }: NewLinkDialogProps): ReactN
   }
   if (list !== null) {
     return (
-      <EditorDialog title="New links" hasUnsavedText={list.trim() !== ''}>
+      <EditorDialog title={`New links${where}`} hasUnsavedText={list.trim() !== ''}>
         <ManyLinksForm {...form} list={list} onList={setList} onLeave={() => setList(null)} />
       </EditorDialog>
     );
@@ -72,7 +75,7 @@ export function NewLinkDialog({ initial, original }: NewLinkDialogProps): ReactN
   const origin = `${new URL(public_url).protocol}//${draft.domain || String(domains[0])}`;
   return (
     <EditorDialog
-      title={start.original ? 'Duplicate link' : 'New link'}
+      title={`${start.original ? 'Duplicate' : 'New'} link${where}`}
       hasUnsavedText={!isSame(draft, start.draft)}
     >
       <Form submission={create} onSubmit={() => create.mutate()}>

@@ -2,10 +2,10 @@ import type { Link } from '@shorthop/client';
 import { createStore } from '../ui/store';
 import { emptyDraft, type Draft } from './draft';
 
-type Editor = { kind: 'new'; draft: Draft } | { kind: 'duplicate' | 'edit'; link: Link };
+export type OpenEditor = { kind: 'new'; draft: Draft } | { kind: 'duplicate' | 'edit'; link: Link };
 
 /** The editor lies over the page, not in it, so no change to a list or a link can take typed text away. */
-export const openEditor = createStore<Editor | null>(null);
+export const openEditor = createStore<OpenEditor | null>(null);
 
 export const startNewLink = (draft: Partial<Draft> = {}): void =>
   openEditor.set({ kind: 'new', draft: { ...emptyDraft, ...draft } });

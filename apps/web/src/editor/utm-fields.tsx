@@ -6,6 +6,7 @@ import { Combobox } from '../ui/combobox';
 import { Field } from '../ui/fields';
 import { Fold } from '../ui/fold';
 import { countOf } from '../ui/format';
+import { useWorkspaceIfSignedIn } from '../workspaces/current-workspace';
 import type { DraftProps } from './draft';
 import { readUtm, sharedUtm, UTM_NAMES, type UtmName } from './utm';
 
@@ -19,12 +20,13 @@ const FIELDS: Record<UtmName, { label: string; example: string }> = {
   utm_content: { label: 'Content', example: 'top-banner' },
 };
 
-/** The values in the account's latest links that have any, the newest first. */
+/** The values in the workspace's latest links that have any, the newest first. */
 function useEarlierValues(isWanted: boolean): (name: UtmName) => string[] {
-  const { data: urls = [] } = useQuery({
-    queryKey: ['utm-values'],
+  const workspace = useWorkspaceIfSignedIn()?.id;
+const { data: urls = [] } = useQuery({
+    queryKey: ['utm-values', workspace],
     async queryFn() {
-      const { links } = await api.listLinks({ q: 'utm', limit: LINKS_SEARCHED });
+      const { links } = await api.listLinks({ workspace, q: 'utm', limit: LINKS_SEARCHED });
       return links.flatMap(routesOf).map(({ url }) => url);
     },
     enabled: isWanted,

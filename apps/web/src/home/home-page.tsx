@@ -5,8 +5,11 @@ import { lazy, Suspense, useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { useSession } from '../api/session';
 import { useShownUser } from '../shell/shown-user';
+import { Notice } from '../ui/notice';
 import { TabTitle } from '../ui/page';
 import { useStore } from '../ui/store';
+import { useWorkspaceIfSignedIn } from '../workspaces/current-workspace';
+import { canEdit } from '../workspaces/rights';
 import { anonymousLinks } from './anonymous-links';
 import { CreatedLinkCard } from './created-link';
 import { ShortenForm } from './shorten-form';
@@ -34,7 +37,8 @@ const FEATURES = [
 export function HomePage(): ReactNode {
   const { instance } = useSession();
   const user = useShownUser();
-  const [ownLinks, setOwnLinks] = useState<CreatedLink[]>([]);
+  const workspace = useWorkspaceIfSignedIn();
+const [ownLinks, setOwnLinks] = useState<CreatedLink[]>([]);
   const links = [...ownLinks, ...useStore(anonymousLinks)];
   const [newest, setNewest] = useState<string>();
 
@@ -53,7 +57,9 @@ export function HomePage(): ReactNode {
         </h1>
         <p className="muted">A short link, a QR code and live statistics for any address.</p>
       </div>
-      {user || instance.access === 'public' ? <ShortenForm onCreated={add} /> : <SignInFirst />}
+      {workspace && !canEdit(workspace) ? (
+<Notice tone="info">You cannot make links in the workspace that is open. Switch to another to shorten one.</Notice>
+) : user || instance.access === 'public' ? <ShortenForm onCreated={add} /> : <SignInFirst />}
       <Suspense>{user && <ClaimNotice onClaimed={add} />}</Suspense>
       {links.map((link) => (
         <CreatedLinkCard key={link.short_url} link={link} isNew={link.short_url === newest} />

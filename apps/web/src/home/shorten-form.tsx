@@ -13,6 +13,7 @@ import { Form, FormError, Submit, useFieldState } from '../ui/form';
 import { Notice } from '../ui/notice';
 import { Loading } from '../ui/states';
 import { createStore, useStore } from '../ui/store';
+import { useWorkspaceIfSignedIn } from '../workspaces/current-workspace';
 
 const ShortenOptions = lazy(() => import('./shorten-options'));
 
@@ -21,7 +22,8 @@ const typed = createStore(emptyDraft);
 
 export function ShortenForm({ onCreated }: { onCreated: (link: CreatedLink) => void }): ReactNode {
   const { user } = useSession();
-  const draft = useStore(typed);
+  const workspace = useWorkspaceIfSignedIn()?.id;
+const draft = useStore(typed);
   const createOnce = useIdempotentCreate();
   const [showsOptions, setShowsOptions] = useState(false);
   // Once loaded they stay in the form, folded or not, so that the browser checks them on submit.
@@ -42,7 +44,7 @@ export function ShortenForm({ onCreated }: { onCreated: (link: CreatedLink) => v
     mutationFn() {
       if (!user) return createAnonymously();
       const body = newLinkOf({ ...draft, email: '' });
-      return createOnce(body, (options) => api.createLink({ body }, options));
+      return createOnce({ workspace, body }, (options) => api.createLink({ workspace, body }, options));
     },
     onSuccess(link) {
       typed.set({ ...emptyDraft, domain: draft.domain });

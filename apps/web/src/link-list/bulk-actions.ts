@@ -1,4 +1,5 @@
-import type { BulkEdit, Link } from '@shorthop/client';
+import type { BulkEdit, Link, Workspace } from '@shorthop/client';
+import { canManage } from '../workspaces/rights';
 
 export type Edit = Omit<BulkEdit, 'links'>;
 /** What an action needs to know of a link to take itself back. */
@@ -10,8 +11,8 @@ export interface BulkAction {
   /** As in "3 links deleted". */
   done: string;
   edit: Edit;
-  /** The edit that takes it back for one link. */
-  undoFor: (link: Before) => Edit;
+  /** The edit that takes it back for one link, if the account may make it. */
+undoFor?: (link: Before) => Edit;
 }
 
 export const deleteAction: BulkAction = {
@@ -52,6 +53,15 @@ export function retagAction(from: string, to: string): BulkAction {
     done: 'retagged',
     edit: { remove_tags: [from], add_tags: [to] },
     undoFor: (link) => ({ add_tags: [from], remove_tags: link.tags.includes(to) ? [] : [to] }),
+  };
+}
+
+export function moveAction(source: Workspace, target: Workspace): BulkAction {
+  return {
+    doing: 'Moving',
+    done: `moved to “${target.name}”`,
+    edit: { action: 'transfer', workspace: target.id },
+    undoFor: canManage(target) ? () => ({ action: 'transfer', workspace: source.id }) : undefined,
   };
 }
 

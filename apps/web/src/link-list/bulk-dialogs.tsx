@@ -5,7 +5,9 @@ import { TagPicker, type PickedTags } from '../tags/tag-picker';
 import { FormDialog } from '../ui/dialog';
 import { Choice } from '../ui/fields';
 import { formatDuration } from '../ui/format';
-import { deleteAction, extendAction, tagAction, untagAction, type BulkAction } from './bulk-actions';
+import { useWorkspace } from '../workspaces/current-workspace';
+import { MoveDialog } from '../workspaces/move-dialog';
+import { deleteAction, extendAction, moveAction, tagAction, untagAction, type BulkAction } from './bulk-actions';
 
 const DAY_SECONDS = 86_400;
 
@@ -74,6 +76,11 @@ export function ExtendManyDialog({ amount, onRun, onClose }: BulkDialogProps): R
       <Choice type="radio" name="ttl" value="" label="For good" />
     </FormDialog>
   );
+}
+
+export function MoveManyDialog({ amount, onRun, onClose }: BulkDialogProps): ReactNode {
+  const source = useWorkspace();
+  return <MoveDialog amount={amount} source={source} onMove={(target) => onRun(moveAction(source, target))} onClose={onClose} />;
 }
 
 /** For links that are not all in view. */

@@ -6,7 +6,7 @@ import { countOf, formatNumber } from '../ui/format';
 import { createStore } from '../ui/store';
 import { dismissToast, toast } from '../ui/toasts';
 import type { Before, BulkAction, Edit } from './bulk-actions';
-import { queryOf, type Filters } from './filters';
+import { queryOf, type Matching } from './filters';
 
 /** Small enough that progress moves and Stop is quick. */
 const LINKS_A_CALL = 100;
@@ -58,7 +58,7 @@ async function withProgress<Result>(
 type Report = (label: string, done: number, total: number) => void;
 
 /** All are listed before any is changed, since a change may take a link out of the filter. */
-async function findAll(filters: Filters, report: Report, signal: AbortSignal): Promise<Before[]> {
+async function findAll(filters: Matching, report: Report, signal: AbortSignal): Promise<Before[]> {
   const found: Before[] = [];
   report('Finding', 0, 0);
   for await (const { links, total } of api.pages(
@@ -131,17 +131,17 @@ function announce(
   return isComplete;
 }
 
-async function undo(action: BulkAction, links: Before[]): Promise<void> {
+async function undo(undoFor: (link: Before) => Edit, links: Before[]): Promise<void> {
   const outcome = await withProgress((report, signal) =>
-    send(batchesOf(links, action.undoFor), 'Changing back', report, signal),
+    send(batchesOf(links, undoFor), 'Changing back', report, signal),
   );
   const undone = new Set(outcome.changed);
   const left = links.filter((link) => !undone.has(link));
-  announce('changed back', outcome, outcome.interruption ? () => undo(action, left) : undefined);
+  announce('changed back', outcome, outcome.interruption ? () => undo(undoFor, left) : undefined);
 }
 
 /** Runs an action on some links, or on all that some filters match. Says whether it worked for every one. */
-export async function runBulkAction(action: BulkAction, target: Link[] | Filters): Promise<boolean> {
+export async function runBulkAction(action: BulkAction, target: Link[] | Matching): Promise<boolean> {
   const outcome = await withProgress(async (report, signal) => {
     const links = Array.isArray(target) ? target : await findAll(target, report, signal);
     return send(
@@ -152,5 +152,6 @@ export async function runBulkAction(action: BulkAction, target: Link[] | Filters
     );
   });
   const { changed } = outcome;
-  return announce(action.done, outcome, changed.length > 0 ? () => undo(action, changed) : undefined);
+const { undoFor } = action;
+  return announce(action.done, outcome, undoFor && changed.length > 0 ? () => undo(undoFor, changed) : undefined);
 }

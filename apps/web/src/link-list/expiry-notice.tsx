@@ -10,20 +10,20 @@ import { createTabStore } from '../ui/tab-store';
 import { EXPIRY_NOTICE_DAYS, listPage, queryOf } from './filters';
 
 /** It comes back when more links are about to expire than were dismissed. */
-const dismissedCount = createTabStore('dismissed-expiring-links', 0);
+const dismissedCounts = createTabStore<Record<string, number>>('dismissed-expiring-counts', {});
 
-export function ExpiryNotice({ accountId }: { accountId: string }): ReactNode {
-  const dismissed = useStore(dismissedCount);
+export function ExpiryNotice({ workspace }: { workspace: string }): ReactNode {
+  const dismissed = useStore(dismissedCounts);
   const { data: count = 0 } = useQuery({
-    queryKey: ['expiring-links', accountId],
+    queryKey: ['expiring-links', workspace],
     async queryFn({ signal }) {
-      const query = queryOf({ q: '', tags: [], domain: '', status: 'expiring' });
+      const query = queryOf({ workspace, q: '', tags: [], domain: '', status: 'expiring' });
       return (await api.listLinks({ ...query, limit: 1 }, { signal })).total;
     },
     // Kept, so that it does not push the rows down after Back has returned to one of them.
     gcTime: Infinity,
   });
-  if (count <= dismissed) return null;
+  if (count <= (dismissed[workspace] ?? 0)) return null;
 
   return (
     <div className="banner warning" role="status">
@@ -32,7 +32,7 @@ export function ExpiryNotice({ accountId }: { accountId: string }): ReactNode {
         {countOf(count, 'link')} will expire within {EXPIRY_NOTICE_DAYS} days.{' '}
         <Link href={listPage({ status: 'expiring' })}>Review and extend</Link>
       </p>
-      <Button look="quiet" iconOnly aria-label="Hide this notice" onClick={() => dismissedCount.set(count)}>
+      <Button look="quiet" iconOnly aria-label="Hide this notice" onClick={() => dismissedCounts.set({ ...dismissed, [workspace]: count })}>
         <X />
       </Button>
     </div>

@@ -18,6 +18,9 @@ export interface Filters {
   status: keyof typeof STATUS_LABELS;
 }
 
+/** The links that some filters match in one workspace. */
+export type Matching = Filters & { workspace: string };
+
 export function filtersIn(search: URLSearchParams): Filters {
   const status = search.get('status') ?? '';
   return {
@@ -41,12 +44,8 @@ export function noticeHorizonMs(): number {
 
 /** The filters as the API takes them. */
 export function queryOf({
-  q,
-  tags,
-  domain,
-  status,
-}: Filters): Pick<Params<'listLinks'>, 'q' | 'tag' | 'domain' | 'status' | 'expires_before'> {
-  const query = { q: q.trim(), tag: tags, domain };
+  workspace, q, tags, domain, status }: Matching): Pick<Params<'listLinks'>, 'workspace' | 'q' | 'tag' | 'domain' | 'status' | 'expires_before'> {
+  const query = { workspace, q: q.trim(), tag: tags, domain };
   if (status !== 'expiring') return { ...query, status: status || undefined };
   return { ...query, status: 'active', expires_before: new Date(noticeHorizonMs()).toISOString() };
 }

@@ -7,6 +7,8 @@ import { mainDestinations, shortDestination } from '../links/destinations';
 import { useLinkPage } from '../links/use-link-page';
 import { tagClass } from '../tags/tag-chip';
 import { formatDate, formatNumber, formatTime, withoutScheme } from '../ui/format';
+import { useWorkspace } from '../workspaces/current-workspace';
+import { canEdit } from '../workspaces/rights';
 import { filtersIn, listPage, noticeHorizonMs } from './filters';
 import { RowActions } from './row-actions';
 
@@ -20,18 +22,18 @@ interface LinkRowProps {
 
 export const LinkRow = memo(function LinkRow({ link, isSelected, onSelect }: LinkRowProps): ReactNode {
   const page = useLinkPage()(link);
-  const shortUrl = withoutScheme(link.short_url);
+  const mayEdit = canEdit(useWorkspace());
+const shortUrl = withoutScheme(link.short_url);
   const urls = mainDestinations(link).map(({ url }) => url);
   const destination = urls.map(shortDestination).join(', ') || 'Erased';
   return (
     <li className={`link-row is-${link.status}`}>
       <label className="row-check">
-        <input
+{mayEdit && <input
           type="checkbox"
           aria-label={`Select ${link.title ?? shortUrl}`}
           checked={isSelected}
-          onChange={({ nativeEvent }) => onSelect(link, (nativeEvent as MouseEvent).shiftKey)}
-        />
+          onChange={({ nativeEvent }) => onSelect(link, (nativeEvent as MouseEvent).shiftKey)} />}
       </label>
       <div className="about">
         <div className="first-line">

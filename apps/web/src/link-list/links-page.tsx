@@ -9,6 +9,8 @@ import { Button } from '../ui/button';
 import { Page } from '../ui/page';
 import { ShowMore } from '../ui/show-more';
 import { Empty, Failure, Loaded, Loading } from '../ui/states';
+import { useWorkspace } from '../workspaces/current-workspace';
+import { canEdit } from '../workspaces/rights';
 import { ExpiryNotice } from './expiry-notice';
 import { FilterBar } from './filter-bar';
 import { filtersIn, listPage, type Filters } from './filters';
@@ -20,7 +22,8 @@ import { useSelection } from './use-selection';
 
 export default function LinksPage({ user }: { user: User }): ReactNode {
   const [, navigate] = useLocation();
-  const filters = filtersIn(useSearchParams()[0]);
+  const workspace = useWorkspace();
+const filters = { ...filtersIn(useSearchParams()[0]), workspace: workspace.id };
   const list = useLinkList(user.id, filters);
   const { pages, links } = list;
   const selection = useSelection(links, listPage(filters));
@@ -65,8 +68,8 @@ export default function LinksPage({ user }: { user: User }): ReactNode {
   }
 
   return (
-    <Page title="Links" actions={filters.status !== 'expiring' && <ExpiryNotice accountId={user.id} />}>
-      <ClaimNotice />
+    <Page title="Links" actions={canEdit(workspace) && filters.status !== 'expiring' && <ExpiryNotice workspace={workspace.id} />}>
+      {workspace.personal && <ClaimNotice />}
       <FilterBar filters={filters} onChange={filter} />
       {/* While a new filter loads, the old rows stay in view but cannot be acted on. */}
       <div className="card flush link-list" inert={pages.isPlaceholderData}>
@@ -87,6 +90,7 @@ function NoMatches(): ReactNode {
 }
 
 function NoLinks(): ReactNode {
+if (!canEdit(useWorkspace())) return <Empty icon={Link2} title="No links yet" text="The links that this workspace's editors make appear here." />;
   return (
     <Empty
       icon={Link2}

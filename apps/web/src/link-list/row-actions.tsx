@@ -1,5 +1,5 @@
 import type { Link } from '@shorthop/client';
-import { CalendarPlus, CopyPlus, Ellipsis, ExternalLink, Pencil, QrCode, Trash2, Undo2 } from 'lucide-react';
+import { CalendarPlus, CopyPlus, Ellipsis, ExternalLink, FolderOutput, Pencil, QrCode, Trash2, Undo2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { startDuplicate, startEdit } from '../editor/open-editor';
 import { ExtendDialog } from '../links/extend-dialog';
@@ -9,12 +9,17 @@ import { ActionButton, Button } from '../ui/button';
 import { CopyButton } from '../ui/copy-button';
 import { Dialog } from '../ui/dialog';
 import { Menu, MenuItem, MenuSeparator } from '../ui/menu';
+import { useCanMove, useWorkspace } from '../workspaces/current-workspace';
+import { MoveLinkDialog } from '../workspaces/move-dialog';
+import { canEdit } from '../workspaces/rights';
 
 export function RowActions({ link }: { link: Link }): ReactNode {
-  const [dialog, setDialog] = useState<'qr' | 'extend'>();
+  const [dialog, setDialog] = useState<'qr' | 'extend' | 'move'>();
+const mayEdit = canEdit(useWorkspace());
+const mayMove = useCanMove(link);
   const close = (): void => setDialog(undefined);
 
-  if (link.long_url === null) return <div className="actions" />;
+  if (link.long_url === null || (link.status === 'deleted' && !mayEdit)) return <div className="actions" />;
   if (link.status === 'deleted') {
     return (
       <div className="actions">
@@ -37,8 +42,7 @@ export function RowActions({ link }: { link: Link }): ReactNode {
       >
         <QrCode /> <span>QR code</span>
       </Button>
-      <Menu
-        button={{
+      {mayEdit && <Menu button={{
           look: 'quiet',
           iconOnly: true,
           title: 'More',
@@ -57,7 +61,8 @@ export function RowActions({ link }: { link: Link }): ReactNode {
             Extend
           </MenuItem>
         )}
-        {link.status === 'active' && (
+        {mayMove && <MenuItem icon={FolderOutput} action={() => setDialog('move')}>Move</MenuItem>}
+{link.status === 'active' && (
           <MenuItem icon={ExternalLink} action={() => open(link.short_url, '_blank', 'noreferrer')}>
             Visit
           </MenuItem>
@@ -66,7 +71,8 @@ export function RowActions({ link }: { link: Link }): ReactNode {
         <MenuItem icon={Trash2} isDangerous action={() => deleteWithUndo(link)}>
           Delete
         </MenuItem>
-      </Menu>
+      </Menu>}
+{dialog === 'move' && <MoveLinkDialog link={link} onClose={close} />}
       {dialog === 'extend' && <ExtendDialog link={link} onClose={close} />}
       {dialog === 'qr' && (
         <Dialog title="QR code" onClose={close}>

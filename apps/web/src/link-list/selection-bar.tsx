@@ -1,4 +1,4 @@
-import { CalendarPlus, Download, Tag, TagX, Trash2, Undo2 } from 'lucide-react';
+import { CalendarPlus, Download, FolderOutput, Tag, TagX, Trash2, Undo2 } from 'lucide-react';
 import { useState, type ComponentType, type ReactNode } from 'react';
 import { api } from '../api/client';
 import { saveAs } from '../api/save-as';
@@ -7,43 +7,44 @@ import { ActionButton, Button } from '../ui/button';
 import { countOf, formatNumber } from '../ui/format';
 import { useStore } from '../ui/store';
 import { toastError } from '../ui/toasts';
+import { useCanMove, useWorkspace } from '../workspaces/current-workspace';
+import { canEdit } from '../workspaces/rights';
 import { deleteAction, restoreAction, type BulkAction } from './bulk-actions';
 import {
   DeleteManyDialog,
-  ExtendManyDialog,
-  TagDialog,
+  ExtendManyDialog, MoveManyDialog, TagDialog,
   UntagDialog,
   type BulkDialogProps,
 } from './bulk-dialogs';
 import { bulkProgress, runBulkAction } from './bulk-run';
-import { queryOf, type Filters } from './filters';
+import { queryOf, type Matching } from './filters';
 import type { LinkList } from './use-link-list';
 import type { Selection } from './use-selection';
 
 interface SelectionBarProps {
   list: LinkList;
-  filters: Filters;
+  filters: Matching;
   selection: Selection;
 }
 
 /** The head of the list: its total, or what is selected and what can be done with that. */
 export function SelectionBar({ list, filters, selection }: SelectionBarProps): ReactNode {
   const { links, isEverything } = selection;
-  const hasAllShown = links.length === list.links.length;
+  const mayEdit = canEdit(useWorkspace());
+const hasAllShown = links.length === list.links.length;
   const total = list.isCapped ? `${formatNumber(list.total)}+ links` : countOf(list.total, 'link');
   const amount = isEverything ? total : countOf(links.length, 'link');
   return (
     <div className="selection-bar">
       <label className="row-check">
-        <input
+{mayEdit && <input
           ref={(input) => {
             if (input) input.indeterminate = links.length > 0 && !hasAllShown;
           }}
           type="checkbox"
           aria-label="Select all shown"
           checked={hasAllShown}
-          onChange={links.length > 0 ? selection.clear : selection.selectShown}
-        />
+          onChange={links.length > 0 ? selection.clear : selection.selectShown} />}
       </label>
       <strong role="status">{links.length > 0 ? `${amount} selected` : total}</strong>
       {links.length > 0 && !isEverything && list.pages.hasNextPage && (
@@ -51,8 +52,7 @@ export function SelectionBar({ list, filters, selection }: SelectionBarProps): R
           Select all {total}
         </Button>
       )}
-      {links.length > 0 ? (
-        <BulkButtons filters={filters} selection={selection} amount={amount} />
+      {mayEdit && links.length > 0 ? ( <BulkButtons filters={filters} selection={selection} amount={amount} />
       ) : (
         <div className="column-names" aria-hidden>
           <span>Created</span>
@@ -63,10 +63,10 @@ export function SelectionBar({ list, filters, selection }: SelectionBarProps): R
   );
 }
 
-function exportUrl(filters: Filters): string {
+function exportUrl(filters: Matching): string {
   const url = new URL(api.url('exportLinks', queryOf(filters)));
-  // An export with no parameter at all also holds deleted links, which the list does not show.
-  if (url.search === '') url.search = 'q=';
+  // An export with no filter at all also holds deleted links, which the list does not show.
+  if (!url.searchParams.has('q')) url.searchParams.set('q', '');
   return url.href;
 }
 
@@ -77,7 +77,8 @@ function BulkButtons({
 }: Omit<SelectionBarProps, 'list'> & { amount: string }): ReactNode {
   const { links, isEverything } = selection;
   const [dialog, setDialog] = useState<{ Content: ComponentType<BulkDialogProps> }>();
-  const isRunning = useStore(bulkProgress) !== null;
+  const mayMove = useCanMove({ owner_id: filters.workspace });
+const isRunning = useStore(bulkProgress) !== null;
 
   // Only what would change a selected link is offered, and only such links are sent.
   const live = links.filter(({ status, long_url }) => status !== 'deleted' && long_url !== null);
@@ -120,7 +121,8 @@ function BulkButtons({
             <Download /> <span>Export</span>
           </ActionButton>
         ))}
-      {restorable.length > 0 &&
+      {hasLive && mayMove && button('Move', <FolderOutput />, opening(MoveManyDialog))}
+{restorable.length > 0 &&
         (!isEverything || filters.status === 'deleted') &&
         button('Restore', <Undo2 />, () => run(restoreAction))}
       {hasLive &&

@@ -3,7 +3,7 @@ import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import { useEffect } from 'react';
 import { api } from '../api/client';
 import type { Pages } from '../api/use-list';
-import { queryOf, type Filters } from './filters';
+import { queryOf, type Matching } from './filters';
 
 /** Long enough that Back finds the rows still there. */
 const KEPT_MS = 10 * 60_000;
@@ -16,7 +16,7 @@ export interface LinkList {
   isCapped: boolean;
 }
 
-export function useLinkList(accountId: string, filters: Filters): LinkList {
+export function useLinkList(accountId: string, filters: Matching): LinkList {
   const pages = useInfiniteQuery({
     queryKey: ['listLinks', accountId, filters],
     queryFn: ({ pageParam: cursor, signal }) => api.listLinks({ ...queryOf(filters), cursor }, { signal }),

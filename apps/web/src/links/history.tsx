@@ -8,6 +8,8 @@ import { formatTime } from '../ui/format';
 import { Card } from '../ui/page';
 import { ShowMore } from '../ui/show-more';
 import { Loaded } from '../ui/states';
+import { useWorkspaceOf } from '../workspaces/current-workspace';
+import { canEdit } from '../workspaces/rights';
 import { ChangeList } from './change-list';
 import { mainDestinations, shortDestination } from './destinations';
 import { stepsOf, type Destinations, type Step } from './history-steps';
@@ -60,14 +62,14 @@ export function History({ link }: { link: Link }): ReactNode {
 }
 
 function Entry({ change, differences, earlier, link }: Step & { link: Link }): ReactNode {
-  return (
-    <li>
+const mayEdit = canEdit(useWorkspaceOf(link));
+return (<li>
       <p>
         <strong>{ACTIONS[change.action]}</strong> by <bdi>{change.by_name}</bdi>
         {MEANS[change.actor.kind]} <small className="muted">{formatTime(change.at)}</small>
       </p>
       <ChangeList differences={differences} />
-      {earlier && link.status !== 'deleted' && <StepBack link={link} to={earlier} />}
+      {earlier && mayEdit && link.status !== 'deleted' && <StepBack link={link} to={earlier} />}
     </li>
   );
 }

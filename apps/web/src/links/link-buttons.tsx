@@ -1,4 +1,4 @@
-import { CalendarPlus, CopyPlus, FolderInput, Pencil, Trash2, Undo2 } from 'lucide-react';
+import { CalendarPlus, CopyPlus, FolderInput, FolderOutput, Pencil, Trash2, Undo2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { useSession } from '../api/session';
@@ -6,6 +6,9 @@ import { startDuplicate, startEdit } from '../editor/open-editor';
 import { claimLink } from '../home/anonymous-links';
 import { ActionButton, Button } from '../ui/button';
 import { CopyButton } from '../ui/copy-button';
+import { useCanMove, useWorkspaceOf } from '../workspaces/current-workspace';
+import { MoveLinkDialog } from '../workspaces/move-dialog';
+import { canEdit } from '../workspaces/rights';
 import { ExtendDialog, useExtensions } from './extend-dialog';
 import { deleteWithUndo, restoreAndTell, type OpenedLink } from './link-calls';
 import { useLinkPage } from './use-link-page';
@@ -17,16 +20,21 @@ export function LinkButtons({ link }: { link: OpenedLink }): ReactNode {
   const pageOf = useLinkPage();
   const canExtend = useExtensions(link).length > 0;
   const [isExtending, setExtending] = useState(false);
-  const isDeleted = link.status === 'deleted';
+  const [isMoving, setMoving] = useState(false);
+const workspace = useWorkspaceOf(link);
+const mayMove = useCanMove(link);
+const isDeleted = link.status === 'deleted';
   const { token } = link;
 
   async function claim(token: string): Promise<void> {
     navigate(pageOf(await claimLink(link, token)), { replace: true });
   }
 
-  return (
-    <div className="actions">
-      {!isDeleted && (
+  if (!token && !canEdit(workspace)) {
+return !isDeleted && <div className="actions"><CopyButton look="primary" text={link.short_url} /></div>;
+}
+return (<div className="actions">
+{!isDeleted && (
         <>
           <CopyButton look="primary" text={link.short_url} />
           {!token && (
@@ -44,7 +52,8 @@ export function LinkButtons({ link }: { link: OpenedLink }): ReactNode {
               <FolderInput /> Add to my account
             </ActionButton>
           )}
-          {canExtend && (
+          {mayMove && <Button once aria-haspopup="dialog" onClick={() => setMoving(true)}><FolderOutput /> Move</Button>}
+{canExtend && (
             <Button once aria-haspopup="dialog" onClick={() => setExtending(true)}>
               <CalendarPlus /> Extend
             </Button>
@@ -55,7 +64,8 @@ export function LinkButtons({ link }: { link: OpenedLink }): ReactNode {
       <ActionButton action={() => (isDeleted ? restoreAndTell(link) : deleteWithUndo(link))}>
         {isDeleted ? <Undo2 /> : <Trash2 />} {isDeleted ? 'Restore' : 'Delete'}
       </ActionButton>
-      {isExtending && <ExtendDialog link={link} onClose={() => setExtending(false)} />}
+      {isMoving && <MoveLinkDialog link={link} onClose={() => setMoving(false)} />}
+{isExtending && <ExtendDialog link={link} onClose={() => setExtending(false)} />}
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import './links.css';
 import { useQuery } from '@tanstack/react-query';
 import { ArrowLeft, Unlink } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { Link, useParams, useSearchParams } from 'wouter';
 import { problemOf } from '../api/api-error';
 import { LinkStatistics } from '../statistics/link-statistics';
@@ -11,6 +11,7 @@ import { withoutScheme } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { NarrowPage, TabTitle } from '../ui/page';
 import { Loaded } from '../ui/states';
+import { followWorkspace, useWorkspaceOf } from '../workspaces/current-workspace';
 import { Badges } from './badges';
 import { History } from './history';
 import { LinkButtons } from './link-buttons';
@@ -37,14 +38,20 @@ export function LinkDetails({ token }: { token?: string }): ReactNode {
   if ([400, 401, 403, 404].includes(problemOf(query.error)?.status ?? 0)) {
     const lead = token
       ? 'This management link does not open it. Check that you copied all of it.'
-      : 'It does not exist, or it belongs to another account.';
+      : 'It does not exist, or it is in a workspace that you are not a member of.';
     return <NarrowPage icon={Unlink} title="Link not found" lead={lead} />;
   }
   return <Loaded query={query}>{(link) => <Details link={{ ...link, token }} />}</Loaded>;
 }
 
 function Details({ link }: { link: OpenedLink }): ReactNode {
-  const isErased = link.long_url === null;
+  // The pages that this one leads to, and a duplicate of the link, are those of the link's workspace.
+const workspaceId = useWorkspaceOf(link)?.id;
+useEffect(() => {
+if (workspaceId) followWorkspace(workspaceId);
+}, [workspaceId]);
+
+const isErased = link.long_url === null;
   const shortUrl = (
     <a href={link.short_url} target="_blank" rel="noreferrer">
       {withoutScheme(link.short_url)}

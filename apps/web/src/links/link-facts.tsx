@@ -5,6 +5,7 @@ import { listPage } from '../link-list/filters';
 import { tagClass } from '../tags/tag-chip';
 import { Facts } from '../ui/facts';
 import { formatNumber, formatTime } from '../ui/format';
+import { useWorkspaceOf } from '../workspaces/current-workspace';
 import { routesOf, type Routing } from './destinations';
 
 /** Every place that a link can lead to, as text: a reported link is not one to open by accident. */
@@ -17,7 +18,8 @@ function destinationFacts(link: Routing): [string, string][] {
 }
 
 export function LinkFacts({ link }: { link: Link }): ReactNode {
-  const tags = link.tags.map((tag) => (
+  const workspace = useWorkspaceOf(link);
+const tags = link.tags.map((tag) => (
     <PageLink key={tag} href={listPage({ tags: [tag] })} className={tagClass(tag)}>
       <bdi className="clipped">{tag}</bdi>
     </PageLink>
@@ -28,7 +30,8 @@ export function LinkFacts({ link }: { link: Link }): ReactNode {
         ...destinationFacts(link),
         ['Query', link.forward_query && 'Forwarded to the destination'],
         ['Tags', tags.length > 0 && <span className="line">{tags}</span>],
-        ['Created', formatTime(link.created_at)],
+        ['Workspace', workspace?.personal === false && <bdi>{workspace.name}</bdi>],
+['Created', formatTime(link.created_at)],
         [
           link.status === 'expired' ? 'Expired' : 'Expires',
           link.expires_at ? formatTime(link.expires_at) : 'Never',

@@ -9,6 +9,7 @@ import { Empty } from '../ui/states';
 import { AccountName } from './account-name';
 import { searchPage } from './link-search';
 import { LiftSuspensionButton } from './suspension-buttons';
+import { WorkspaceName } from './workspace-name';
 
 const VERBS: Record<AdminAction['action'], string> = {
   block: 'Blocked',
@@ -48,6 +49,7 @@ export function ActionRecord(): ReactNode {
 
 function Entry({ at, by, action, target, isLatest }: AdminAction & { isLatest: boolean }): ReactNode {
   const isAboutAccount = action === 'suspend' || action === 'unsuspend';
+const isAboutWorkspace = ['suspend_workspace', 'unsuspend_workspace', 'assign_owner'].includes(action);
   return (
     <li className="heading">
       <div>
@@ -55,8 +57,7 @@ function Entry({ at, by, action, target, isLatest }: AdminAction & { isLatest: b
           {VERBS[action]}{' '}
           <strong>
             {isAboutAccount ? (
-              <AccountName id={target} />
-            ) : (
+              <AccountName id={target} />) : isAboutWorkspace ? (<WorkspaceName id={target} />) : (
               <Link href={searchPage({ by: 'code', text: target })}>{withoutScheme(target)}</Link>
             )}
           </strong>

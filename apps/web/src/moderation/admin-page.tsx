@@ -7,11 +7,13 @@ import { NarrowPage, Page } from '../ui/page';
 import { ActionRecord } from './action-record';
 import { LinkSearch } from './link-search';
 import { Reports } from './reports';
+import { WorkspaceList } from './workspace-list';
 
 const VIEWS = [
   { name: 'reports', label: 'Reports', View: Reports },
   { name: 'search', label: 'Find a link', View: LinkSearch },
-  { name: 'record', label: 'Record', View: ActionRecord },
+  { name: 'workspaces', label: 'Workspaces', View: WorkspaceList },
+{ name: 'record', label: 'Record', View: ActionRecord },
 ] as const;
 
 export default function AdminPage({ user }: { user: User }): ReactNode {
@@ -21,7 +23,7 @@ export default function AdminPage({ user }: { user: User }): ReactNode {
   }
   const current = VIEWS.find(({ name }) => name === search.get('view')) ?? VIEWS[0];
   return (
-    <Page title="Administration" lead="Review reports, block links and suspend accounts.">
+    <Page title="Administration" lead="Review reports, block links and suspend accounts or workspaces.">
       <nav className="segments" aria-label="Administration">
         {VIEWS.map(({ name, label }) => (
           <Link

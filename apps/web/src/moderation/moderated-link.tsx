@@ -12,6 +12,8 @@ import { AccountName } from './account-name';
 import { moderate } from './admin-calls';
 import { AddressList, destinationsOf } from './destinations';
 import { LiftSuspensionButton, SuspendButton } from './suspension-buttons';
+import { WorkspaceSuspensionButton } from './workspace-buttons';
+import { useSharedWorkspace, WorkspaceName } from './workspace-name';
 
 const BLOCKERS: Record<Link['blocked_by'][number], string> = {
   admin: 'An administrator',
@@ -27,7 +29,10 @@ interface ModeratedLinkProps {
 }
 
 export function ModeratedLink({ link, report, children }: ModeratedLinkProps): ReactNode {
-  const { owner_id, blocked_by, clicks } = link;
+  const { owner_id, created_by, blocked_by, clicks } = link;
+// A personal workspace has its account's id, so a link that its maker owns needs no look-up.
+const workspace = useSharedWorkspace(owner_id === created_by ? null : owner_id);
+const accountId = workspace === null && owner_id;
   const OwnerButton = blocked_by.includes('suspension') ? LiftSuspensionButton : SuspendButton;
   return (
     <li className="stack">
@@ -39,7 +44,9 @@ export function ModeratedLink({ link, report, children }: ModeratedLinkProps): R
       <Facts
         facts={[
           ['Leads to', <AddressList key="" urls={destinationsOf(link)} />],
-          ['Owner', owner_id ? <AccountName id={owner_id} /> : 'Anonymous'],
+          ['Owner', accountId ? <AccountName id={accountId} /> : !owner_id && 'Anonymous'],
+['Workspace', workspace && <WorkspaceName id={workspace.id} />],
+['Made by', created_by && created_by !== owner_id && <AccountName id={created_by} />],
           ['Created', formatTime(link.created_at)],
           ['Clicks', clicks !== null && formatNumber(clicks)],
           ['Blocked by', blocked_by.map((cause) => BLOCKERS[cause]).join(' · ')],
@@ -52,7 +59,8 @@ export function ModeratedLink({ link, report, children }: ModeratedLinkProps): R
       )}
       <div className="actions">
         <BlockButtons link={link} />
-        {owner_id && <OwnerButton id={owner_id} />}
+        {accountId && <OwnerButton id={accountId} />}
+{workspace && <WorkspaceSuspensionButton workspace={workspace} />}
         {children}
       </div>
     </li>

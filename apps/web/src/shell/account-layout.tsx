@@ -9,6 +9,9 @@ import { BulkProgress } from '../link-list/bulk-progress';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { useShortcut } from '../ui/use-shortcut';
+import { useWorkspace } from '../workspaces/current-workspace';
+import { canEdit } from '../workspaces/rights';
+import { Switcher } from '../workspaces/switcher';
 import { Brand } from './brand';
 import { SessionEnded } from './session-ended';
 import { Sidebar } from './sidebar';
@@ -21,7 +24,8 @@ export default function AccountLayout({
   children: ReactNode;
 }): ReactNode {
   const hasSession = useSession().user !== null;
-  useShortcut('c', () => startNewLink());
+  const mayCreate = canEdit(useWorkspace());
+useShortcut('c', () => startNewLink());
   const [showsDrawer, setShowsDrawer] = useState(false);
   const closeDrawer = (): void => setShowsDrawer(false);
   return (
@@ -37,9 +41,10 @@ export default function AccountLayout({
           <Menu />
         </Button>
         <Brand href="/app/links" />
-        <Button once look="primary" aria-keyshortcuts="C" onClick={() => startNewLink()}>
+        <Switcher />
+{mayCreate && <Button once look="primary" aria-keyshortcuts="C" onClick={() => startNewLink()}>
           <Plus /> New link <kbd aria-hidden>C</kbd>
-        </Button>
+</Button>}
         <Sidebar user={user} />
       </header>
       {children}

@@ -8,13 +8,17 @@ import {
   LogOut,
   Settings,
   ShieldCheck,
-  Tags,
-  type LucideIcon,
+  SlidersHorizontal,
+Tags,
+Users,
+type LucideIcon,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { signOut } from '../api/session';
 import { ActionButton } from '../ui/button';
+import { useWorkspace } from '../workspaces/current-workspace';
+import { canEdit } from '../workspaces/rights';
 import { leaveAccount } from './shown-user';
 
 interface Entry {
@@ -22,6 +26,7 @@ interface Entry {
   label: string;
   icon: LucideIcon;
   isForAdmins?: boolean;
+isForEditors?: boolean;
 }
 
 const SECTIONS: { title?: string; entries: Entry[] }[] = [
@@ -33,9 +38,13 @@ const SECTIONS: { title?: string; entries: Entry[] }[] = [
     ],
   },
   {
-    title: 'Manage',
-    entries: [
-      { href: '/app/import', label: 'Import and export', icon: ArrowDownUp },
+    title: 'Manage', entries: [
+{ href: '/app/import', label: 'Import and export', icon: ArrowDownUp, isForEditors: true },
+{ href: '/app/members', label: 'Members', icon: Users },
+{ href: '/app/workspace', label: 'Workspace', icon: SlidersHorizontal },
+],},
+{
+title: 'Account', entries: [
       { href: '/app/settings', label: 'Settings', icon: Settings },
       { href: '/app/admin', label: 'Admin', icon: ShieldCheck, isForAdmins: true },
     ],
@@ -52,7 +61,8 @@ const SECTIONS: { title?: string; entries: Entry[] }[] = [
 /** The same in the desktop's sidebar and in the phone's drawer. */
 export function Sidebar({ user, onNavigate }: { user: UserView; onNavigate?: () => void }): ReactNode {
   const [path] = useLocation();
-  const name = `${user.firstname} ${user.lastname}`.trim() || user.email;
+  const mayEdit = canEdit(useWorkspace());
+const name = `${user.firstname} ${user.lastname}`.trim() || user.email;
   return (
     <>
       <nav aria-label="Main" className="navigation">
@@ -61,7 +71,8 @@ export function Sidebar({ user, onNavigate }: { user: UserView; onNavigate?: () 
             {title && <small>{title}</small>}
             {entries
               .filter(({ isForAdmins }) => !isForAdmins || user.role === 'admin')
-              .map(({ href, label, icon: Icon }) => (
+              .filter(({ isForEditors }) => !isForEditors || mayEdit)
+.map(({ href, label, icon: Icon }) => (
                 <Link
                   key={href}
                   href={href}

@@ -15,7 +15,7 @@ export interface PickedTags {
 interface TagPickerProps {
   value: PickedTags;
   onChange: (value: PickedTags) => void;
-  /** Narrows the suggestions, which are otherwise all of the account's tags. */
+  /** Narrows the suggestions, which are otherwise all of the workspace's tags. */
   among?: string[];
 }
 

@@ -9,6 +9,8 @@ import { countOf } from '../ui/format';
 import { Page } from '../ui/page';
 import { SearchBox } from '../ui/search-box';
 import { Empty, Loaded } from '../ui/states';
+import { useWorkspace } from '../workspaces/current-workspace';
+import { canEdit } from '../workspaces/rights';
 import { tagClass } from './tag-chip';
 import { RemoveTagDialog, RenameTagDialog } from './tag-dialogs';
 import { useTags } from './use-tags';
@@ -17,12 +19,13 @@ const ACTIONS = { Rename: Pencil, Merge, Remove: Trash2 };
 
 export default function TagsPage(): ReactNode {
   const query = useTags();
-  const [search, setSearch] = useState('');
+  const mayEdit = canEdit(useWorkspace());
+const [search, setSearch] = useState('');
   const [open, setOpen] = useState<{ action: string; tag: Tag }>();
   const close = (): void => setOpen(undefined);
   const all = query.data ?? [];
   const shown = all.filter(({ name }) => name.toLowerCase().includes(search.trim().toLowerCase()));
-  const actions = Object.entries(ACTIONS).filter(([action]) => action !== 'Merge' || all.length > 1);
+  const actions = Object.entries(ACTIONS).filter(([action]) => mayEdit && (action !== 'Merge' || all.length > 1));
 
   const empty =
     all.length > 0 ? (
@@ -40,7 +43,7 @@ export default function TagsPage(): ReactNode {
     );
 
   return (
-    <Page title="Tags" lead="A change here applies to every link that has the tag.">
+    <Page title="Tags" lead={mayEdit && 'A change here applies to every link that has the tag.'}>
       {all.length > 0 && (
         <div className="filters" role="search">
           <SearchBox label="Search tags" value={search} onValue={setSearch} />

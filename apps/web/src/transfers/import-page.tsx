@@ -1,11 +1,14 @@
 import './transfers.css';
 import { useMutation } from '@tanstack/react-query';
-import { FileSpreadsheet, Upload } from 'lucide-react';
+import { FileSpreadsheet, Lock, Upload } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { api } from '../api/client';
 import { SelectField } from '../ui/fields';
 import { focusPlace } from '../ui/focus';
 import { browserTimeZone } from '../ui/format';
-import { Page } from '../ui/page';
+import { NarrowPage, Page } from '../ui/page';
+import { useWorkspace } from '../workspaces/current-workspace';
+import { canEdit } from '../workspaces/rights';
 import { ExportLink } from './export-link';
 import { ImportOutcome } from './import-outcome';
 import { ImportRefusal } from './import-refusal';
@@ -14,6 +17,12 @@ import { upload, type ImportRequest, type Progress } from './upload';
 const TIME_ZONES = [...new Set(['UTC', browserTimeZone, ...Intl.supportedValuesOf('timeZone')])];
 
 export default function ImportPage(): ReactNode {
+const workspace = useWorkspace();
+if (canEdit(workspace)) return <Importer workspace={workspace.id} />;
+return <NarrowPage icon={Lock} title="Import and export" lead="You can only read this workspace. Its editors and owners import and export." />;
+}
+
+function Importer({ workspace }: { workspace: string }): ReactNode {
   const [timeZone, setTimeZone] = useState('UTC');
   const [progress, setProgress] = useState<Progress>({ stage: 'sending', share: 0 });
   const run = useMutation({ mutationFn: (request: ImportRequest) => upload(request, setProgress) });
@@ -35,7 +44,7 @@ export default function ImportPage(): ReactNode {
     <Page
       title="Import and export"
       lead="Bring your links from another shortener, with their codes, titles, tags, dates and click totals."
-      actions={<ExportLink />}
+      actions={<ExportLink href={api.url('exportLinks', { workspace })} />}
     >
       <div className="card stack">
         <label className={`drop-zone ${request ? 'filled' : ''}`}>
@@ -54,7 +63,7 @@ export default function ImportPage(): ReactNode {
               const file = target.files?.[0];
               // Else choosing the same file again, once mended, would go unnoticed.
               target.value = '';
-              if (file) run.mutate({ file, timeZone, isDryRun: true });
+              if (file) run.mutate({ workspace, file, timeZone, isDryRun: true });
             }}
           />
         </label>

@@ -5,7 +5,8 @@ import { refreshSession } from '../api/query-client';
 import { checkFile } from './check-file';
 
 export interface ImportRequest {
-  file: File;
+  workspace: string;
+file: File;
   isDryRun: boolean;
   timeZone: string;
   dateOrder?: 'dmy' | 'mdy';
@@ -27,9 +28,9 @@ const wasAccepted = ({ status }: XMLHttpRequest): boolean => status >= 200 && st
 
 /** Through XMLHttpRequest, since fetch says nothing of how much it has sent. */
 function sendFile(request: ImportRequest, onProgress: (progress: Progress) => void): Promise<XMLHttpRequest> {
-  const { file, isDryRun, timeZone, dateOrder } = request;
+  const { workspace, file, isDryRun, timeZone, dateOrder } = request;
   const xhr = new XMLHttpRequest();
-  xhr.open('POST', api.url('importLinks', { dry_run: isDryRun, tz: timeZone, date_order: dateOrder }));
+  xhr.open('POST', api.url('importLinks', { workspace, dry_run: isDryRun, tz: timeZone, date_order: dateOrder }));
   const headers = { ...sessionHeaders(), 'content-type': 'text/csv', accept: 'application/x-ndjson' };
   for (const [name, value] of Object.entries(headers)) xhr.setRequestHeader(name, value);
   xhr.upload.onprogress = ({ loaded, total }) =>

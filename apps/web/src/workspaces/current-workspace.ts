@@ -5,6 +5,7 @@ import { navigate } from 'wouter/use-browser-location';
 import type { Account } from '../api/session';
 import { useStore } from '../ui/store';
 import { createTabStore } from '../ui/tab-store';
+import { moveTargets } from './rights';
 
 const LAST_USED_KEY = 'last-workspace';
 
@@ -37,6 +38,10 @@ export function useWorkspaceIfSignedIn(): Workspace | undefined {
 /** Undefined for an anonymous link, and for one that an administrator reads from outside its workspace. */
 export function useWorkspaceOf({ owner_id }: { owner_id: string | null }): Workspace | undefined {
   return use(WorkspacesContext)?.all.find(({ id }) => id === owner_id);
+}
+
+export function useCanMove(link: { owner_id: string | null }): boolean {
+  return moveTargets(useWorkspaceOf(link), use(WorkspacesContext)?.all ?? []).length > 0;
 }
 
 export function pageIn(workspace: string, path = '/app/links'): string {

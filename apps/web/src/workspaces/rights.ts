@@ -9,3 +9,8 @@ export function canEdit(workspace?: Workspace): boolean {
 export function canManage(workspace?: Workspace): boolean {
   return canEdit(workspace) && workspace?.role === 'owner';
 }
+
+/** Where links of `source` can be moved to. */
+export function moveTargets(source: Workspace | undefined, all: Workspace[]): Workspace[] {
+  return canManage(source) ? all.filter((target) => target.id !== source?.id && canEdit(target)) : [];
+}
