@@ -7,10 +7,12 @@ import { addExportCommand } from './commands/export';
 import { addGeoipCommand } from './commands/geoip';
 import { addImportCommand } from './commands/import';
 import { addMigrateCommand } from './commands/migrate';
+import { addMoveCommand } from './commands/move';
 import { addRestoreCommand } from './commands/restore';
 import { addServeCommand } from './commands/serve';
 import { addShortenCommand } from './commands/shorten';
 import { addUsersCommand } from './commands/users';
+import { addWorkspacesCommand } from './commands/workspaces';
 
 program
   .name('shorthop')
@@ -27,6 +29,8 @@ for (const addCommand of [
   addShortenCommand,
   addImportCommand,
   addExportCommand,
+addMoveCommand,
+addWorkspacesCommand,
 ]) {
   addCommand(program);
 }

@@ -4,6 +4,7 @@ import { rename, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { messageOf, OperatorError } from '@shorthop/platform';
 import { notShorthop, withApi } from './api';
+import { chosenWorkspaceId } from './workspace-id';
 
 /** A download that breaks off leaves an earlier file as it was. The file holds password hashes. */
 async function saveWhole(download: AsyncIterable<Uint8Array>, path: string): Promise<void> {
@@ -16,8 +17,8 @@ async function saveWhole(download: AsyncIterable<Uint8Array>, path: string): Pro
   }
 }
 
-export async function exportLinks({ output }: { output?: string }): Promise<void> {
-  const { body: download, headers } = await withApi((api) => api.exportLinks());
+export async function exportLinks({ output, workspace }: { output?: string; workspace?: string }): Promise<void> {
+  const { body: download, headers } = await withApi(async (api) => api.exportLinks({ workspace: await chosenWorkspaceId(api, workspace) }));
   if (!download || !headers.get('content-type')?.startsWith('text/csv')) throw notShorthop();
   try {
     await (output === undefined ? pipeline(download, process.stdout) : saveWhole(download, output));

@@ -7,7 +7,8 @@ import { notShorthop } from './api';
 import { createProgressBar } from './progress-bar';
 
 export interface ImportOptions {
-  dryRun?: boolean;
+  workspace?: string;
+dryRun?: boolean;
   tz?: string;
   dateOrder?: 'dmy' | 'mdy';
 }
@@ -50,7 +51,7 @@ export async function uploadFile(api: Client, path: string, options: ImportOptio
   const bar = createProgressBar(process.stderr);
   const answer = api.request(
     'importLinks',
-    { dry_run: options.dryRun, tz: options.tz, date_order: options.dateOrder, body },
+    { workspace: options.workspace, dry_run: options.dryRun, tz: options.tz, date_order: options.dateOrder, body },
     { headers: { accept: NDJSON, ...(size !== undefined && { 'content-length': String(size) }) } },
   );
   let sent = 0;

@@ -4,6 +4,7 @@ import { ApiError, type Client, type ImportResult } from '@shorthop/client';
 import { OperatorError } from '@shorthop/platform';
 import { withApi } from './api';
 import { uploadFile, type ImportOptions } from './import-upload';
+import { chosenWorkspaceId } from './workspace-id';
 
 const counted = (count: number): string => count.toLocaleString('en');
 
@@ -55,7 +56,7 @@ function describe(result: ImportResult, isDryRun: boolean): string[] {
 }
 
 export async function importFile(path: string, options: ImportOptions & { json?: boolean }): Promise<void> {
-  const result = await withApi((api) => uploadAsking(api, path, options));
+  const result = await withApi(async (api) => uploadAsking(api, path, { ...options, workspace: await chosenWorkspaceId(api, options.workspace) }));
   console.log(options.json ? JSON.stringify(result) : describe(result, options.dryRun ?? false).join('\n'));
   if (result.rejected_count > 0 && result.imported + result.unchanged === 0) process.exitCode = 1;
 }

@@ -1,17 +1,19 @@
 import { ApiError, type Client, type NewLink } from '@shorthop/client';
 import { describeRefusal, notShorthop, withApi } from './api';
+import { chosenWorkspaceId } from './workspace-id';
 
 export interface ShortenOptions {
-  alias?: string;
+  workspace?: string;
+alias?: string;
   domain?: string;
   title?: string;
   tag?: string[];
   ttl?: number;
 }
 
-async function shortenOne(api: Client, body: NewLink): Promise<void> {
+async function shortenOne(api: Client, workspace: string | undefined, body: NewLink): Promise<void> {
   try {
-    const link = await api.createLink({ body });
+    const link = await api.createLink({ workspace, body });
     if (!link.short_url) throw notShorthop();
     console.log(link.short_url);
     if (link.manage_token) console.error(`Management token of ${link.short_url}: ${link.manage_token}`);
@@ -23,8 +25,9 @@ async function shortenOne(api: Client, body: NewLink): Promise<void> {
 }
 
 /** A URL that is refused is named on stderr, and the others are still shortened. */
-export function shortenUrls(urls: string[], { tag: tags, ...options }: ShortenOptions): Promise<void> {
+export function shortenUrls(urls: string[], { tag: tags, workspace, ...options }: ShortenOptions): Promise<void> {
   return withApi(async (api) => {
-    for (const url of urls) await shortenOne(api, { long_url: url, tags, ...options });
+    const workspaceId = await chosenWorkspaceId(api, workspace);
+for (const url of urls) await shortenOne(api, workspaceId, { long_url: url, tags, ...options });
   });
 }
