@@ -17,34 +17,16 @@ function unlessSignedOut(error: unknown): null {
   throw error;
 }
 
-async function readAccount(instance: Instance): Promise<Account> {
-  const user = await api.getUser({ id: 'me' });
-  const { id, created_at } = user;
-  const { default_ttl } = instance;
-  return {
-    ...user,
-    workspaces: [
-      {
-        id,
-        name: 'Personal',
-        role: 'owner',
-        personal: true,
-        members: 1,
-        suspended: false,
-        default_ttl,
-        default_ttl_inherited: true,
-        created_at,
-        erase_at: null,
-      },
-    ],
-  };
+async function readAccount(): Promise<Account> {
+  const [user, { workspaces }] = await Promise.all([api.getUser({ id: 'me' }), api.listWorkspaces()]);
+  return { ...user, workspaces };
 }
 
 export async function readSession(): Promise<Session> {
   const instance = await api.getInstance();
   return {
     instance,
-    user: instance.signed_in ? await readAccount(instance).catch(unlessSignedOut) : null,
+    user: instance.signed_in ? await readAccount().catch(unlessSignedOut) : null,
   };
 }
 

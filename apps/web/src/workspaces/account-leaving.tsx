@@ -8,7 +8,7 @@ import { countOf } from '../ui/format';
 import { Notice } from '../ui/notice';
 import { Loaded } from '../ui/states';
 import { pageIn, useWorkspaces } from './current-workspace';
-import { canEdit } from './rights';
+import { canEdit, canManage } from './rights';
 import { isLastOwner } from './roles';
 import { membersQuery } from './workspace-calls';
 
@@ -20,7 +20,7 @@ const namesOf = (workspaces: Workspace[]): string =>
 
 /** The workspaces that need another owner before this account can be deleted. */
 export function useWorkspacesToHandOver(accountId: string): Workspace[] {
-  const owned = useWorkspaces().all.filter(({ role, members }) => role === 'owner' && members > 1);
+  const owned = useWorkspaces().all.filter((workspace) => canManage(workspace) && workspace.members > 1);
   const lists = useQueries({ queries: owned.map(({ id }) => membersQuery(id)) });
   return owned.filter((_, index) => isLastOwner(accountId, lists[index]?.data ?? []));
 }
