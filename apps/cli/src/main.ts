@@ -29,8 +29,8 @@ for (const addCommand of [
   addShortenCommand,
   addImportCommand,
   addExportCommand,
-addMoveCommand,
-addWorkspacesCommand,
+  addMoveCommand,
+  addWorkspacesCommand,
 ]) {
   addCommand(program);
 }

@@ -22,7 +22,9 @@ const CALLERS = {
   plainKey: { account: 'owner', role: 'owner', key: {} },
   workspaceKey: { account: 'owner', role: 'owner', key: { workspace: 'team' } },
   keyOfAnotherWorkspace: { account: 'owner', key: { workspace: 'other' } },
-  ...Object.fromEntries(ALL_SCOPES.map((scope) => [scope, { account: 'owner', role: 'owner', key: { scopes: [scope] } }])),
+  ...Object.fromEntries(
+    ALL_SCOPES.map((scope) => [scope, { account: 'owner', role: 'owner', key: { scopes: [scope] } }]),
+  ),
   viewersKeyWithAllScopes: { account: 'viewer', role: 'viewer', key: { scopes: ALL_SCOPES } },
   administratorsKeyWithAllScopes: { account: 'admin', key: { scopes: ALL_SCOPES } },
   formerMembersKey: { account: 'former', isUnknown: true, key: { workspace: 'team' } },
@@ -38,7 +40,10 @@ const anyCredentialsOfAnAccount = ({ account }) => account !== undefined;
 const anyAccount = (caller) => caller.account !== undefined && !isLimited(caller);
 const theOwnerAlone = (caller) => caller.account === 'owner' && !isLimited(caller);
 const administrators = (caller) => caller.account === 'admin' && !isLimited(caller);
-const members = (role, ...scopes) => (caller) => holds(caller, role) && hasScopes(caller, scopes);
+const members =
+  (role, ...scopes) =>
+  (caller) =>
+    holds(caller, role) && hasScopes(caller, scopes);
 const managers = (role) => (caller) => holds(caller, role) && !isLimited(caller);
 const either = (one, other) => (caller) => one(caller) || other(caller);
 
@@ -55,9 +60,17 @@ let teamLink;
 
 const made = async (call) => (await call.expect(({ ok, text }) => expect(ok || text).toBe(true))).body;
 const shorten = (workspace) =>
-  made(accounts.owner.post(`/links?workspace=${workspace}`, { long_url, title: 'Menu', tags: ['menu', 'print'] }));
-const invite = (email, role = 'viewer') => made(accounts.owner.post(`/workspaces/${workspaces.team}/invitations`, { email, role }));
-const join = async (account, role) => made(account.post('/invitations/accept', { token: (await invite(account.email, role)).token }));
+  made(
+    accounts.owner.post(`/links?workspace=${workspace}`, {
+      long_url,
+      title: 'Menu',
+      tags: ['menu', 'print'],
+    }),
+  );
+const invite = (email, role = 'viewer') =>
+  made(accounts.owner.post(`/workspaces/${workspaces.team}/invitations`, { email, role }));
+const join = async (account, role) =>
+  made(account.post('/invitations/accept', { token: (await invite(account.email, role)).token }));
 const aboutBystander = () => ({ id: accounts.bystander.id });
 const aboutMember = () => ({ user_id: accounts.bystander.id });
 const deleteTeam = () => made(accounts.owner.delete(`/workspaces/${workspaces.team}`, { name: 'Team' }));
@@ -77,9 +90,15 @@ const ROWS = {
   getLinkQr: { may: either(members('viewer', READ), administrators) },
   editLink: { may: members('editor', WRITE), send: () => ({ body: { ttl: 3600 } }) },
   extendLink: { may: members('editor', WRITE) },
-  deleteLink: { may: members('editor', WRITE), undo: ({ code }, client) => made(client.post(`/links/${code}/restore`)) },
+  deleteLink: {
+    may: members('editor', WRITE),
+    undo: ({ code }, client) => made(client.post(`/links/${code}/restore`)),
+  },
   restoreLink: { may: members('editor', WRITE) },
-  editLinks: { may: members('editor', WRITE), send: ({ code }) => ({ body: { links: [{ code }], add_tags: ['print'] } }) },
+  editLinks: {
+    may: members('editor', WRITE),
+    send: ({ code }) => ({ body: { links: [{ code }], add_tags: ['print'] } }),
+  },
   claimLink: {
     may: members('editor', WRITE),
     async send() {
@@ -96,10 +115,16 @@ const ROWS = {
   listTags: { may: members('viewer', READ) },
   renameTag: { may: members('editor', WRITE), send: () => ({ name: 'menu', body: { name: 'print' } }) },
   deleteTag: { may: members('editor', WRITE), send: () => ({ name: 'menu' }) },
-  importLinks: { may: members('editor', WRITE), send: () => ({ query: { dry_run: true }, body: `long_url\n${long_url}\n` }) },
+  importLinks: {
+    may: members('editor', WRITE),
+    send: () => ({ query: { dry_run: true }, body: `long_url\n${long_url}\n` }),
+  },
   // An export holds password hashes, so reading is not enough.
   exportLinks: { may: members('editor', READ, WRITE) },
-  exportChosenLinks: { may: members('editor', READ, WRITE), send: ({ code }) => ({ body: { links: [{ code }] } }) },
+  exportChosenLinks: {
+    may: members('editor', READ, WRITE),
+    send: ({ code }) => ({ body: { links: [{ code }] } }),
+  },
 
   getLinkStatistics: { may: either(members('viewer', STATS), administrators) },
   listLinkClicks: { may: either(members('viewer', STATS), administrators) },
@@ -111,14 +136,24 @@ const ROWS = {
   listWorkspaces: { may: anyCredentialsOfAnAccount },
   editWorkspace: { may: managers('owner'), send: () => ({ body: { default_ttl: null } }) },
   deleteWorkspace: { may: managers('owner'), send: () => ({ body: { name: 'Team' } }), undo: restoreTeam },
-  restoreWorkspace: { may: managers('owner'), send: () => deleteTeam().then(() => ({})), always: restoreTeam },
+  restoreWorkspace: {
+    may: managers('owner'),
+    send: () => deleteTeam().then(() => ({})),
+    always: restoreTeam,
+  },
   listMembers: { may: managers('viewer') },
   editMember: { may: managers('owner'), send: () => ({ ...aboutMember(), body: { role: 'editor' } }) },
   removeMember: { may: managers('owner'), send: aboutMember, undo: () => join(accounts.bystander) },
   listMemberKeys: { may: managers('owner'), send: aboutMember },
-  createInvitation: { may: managers('owner'), send: () => ({ body: { email: newAddress(), role: 'viewer' } }) },
+  createInvitation: {
+    may: managers('owner'),
+    send: () => ({ body: { email: newAddress(), role: 'viewer' } }),
+  },
   listInvitations: { may: managers('owner') },
-  revokeInvitation: { may: managers('owner'), send: async () => ({ invitation_id: (await invite(newAddress())).id }) },
+  revokeInvitation: {
+    may: managers('owner'),
+    send: async () => ({ invitation_id: (await invite(newAddress())).id }),
+  },
   previewInvitation: { may: anyone, send: () => ({ body: { token } }), heard: 'token' },
   acceptInvitation: { may: anyAccount, send: () => ({ body: { token } }), heard: 'token' },
 
@@ -127,7 +162,11 @@ const ROWS = {
     send: () => ({ id: accounts.owner.id }),
   },
   editUser: { may: theOwnerAlone, send: () => ({ id: accounts.owner.id, body: { firstname: 'Renamed' } }) },
-  deleteUser: { may: theOwnerAlone, send: () => ({ id: accounts.owner.id, body: { password } }), heard: 'invalid_credentials' },
+  deleteUser: {
+    may: theOwnerAlone,
+    send: () => ({ id: accounts.owner.id, body: { password } }),
+    heard: 'invalid_credentials',
+  },
   resendVerification: { may: anyAccount, heard: 'rate_limited' },
   createApiKey: { may: anyAccount, send: () => ({ body: { name: 'CI' } }) },
   listApiKeys: { may: anyAccount },
@@ -139,45 +178,66 @@ const ROWS = {
   },
 
   startTotp: { may: anyAccount, send: () => ({ body: { password } }), heard: 'invalid_credentials' },
-confirmTotp: { may: anyAccount, send: () => ({ body: { code: '000000' } }), heard: 'code' },
-replaceRecoveryCodes: { may: anyAccount, send: () => ({ body: { password } }), heard: 'invalid_credentials' },
-deleteTotp: { may: anyAccount, send: () => ({ body: { password } }), heard: 'invalid_credentials' },
+  confirmTotp: { may: anyAccount, send: () => ({ body: { code: '000000' } }), heard: 'code' },
+  replaceRecoveryCodes: {
+    may: anyAccount,
+    send: () => ({ body: { password } }),
+    heard: 'invalid_credentials',
+  },
+  deleteTotp: { may: anyAccount, send: () => ({ body: { password } }), heard: 'invalid_credentials' },
 
-listUsers: { may: administrators },
-inviteUser: { may: administrators, send: () => ({ body: { email: newAddress() } }) },
-administerUser: { may: administrators, send: () => ({ ...aboutBystander(), body: { plan: 'premium' } }) },
-listUserKeys: { may: administrators, send: aboutBystander },
-resetUserTotp: { may: administrators, send: aboutBystander },
-listReports: { may: administrators },
+  listUsers: { may: administrators },
+  inviteUser: { may: administrators, send: () => ({ body: { email: newAddress() } }) },
+  administerUser: { may: administrators, send: () => ({ ...aboutBystander(), body: { plan: 'premium' } }) },
+  listUserKeys: { may: administrators, send: aboutBystander },
+  resetUserTotp: { may: administrators, send: aboutBystander },
+  listReports: { may: administrators },
   dismissReport: { may: administrators, send: () => ({ id: 'none' }), heard: 'not_found' },
   findLinks: { may: administrators, send: ({ code }) => ({ query: { code } }) },
-  blockLink: { may: administrators, undo: ({ code }, client) => made(client.delete(`/admin/links/${code}/block`)) },
+  blockLink: {
+    may: administrators,
+    undo: ({ code }, client) => made(client.delete(`/admin/links/${code}/block`)),
+  },
   unblockLink: { may: administrators },
   suspendUser: { may: administrators, send: () => ({ id: 'none' }), heard: 'not_found' },
   unsuspendUser: { may: administrators, send: aboutBystander },
   listAdminActions: { may: administrators },
   listAllWorkspaces: { may: administrators },
-  suspendWorkspace: { may: administrators, undo: ({ id }, client) => made(client.delete(`/admin/workspaces/${id}/suspend`)) },
+  suspendWorkspace: {
+    may: administrators,
+    undo: ({ id }, client) => made(client.delete(`/admin/workspaces/${id}/suspend`)),
+  },
   unsuspendWorkspace: { may: administrators },
-  assignWorkspaceOwner: { may: administrators, send: () => ({ body: { email: accounts.outsider.email } }), heard: 'has_owner' },
+  assignWorkspaceOwner: {
+    may: administrators,
+    send: () => ({ body: { email: accounts.outsider.email } }),
+    heard: 'has_owner',
+  },
 
   signUp: {
     may: anyone,
     send: () => ({ body: { firstname: 'A', lastname: 'B', email: accounts.owner.email, password } }),
     heard: 'email_taken',
   },
-  signIn: { may: anyone, send: () => ({ body: { email: accounts.bystander.email, password: accounts.bystander.password } }) },
-  refreshSession: { may: anyone, send: () => ({ body: { refresh_token: accounts.bystander.refreshToken } }), undo: (_, __, { refresh_token }) => (accounts.bystander.refreshToken = refresh_token) },
+  signIn: {
+    may: anyone,
+    send: () => ({ body: { email: accounts.bystander.email, password: accounts.bystander.password } }),
+  },
+  refreshSession: {
+    may: anyone,
+    send: () => ({ body: { refresh_token: accounts.bystander.refreshToken } }),
+    undo: (_, __, { refresh_token }) => (accounts.bystander.refreshToken = refresh_token),
+  },
   signOut: { may: anyone, send: () => ({ body: { refresh_token: token } }) },
   forgotPassword: { may: anyone, send: () => ({ body: { email: newAddress() } }) },
   verifyEmail: { may: anyone, send: () => ({ body: { token } }), heard: 'token' },
   resetPassword: { may: anyone, send: () => ({ body: { token, password } }), heard: 'token' },
   signInWithLink: { may: anyone, send: () => ({ body: { token } }), heard: 'token' },
-// This Shorthop has no provider.
-startSingleSignOn: { may: anyone, heard: 'not_found' },
-finishSingleSignOn: { may: anyone, heard: 'not_found' },
-sendSingleSignOnTotp: { may: anyone, send: () => ({ body: { totp: '000000' } }), heard: 'not_found' },
-lookUpLink: { may: anyone },
+  // This Shorthop has no provider.
+  startSingleSignOn: { may: anyone, heard: 'not_found' },
+  finishSingleSignOn: { may: anyone, heard: 'not_found' },
+  sendSingleSignOnTotp: { may: anyone, send: () => ({ body: { totp: '000000' } }), heard: 'not_found' },
+  lookUpLink: { may: anyone },
   checkDestination: { may: anyone, send: () => ({ body: { long_url } }) },
   reportLink: { may: anyone, send: () => ({ body: { short_url: teamLink.short_url, reason: 'Spam' } }) },
   unsubscribe: { may: anyone, send: () => ({ body: { token } }), heard: 'token' },
@@ -201,14 +261,20 @@ beforeAll(async () => {
   await made(outsider.post('/workspaces', { name: 'Team' }));
   await Promise.all([join(editor, 'editor'), join(viewer), join(former, 'owner'), join(bystander)]);
   // Having made a link gives no right to it.
-  teamLink = await made(former.post(`/links?workspace=${workspaces.team}`, { long_url, tags: ['menu', 'print'] }));
+  teamLink = await made(
+    former.post(`/links?workspace=${workspaces.team}`, { long_url, tags: ['menu', 'print'] }),
+  );
 
   for (const [name, { account, key }] of Object.entries(CALLERS)) {
     const body = key && { name, scopes: key.scopes, workspace: workspaces[key.workspace] };
-    clients[name] = body ? shorthop.as((await made(accounts[account].post('/api-keys', body))).key) : accounts[account];
+    clients[name] = body
+      ? shorthop.as((await made(accounts[account].post('/api-keys', body))).key)
+      : accounts[account];
   }
   clients.stranger = shorthop.anonymous;
-  clients.managementToken = shorthop.as((await made(shorthop.anonymous.post('/links', { long_url }))).manage_token);
+  clients.managementToken = shorthop.as(
+    (await made(shorthop.anonymous.post('/links', { long_url }))).manage_token,
+  );
   await made(owner.delete(`/workspaces/${workspaces.team}/members/${former.id}`));
 });
 
@@ -246,7 +312,9 @@ const names = Object.keys(operations);
 
 it('has a row for each operation that the server publishes', async () => {
   const { paths } = await made(shorthop.anonymous.get('/openapi.json'));
-  const published = Object.values(paths).flatMap((methods) => Object.values(methods).map(({ operationId }) => operationId));
+  const published = Object.values(paths).flatMap((methods) =>
+    Object.values(methods).map(({ operationId }) => operationId),
+  );
   expect(Object.keys(ROWS).sort()).toEqual(published.sort());
 });
 
@@ -254,31 +322,47 @@ it.each(names)('%s lets in the right callers only', async (name) => {
   const [found, wanted] = [{}, {}];
   for (const [who, caller] of Object.entries(CALLERS)) {
     const self = accounts[caller.account ?? 'bystander'];
-    found[who] = await verdictOn(name, clients[who], { workspace: workspaces.team, code: teamLink.code, self });
+    found[who] = await verdictOn(name, clients[who], {
+      workspace: workspaces.team,
+      code: teamLink.code,
+      self,
+    });
     wanted[who] = wantedFor(name, caller);
   }
   expect(found).toEqual(wanted);
 });
 
-const aboutLinks = names.filter((name) => (takesWorkspace(name) || namesLink(name)) && ROWS[name]?.may !== anyone);
+const aboutLinks = names.filter(
+  (name) => (takesWorkspace(name) || namesLink(name)) && ROWS[name]?.may !== anyone,
+);
 
 it.each(aboutLinks.filter((name) => name !== 'transferLink'))(
   "%s keeps colleagues and the team's key out of a personal workspace",
   async (name) => {
     const target = { workspace: accounts.owner.id, code: (await shorten(accounts.owner.id)).code };
     const found = [];
-    for (const who of ['editor', 'workspaceKey', 'owner']) found.push(await verdictOn(name, clients[who], target));
+    for (const who of ['editor', 'workspaceKey', 'owner'])
+      found.push(await verdictOn(name, clients[who], target));
     expect(found).toEqual([403, 403, IN]);
   },
 );
 
-const OPEN_TO_ITS_TOKEN = 'getLink editLink extendLink deleteLink restoreLink getLinkHistory getLinkQr getLinkStatistics'.split(' ');
+const OPEN_TO_ITS_TOKEN =
+  'getLink editLink extendLink deleteLink restoreLink getLinkHistory getLinkQr getLinkStatistics'.split(' ');
 
-it.each(aboutLinks.filter(namesLink))('%s on an anonymous link lets in its own token at most', async (name) => {
-  const { code, manage_token } = await made(shorthop.anonymous.post('/links', { long_url }));
-  const found = [];
-  for (const client of [clients.stranger, clients.managementToken, clients.owner, shorthop.as(manage_token)]) {
-    found.push(await verdictOn(name, client, { code, self: accounts.owner }));
-  }
-  expect(found).toEqual([401, 403, 403, OPEN_TO_ITS_TOKEN.includes(name) ? IN : 403]);
-});
+it.each(aboutLinks.filter(namesLink))(
+  '%s on an anonymous link lets in its own token at most',
+  async (name) => {
+    const { code, manage_token } = await made(shorthop.anonymous.post('/links', { long_url }));
+    const found = [];
+    for (const client of [
+      clients.stranger,
+      clients.managementToken,
+      clients.owner,
+      shorthop.as(manage_token),
+    ]) {
+      found.push(await verdictOn(name, client, { code, self: accounts.owner }));
+    }
+    expect(found).toEqual([401, 403, 403, OPEN_TO_ITS_TOKEN.includes(name) ? IN : 403]);
+  },
+);

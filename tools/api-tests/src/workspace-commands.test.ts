@@ -5,7 +5,9 @@ let owner;
 let key;
 const run = (args, stdin?) => shorthop.command(args, { stdin, settings: { API_KEY: key } });
 const destinationsIn = async (workspace) =>
-  (await owner.get(`/links?workspace=${workspace}`).expect(200)).body.links.map(({ long_url }) => long_url).sort();
+  (await owner.get(`/links?workspace=${workspace}`).expect(200)).body.links
+    .map(({ long_url }) => long_url)
+    .sort();
 
 beforeAll(async () => {
   shorthop = sharedShorthop();
@@ -25,8 +27,14 @@ it('shortens, imports, moves and exports in a workspace that is named', async ()
     run(['import', '--workspace', id, '-'], 'https://example.com/imported\n'),
   ]);
   expect(listed.stdout).toContain(`${id}\towner\tPress Office\n`);
-  expect(moved).toMatchObject({ code: 1, stdout: `${shorthop.url}/${code}\n`, stderr: expect.stringContaining('no-such-code') });
-  expect(await destinationsIn(id)).toEqual(['imported', 'made', 'moved'].map((path) => `https://example.com/${path}`));
+  expect(moved).toMatchObject({
+    code: 1,
+    stdout: `${shorthop.url}/${code}\n`,
+    stderr: expect.stringContaining('no-such-code'),
+  });
+  expect(await destinationsIn(id)).toEqual(
+    ['imported', 'made', 'moved'].map((path) => `https://example.com/${path}`),
+  );
   expect(await destinationsIn(owner.id)).toEqual(['https://example.com/private']);
 
   const { stdout } = await run(['export', '-w', 'Press Office']);
@@ -36,16 +44,24 @@ it('shortens, imports, moves and exports in a workspace that is named', async ()
 
 it('does not guess at an empty or ambiguous workspace', async () => {
   for (const name of ['Twin', 'twin']) await owner.post('/workspaces', { name }).expect(201);
-  const [empty, ambiguous] = await Promise.all(['', 'Twin'].map((name) => run(['shorten', '-w', name, 'https://example.com/lost'])));
+  const [empty, ambiguous] = await Promise.all(
+    ['', 'Twin'].map((name) => run(['shorten', '-w', name, 'https://example.com/lost'])),
+  );
   expect(empty).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('no workspace ""') });
-  expect(ambiguous).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('several workspaces') });
+  expect(ambiguous).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringContaining('several workspaces'),
+  });
 });
 
 it('invites, promotes and removes a member', async () => {
   const { id } = (await owner.post('/workspaces', { name: 'Sales' }).expect(201)).body;
   const colleague = await shorthop.account();
   const { stdout: url } = await run(['workspaces', 'invite', 'Sales', colleague.email, '--role', 'viewer']);
-  const joined = await colleague.post('/invitations/accept', { token: url.trim().split('#token=')[1] }).expect(200);
+  const joined = await colleague
+    .post('/invitations/accept', { token: url.trim().split('#token=')[1] })
+    .expect(200);
   expect(joined.body.role).toBe('viewer');
   await colleague.post('/api-keys', { name: 'CRM', workspace: id }).expect(201);
 

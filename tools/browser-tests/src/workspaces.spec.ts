@@ -15,8 +15,14 @@ async function makeWorkspace(owner: TestAccount, name = 'Marketing'): Promise<st
   return ((await owner.post('/workspaces', { name }).expect(201)).body as WorkspaceView).id;
 }
 
-async function invite(owner: TestAccount, id: string, email: string, role = 'editor'): Promise<NewInvitationView> {
-  return (await owner.post(`/workspaces/${id}/invitations`, { email, role }).expect(201)).body as NewInvitationView;
+async function invite(
+  owner: TestAccount,
+  id: string,
+  email: string,
+  role = 'editor',
+): Promise<NewInvitationView> {
+  return (await owner.post(`/workspaces/${id}/invitations`, { email, role }).expect(201))
+    .body as NewInvitationView;
 }
 
 async function join(owner: TestAccount, id: string, account: TestAccount, role?: string): Promise<void> {
@@ -34,7 +40,11 @@ async function switchTo(page: Page, name: string): Promise<void> {
   await expect(switcher(page)).toHaveText(name);
 }
 
-test('a workspace is made, and a newcomer joins it by a copied link that works once', async ({ page, account, watch }) => {
+test('a workspace is made, and a newcomer joins it by a copied link that works once', async ({
+  page,
+  account,
+  watch,
+}) => {
   watch.expectError(/status of 400.*invitations\/preview/);
   const email = `new-${account.email}`;
   await page.goto('/app/members');
@@ -66,7 +76,11 @@ test('a workspace is made, and a newcomer joins it by a copied link that works o
   await expect(heading(page, 'This invitation no longer works')).toBeVisible();
 });
 
-test('a viewer signs in to accept, is offered no change, and loses the page when removed', async ({ page, shorthop, watch }) => {
+test('a viewer signs in to accept, is offered no change, and loses the page when removed', async ({
+  page,
+  shorthop,
+  watch,
+}) => {
   watch.expectError(/status of 403/);
   const [owner, viewer] = await Promise.all([shorthop.account(), shorthop.account()]);
   const id = await makeWorkspace(owner);
@@ -78,16 +92,23 @@ test('a viewer signs in to accept, is offered no change, and loses the page when
   await page.keyboard.press('Enter');
   await button(page, 'Accept invitation').click();
 
-  const changes = page.getByRole('button', { name: /^(New link|More|Edit|Duplicate|Move|Extend|Delete|Rename|Remove|Invite|Save|Role of)/ });
+  const changes = page.getByRole('button', {
+    name: /^(New link|More|Edit|Duplicate|Move|Extend|Delete|Rename|Remove|Invite|Save|Role of)/,
+  });
   const main = page.getByRole('main');
-  const open = (name: string) => page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name, exact: true }).click();
+  const open = (name: string) =>
+    page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name, exact: true }).click();
   await expect(rows(page)).toHaveCount(1);
   await expect(changes.or(page.getByRole('checkbox'))).toHaveCount(0);
   await audit(page, 'links-viewer');
   await page.getByRole('link', { name: 'Poster' }).click();
   await expect(main).toContainText(`Created by ${owner.email}`);
   await expect(changes).toHaveCount(0);
-  for (const [name, text] of Object.entries({ Tags: '1 link', Members: owner.email, Workspace: 'Workspace ID' })) {
+  for (const [name, text] of Object.entries({
+    Tags: '1 link',
+    Members: owner.email,
+    Workspace: 'Workspace ID',
+  })) {
     await open(name);
     await expect(main).toContainText(text);
     await expect(changes).toHaveCount(0);
@@ -101,7 +122,8 @@ test('a viewer signs in to accept, is offered no change, and loses the page when
 test('two tabs keep two workspaces, and links move between them', async ({ page, context, account }) => {
   const id = await makeWorkspace(account);
   for (const title of ['Menu', 'Poster', 'Flyer']) await addLink(account, account.id, title);
-  const titlesIn = async (workspace: string) => (await listLinks(account, `workspace=${workspace}`)).map(({ title }) => title).sort();
+  const titlesIn = async (workspace: string) =>
+    (await listLinks(account, `workspace=${workspace}`)).map(({ title }) => title).sort();
   await page.goto('/app/links');
   await expect(rows(page)).toHaveCount(3);
   const other = await context.newPage();
@@ -132,7 +154,11 @@ test('two tabs keep two workspaces, and links move between them', async ({ page,
   await expect(rows(page)).toHaveCount(3);
 });
 
-test('an owner changes a role, removes a member, and hands over to leave', async ({ page, account, shorthop }) => {
+test('an owner changes a role, removes a member, and hands over to leave', async ({
+  page,
+  account,
+  shorthop,
+}) => {
   const [leaver, heir] = await Promise.all([shorthop.account(), shorthop.account()]);
   const id = await makeWorkspace(account);
   for (const each of [leaver, heir]) await join(account, id, each);
@@ -153,7 +179,9 @@ test('an owner changes a role, removes a member, and hands over to leave', async
   await field(page, 'New owner').selectOption(heir.id);
   await button(page, 'Hand over and leave').click();
   await expectToast(page, 'You have left');
-  expect((await heir.get(`/workspaces/${id}/members`)).body.members).toMatchObject([{ id: heir.id, role: 'owner' }]);
+  expect((await heir.get(`/workspaces/${id}/members`)).body.members).toMatchObject([
+    { id: heir.id, role: 'owner' },
+  ]);
 });
 
 test('a workspace is renamed, deleted by its name, and restored', async ({ page, account }) => {
@@ -189,7 +217,9 @@ test('deleting an account offers to move its personal links', async ({ page, acc
   await join(account, id, colleague);
   await addLink(account, account.id, 'Poster');
   await page.goto('/app/settings');
-  await expect(page.getByRole('region', { name: 'Delete account' })).toContainText('make someone else an owner');
+  await expect(page.getByRole('region', { name: 'Delete account' })).toContainText(
+    'make someone else an owner',
+  );
 
   await account.patch(`/workspaces/${id}/members/${colleague.id}`, { role: 'owner' }).expect(200);
   await page.reload();
@@ -199,11 +229,20 @@ test('deleting an account offers to move its personal links', async ({ page, acc
   await audit(page, 'delete-account-moving-links');
   await button(page, 'Delete for good').click();
   await expectToast(page, 'Your account is deleted.');
-  await expect.poll(() => listLinks(colleague, `workspace=${id}`)).toMatchObject([{ title: 'Poster', status: 'active' }]);
+  await expect
+    .poll(() => listLinks(colleague, `workspace=${id}`))
+    .toMatchObject([{ title: 'Poster', status: 'active' }]);
 });
 
-test('an administrator suspends a reported workspace, and gives an orphaned one an owner', async ({ page, shorthop }) => {
-  const [admin, owner, editor] = await Promise.all([shorthop.account({ role: 'admin' }), shorthop.account(), shorthop.account()]);
+test('an administrator suspends a reported workspace, and gives an orphaned one an owner', async ({
+  page,
+  shorthop,
+}) => {
+  const [admin, owner, editor] = await Promise.all([
+    shorthop.account({ role: 'admin' }),
+    shorthop.account(),
+    shorthop.account(),
+  ]);
   const id = await makeWorkspace(owner, 'Prizes');
   await join(owner, id, editor);
   await addLink(editor, id, 'Win');
@@ -211,7 +250,9 @@ test('an administrator suspends a reported workspace, and gives an orphaned one 
   await admin.post(`/admin/users/${owner.id}/suspend`).expect(204);
   await signIn(page, shorthop, admin);
 
-  await page.goto(`/app/admin?view=search&code=${String((await listLinks(editor, `workspace=${id}`))[0]?.code)}`);
+  await page.goto(
+    `/app/admin?view=search&code=${String((await listLinks(editor, `workspace=${id}`))[0]?.code)}`,
+  );
   await button(page, 'Suspend workspace').click();
   await button(dialog(page), 'Suspend').click();
   await expectToast(page, 'Workspace suspended.');

@@ -17,8 +17,16 @@ async function saveWhole(download: AsyncIterable<Uint8Array>, path: string): Pro
   }
 }
 
-export async function exportLinks({ output, workspace }: { output?: string; workspace?: string }): Promise<void> {
-  const { body: download, headers } = await withApi(async (api) => api.exportLinks({ workspace: await chosenWorkspaceId(api, workspace) }));
+export async function exportLinks({
+  output,
+  workspace,
+}: {
+  output?: string;
+  workspace?: string;
+}): Promise<void> {
+  const { body: download, headers } = await withApi(async (api) =>
+    api.exportLinks({ workspace: await chosenWorkspaceId(api, workspace) }),
+  );
   if (!download || !headers.get('content-type')?.startsWith('text/csv')) throw notShorthop();
   try {
     await (output === undefined ? pipeline(download, process.stdout) : saveWhole(download, output));

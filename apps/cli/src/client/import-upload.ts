@@ -8,7 +8,7 @@ import { createProgressBar } from './progress-bar';
 
 export interface ImportOptions {
   workspace?: string;
-dryRun?: boolean;
+  dryRun?: boolean;
   tz?: string;
   dateOrder?: 'dmy' | 'mdy';
 }
@@ -51,7 +51,13 @@ export async function uploadFile(api: Client, path: string, options: ImportOptio
   const bar = createProgressBar(process.stderr);
   const answer = api.request(
     'importLinks',
-    { workspace: options.workspace, dry_run: options.dryRun, tz: options.tz, date_order: options.dateOrder, body },
+    {
+      workspace: options.workspace,
+      dry_run: options.dryRun,
+      tz: options.tz,
+      date_order: options.dateOrder,
+      body,
+    },
     { headers: { accept: NDJSON, ...(size !== undefined && { 'content-length': String(size) }) } },
   );
   let sent = 0;

@@ -56,7 +56,9 @@ function describe(result: ImportResult, isDryRun: boolean): string[] {
 }
 
 export async function importFile(path: string, options: ImportOptions & { json?: boolean }): Promise<void> {
-  const result = await withApi(async (api) => uploadAsking(api, path, { ...options, workspace: await chosenWorkspaceId(api, options.workspace) }));
+  const result = await withApi(async (api) =>
+    uploadAsking(api, path, { ...options, workspace: await chosenWorkspaceId(api, options.workspace) }),
+  );
   console.log(options.json ? JSON.stringify(result) : describe(result, options.dryRun ?? false).join('\n'));
   if (result.rejected_count > 0 && result.imported + result.unchanged === 0) process.exitCode = 1;
 }

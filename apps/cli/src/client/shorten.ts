@@ -4,7 +4,7 @@ import { chosenWorkspaceId } from './workspace-id';
 
 export interface ShortenOptions {
   workspace?: string;
-alias?: string;
+  alias?: string;
   domain?: string;
   title?: string;
   tag?: string[];
@@ -25,9 +25,12 @@ async function shortenOne(api: Client, workspace: string | undefined, body: NewL
 }
 
 /** A URL that is refused is named on stderr, and the others are still shortened. */
-export function shortenUrls(urls: string[], { tag: tags, workspace, ...options }: ShortenOptions): Promise<void> {
+export function shortenUrls(
+  urls: string[],
+  { tag: tags, workspace, ...options }: ShortenOptions,
+): Promise<void> {
   return withApi(async (api) => {
     const workspaceId = await chosenWorkspaceId(api, workspace);
-for (const url of urls) await shortenOne(api, workspaceId, { long_url: url, tags, ...options });
+    for (const url of urls) await shortenOne(api, workspaceId, { long_url: url, tags, ...options });
   });
 }

@@ -9,11 +9,15 @@ export async function findWorkspaceId(api: Client, given: string): Promise<strin
   const fold = (name: string): string => name.trim().normalize().toLowerCase();
   const [match, ...others] = workspaces.filter(({ name }) => fold(name) === fold(given));
   if (!match) {
-    throw new OperatorError(`this key has no workspace ${JSON.stringify(given)}. "shorthop workspaces" lists those it has.`);
+    throw new OperatorError(
+      `this key has no workspace ${JSON.stringify(given)}. "shorthop workspaces" lists those it has.`,
+    );
   }
   if (others.length > 0) {
     const ids = [match, ...others].map(({ id }) => id).join(', ');
-    throw new OperatorError(`several workspaces are named ${JSON.stringify(given)}. Give one of their ids: ${ids}`);
+    throw new OperatorError(
+      `several workspaces are named ${JSON.stringify(given)}. Give one of their ids: ${ids}`,
+    );
   }
   return match.id;
 }

@@ -34,7 +34,9 @@ export async function createWorkspace(name: string): Promise<void> {
 export function listMembers(workspace: string): Promise<void> {
   return inWorkspace(workspace, async (api, id) => {
     const { members } = await api.listMembers({ id });
-    printRows(members.map(({ email, role, firstname, lastname }) => [email, role, `${firstname} ${lastname}`]));
+    printRows(
+      members.map(({ email, role, firstname, lastname }) => [email, role, `${firstname} ${lastname}`]),
+    );
   });
 }
 
@@ -71,7 +73,9 @@ export function moveLinks(codes: string[], { to, domain }: { to: string; domain?
         console.log((await api.transferLink({ code, domain, body: { workspace } })).short_url);
       } catch (error) {
         if (!(error instanceof ApiError || error instanceof TypeError)) throw error;
-        console.error(`shorthop: ${code}: ${error instanceof ApiError ? describeRefusal(error) : error.message}`);
+        console.error(
+          `shorthop: ${code}: ${error instanceof ApiError ? describeRefusal(error) : error.message}`,
+        );
         process.exitCode = 1;
       }
     }

@@ -1,5 +1,8 @@
 import { Option } from 'commander';
 
 export function workspaceOption(): Option {
-  return new Option('-w, --workspace <name or id>', "the workspace (default: the key's, or else your personal one)");
+  return new Option(
+    '-w, --workspace <name or id>',
+    "the workspace (default: the key's, or else your personal one)",
+  );
 }

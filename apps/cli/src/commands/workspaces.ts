@@ -37,5 +37,7 @@ export function addWorkspacesCommand(program: Command): void {
     );
   inWorkspace('remove', 'remove a member, which ends their API keys for the workspace')
     .argument('<email>')
-    .action(async (workspace: string, email: string) => (await import('../client/workspaces')).removeMember(workspace, email));
+    .action(async (workspace: string, email: string) =>
+      (await import('../client/workspaces')).removeMember(workspace, email),
+    );
 }

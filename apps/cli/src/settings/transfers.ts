@@ -7,7 +7,9 @@ export const transferSettings = {
     .describe('Links that an account may import in a day. Administrators have no limit.'),
   URL: origin
     .optional()
-    .describe('The Shorthop that `shorten`, `import`, `export`, `move` and `workspaces` call. By default, `PUBLIC_URL`.'),
+    .describe(
+      'The Shorthop that `shorten`, `import`, `export`, `move` and `workspaces` call. By default, `PUBLIC_URL`.',
+    ),
   API_KEY: z
     .string()
     .regex(/^[!-~]+$/, 'must be one API key, without spaces')

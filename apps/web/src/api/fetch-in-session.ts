@@ -18,7 +18,7 @@ export async function fetchInSession(
   init: Omit<RequestInit, 'headers'> & { headers: Record<string, string> },
 ): Promise<Response> {
   const isSessionCall = SESSION_CALLS.test(url) || (init.method === 'GET' && url.endsWith(WORKSPACE_LIST));
-const needsSession = !('authorization' in init.headers) && !isSessionCall;
+  const needsSession = !('authorization' in init.headers) && !isSessionCall;
   const headers = { ...(needsSession && sessionHeaders()), ...init.headers };
   const response = await fetch(url, { ...init, headers, cache: 'no-store' });
   // 403 is what a suspended account gets.

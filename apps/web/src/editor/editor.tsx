@@ -15,7 +15,13 @@ export function Editor(): ReactNode {
   const editor = useStore(openEditor);
   // The next account must not find it open.
   useEffect(() => closeEditor, []);
-  return editor && <InFirstWorkspace><OpenDialog editor={editor} /></InFirstWorkspace>;
+  return (
+    editor && (
+      <InFirstWorkspace>
+        <OpenDialog editor={editor} />
+      </InFirstWorkspace>
+    )
+  );
 }
 
 /** A dialog stays in the workspace where it was opened, even if Back changes the page beneath it. */

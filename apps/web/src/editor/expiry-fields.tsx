@@ -16,7 +16,7 @@ interface ExpiryFieldsProps extends DraftProps {
 
 export function ExpiryFields({ draft, onChange, hasAccount, unchanged }: ExpiryFieldsProps): ReactNode {
   const { instance } = useSession();
-const defaultTtl = (useWorkspaceIfSignedIn() ?? instance).default_ttl;
+  const defaultTtl = (useWorkspaceIfSignedIn() ?? instance).default_ttl;
   const longestSeconds = hasAccount ? Infinity : (defaultTtl ?? Infinity);
   const byDefault = defaultTtl === null ? 'Never' : `In ${formatDuration(defaultTtl)}`;
   return (

@@ -51,7 +51,7 @@ function draftFor(
 
 export function ManyLinksForm({ list, onList, onLeave, ...form }: ManyLinksFormProps): ReactNode {
   const workspace = useWorkspace().id;
-const [made, setMade] = useState<Link[]>([]);
+  const [made, setMade] = useState<Link[]>([]);
   const addresses = readAddressList(list);
   const createOnce = useIdempotentCreate();
 

@@ -29,8 +29,8 @@ interface NewLinkDialogProps {
 export function NewLinkDialog({ initial, original }: NewLinkDialogProps): ReactNode {
   const { public_url, domains } = useSession().instance;
   const { all, current: workspace } = useWorkspaces();
-const where = all.length > 1 ? ` in ${workspace.name}` : '';
-const [start, setStart] = useState({ draft: initial, original });
+  const where = all.length > 1 ? ` in ${workspace.name}` : '';
+  const [start, setStart] = useState({ draft: initial, original });
   const [draft, setDraft] = useState(initial);
   /** The pasted addresses, while many links are being made. */
   const [list, setList] = useState<string | null>(null);

@@ -23,7 +23,7 @@ const FIELDS: Record<UtmName, { label: string; example: string }> = {
 /** The values in the workspace's latest links that have any, the newest first. */
 function useEarlierValues(isWanted: boolean): (name: UtmName) => string[] {
   const workspace = useWorkspaceIfSignedIn()?.id;
-const { data: urls = [] } = useQuery({
+  const { data: urls = [] } = useQuery({
     queryKey: ['utm-values', workspace],
     async queryFn() {
       const { links } = await api.listLinks({ workspace, q: 'utm', limit: LINKS_SEARCHED });

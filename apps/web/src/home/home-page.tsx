@@ -38,7 +38,7 @@ export function HomePage(): ReactNode {
   const { instance } = useSession();
   const user = useShownUser();
   const workspace = useWorkspaceIfSignedIn();
-const [ownLinks, setOwnLinks] = useState<CreatedLink[]>([]);
+  const [ownLinks, setOwnLinks] = useState<CreatedLink[]>([]);
   const links = [...ownLinks, ...useStore(anonymousLinks)];
   const [newest, setNewest] = useState<string>();
 
@@ -58,8 +58,14 @@ const [ownLinks, setOwnLinks] = useState<CreatedLink[]>([]);
         <p className="muted">A short link, a QR code and live statistics for any address.</p>
       </div>
       {workspace && !canEdit(workspace) ? (
-<Notice tone="info">You cannot make links in the workspace that is open. Switch to another to shorten one.</Notice>
-) : user || instance.access === 'public' ? <ShortenForm onCreated={add} /> : <SignInFirst />}
+        <Notice tone="info">
+          You cannot make links in the workspace that is open. Switch to another to shorten one.
+        </Notice>
+      ) : user || instance.access === 'public' ? (
+        <ShortenForm onCreated={add} />
+      ) : (
+        <SignInFirst />
+      )}
       <Suspense>{user && <ClaimNotice onClaimed={add} />}</Suspense>
       {links.map((link) => (
         <CreatedLinkCard key={link.short_url} link={link} isNew={link.short_url === newest} />

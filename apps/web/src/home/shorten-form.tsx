@@ -23,7 +23,7 @@ const typed = createStore(emptyDraft);
 export function ShortenForm({ onCreated }: { onCreated: (link: CreatedLink) => void }): ReactNode {
   const { user } = useSession();
   const workspace = useWorkspaceIfSignedIn()?.id;
-const draft = useStore(typed);
+  const draft = useStore(typed);
   const createOnce = useIdempotentCreate();
   const [showsOptions, setShowsOptions] = useState(false);
   // Once loaded they stay in the form, folded or not, so that the browser checks them on submit.

@@ -12,7 +12,7 @@ export interface BulkAction {
   done: string;
   edit: Edit;
   /** The edit that takes it back for one link, if the account may make it. */
-undoFor?: (link: Before) => Edit;
+  undoFor?: (link: Before) => Edit;
 }
 
 export const deleteAction: BulkAction = {

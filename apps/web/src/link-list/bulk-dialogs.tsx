@@ -7,7 +7,14 @@ import { Choice } from '../ui/fields';
 import { formatDuration } from '../ui/format';
 import { useWorkspace } from '../workspaces/current-workspace';
 import { MoveDialog } from '../workspaces/move-dialog';
-import { deleteAction, extendAction, moveAction, tagAction, untagAction, type BulkAction } from './bulk-actions';
+import {
+  deleteAction,
+  extendAction,
+  moveAction,
+  tagAction,
+  untagAction,
+  type BulkAction,
+} from './bulk-actions';
 
 const DAY_SECONDS = 86_400;
 
@@ -80,7 +87,14 @@ export function ExtendManyDialog({ amount, onRun, onClose }: BulkDialogProps): R
 
 export function MoveManyDialog({ amount, onRun, onClose }: BulkDialogProps): ReactNode {
   const source = useWorkspace();
-  return <MoveDialog amount={amount} source={source} onMove={(target) => onRun(moveAction(source, target))} onClose={onClose} />;
+  return (
+    <MoveDialog
+      amount={amount}
+      source={source}
+      onMove={(target) => onRun(moveAction(source, target))}
+      onClose={onClose}
+    />
+  );
 }
 
 /** For links that are not all in view. */

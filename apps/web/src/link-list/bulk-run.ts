@@ -152,6 +152,10 @@ export async function runBulkAction(action: BulkAction, target: Link[] | Matchin
     );
   });
   const { changed } = outcome;
-const { undoFor } = action;
-  return announce(action.done, outcome, undoFor && changed.length > 0 ? () => undo(undoFor, changed) : undefined);
+  const { undoFor } = action;
+  return announce(
+    action.done,
+    outcome,
+    undoFor && changed.length > 0 ? () => undo(undoFor, changed) : undefined,
+  );
 }

@@ -32,7 +32,12 @@ export function ExpiryNotice({ workspace }: { workspace: string }): ReactNode {
         {countOf(count, 'link')} will expire within {EXPIRY_NOTICE_DAYS} days.{' '}
         <Link href={listPage({ status: 'expiring' })}>Review and extend</Link>
       </p>
-      <Button look="quiet" iconOnly aria-label="Hide this notice" onClick={() => dismissedCounts.set({ ...dismissed, [workspace]: count })}>
+      <Button
+        look="quiet"
+        iconOnly
+        aria-label="Hide this notice"
+        onClick={() => dismissedCounts.set({ ...dismissed, [workspace]: count })}
+      >
         <X />
       </Button>
     </div>

@@ -44,7 +44,12 @@ export function noticeHorizonMs(): number {
 
 /** The filters as the API takes them. */
 export function queryOf({
-  workspace, q, tags, domain, status }: Matching): Pick<Params<'listLinks'>, 'workspace' | 'q' | 'tag' | 'domain' | 'status' | 'expires_before'> {
+  workspace,
+  q,
+  tags,
+  domain,
+  status,
+}: Matching): Pick<Params<'listLinks'>, 'workspace' | 'q' | 'tag' | 'domain' | 'status' | 'expires_before'> {
   const query = { workspace, q: q.trim(), tag: tags, domain };
   if (status !== 'expiring') return { ...query, status: status || undefined };
   return { ...query, status: 'active', expires_before: new Date(noticeHorizonMs()).toISOString() };

@@ -23,17 +23,20 @@ interface LinkRowProps {
 export const LinkRow = memo(function LinkRow({ link, isSelected, onSelect }: LinkRowProps): ReactNode {
   const page = useLinkPage()(link);
   const mayEdit = canEdit(useWorkspace());
-const shortUrl = withoutScheme(link.short_url);
+  const shortUrl = withoutScheme(link.short_url);
   const urls = mainDestinations(link).map(({ url }) => url);
   const destination = urls.map(shortDestination).join(', ') || 'Erased';
   return (
     <li className={`link-row is-${link.status}`}>
       <label className="row-check">
-{mayEdit && <input
-          type="checkbox"
-          aria-label={`Select ${link.title ?? shortUrl}`}
-          checked={isSelected}
-          onChange={({ nativeEvent }) => onSelect(link, (nativeEvent as MouseEvent).shiftKey)} />}
+        {mayEdit && (
+          <input
+            type="checkbox"
+            aria-label={`Select ${link.title ?? shortUrl}`}
+            checked={isSelected}
+            onChange={({ nativeEvent }) => onSelect(link, (nativeEvent as MouseEvent).shiftKey)}
+          />
+        )}
       </label>
       <div className="about">
         <div className="first-line">

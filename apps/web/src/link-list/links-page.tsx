@@ -23,7 +23,7 @@ import { useSelection } from './use-selection';
 export default function LinksPage({ user }: { user: User }): ReactNode {
   const [, navigate] = useLocation();
   const workspace = useWorkspace();
-const filters = { ...filtersIn(useSearchParams()[0]), workspace: workspace.id };
+  const filters = { ...filtersIn(useSearchParams()[0]), workspace: workspace.id };
   const list = useLinkList(user.id, filters);
   const { pages, links } = list;
   const selection = useSelection(links, listPage(filters));
@@ -68,7 +68,12 @@ const filters = { ...filtersIn(useSearchParams()[0]), workspace: workspace.id };
   }
 
   return (
-    <Page title="Links" actions={canEdit(workspace) && filters.status !== 'expiring' && <ExpiryNotice workspace={workspace.id} />}>
+    <Page
+      title="Links"
+      actions={
+        canEdit(workspace) && filters.status !== 'expiring' && <ExpiryNotice workspace={workspace.id} />
+      }
+    >
       {workspace.personal && <ClaimNotice />}
       <FilterBar filters={filters} onChange={filter} />
       {/* While a new filter loads, the old rows stay in view but cannot be acted on. */}
@@ -90,7 +95,14 @@ function NoMatches(): ReactNode {
 }
 
 function NoLinks(): ReactNode {
-if (!canEdit(useWorkspace())) return <Empty icon={Link2} title="No links yet" text="The links that this workspace's editors make appear here." />;
+  if (!canEdit(useWorkspace()))
+    return (
+      <Empty
+        icon={Link2}
+        title="No links yet"
+        text="The links that this workspace's editors make appear here."
+      />
+    );
   return (
     <Empty
       icon={Link2}

@@ -1,5 +1,15 @@
 import type { Link } from '@shorthop/client';
-import { CalendarPlus, CopyPlus, Ellipsis, ExternalLink, FolderOutput, Pencil, QrCode, Trash2, Undo2 } from 'lucide-react';
+import {
+  CalendarPlus,
+  CopyPlus,
+  Ellipsis,
+  ExternalLink,
+  FolderOutput,
+  Pencil,
+  QrCode,
+  Trash2,
+  Undo2,
+} from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { startDuplicate, startEdit } from '../editor/open-editor';
 import { ExtendDialog } from '../links/extend-dialog';
@@ -15,8 +25,8 @@ import { canEdit } from '../workspaces/rights';
 
 export function RowActions({ link }: { link: Link }): ReactNode {
   const [dialog, setDialog] = useState<'qr' | 'extend' | 'move'>();
-const mayEdit = canEdit(useWorkspace());
-const mayMove = useCanMove(link);
+  const mayEdit = canEdit(useWorkspace());
+  const mayMove = useCanMove(link);
   const close = (): void => setDialog(undefined);
 
   if (link.long_url === null || (link.status === 'deleted' && !mayEdit)) return <div className="actions" />;
@@ -42,37 +52,44 @@ const mayMove = useCanMove(link);
       >
         <QrCode /> <span>QR code</span>
       </Button>
-      {mayEdit && <Menu button={{
-          look: 'quiet',
-          iconOnly: true,
-          title: 'More',
-          'aria-label': 'More',
-          children: <Ellipsis />,
-        }}
-      >
-        <MenuItem icon={Pencil} action={() => startEdit(link)}>
-          Edit
-        </MenuItem>
-        <MenuItem icon={CopyPlus} action={() => startDuplicate(link)}>
-          Duplicate
-        </MenuItem>
-        {link.expires_at && (
-          <MenuItem icon={CalendarPlus} action={() => setDialog('extend')}>
-            Extend
+      {mayEdit && (
+        <Menu
+          button={{
+            look: 'quiet',
+            iconOnly: true,
+            title: 'More',
+            'aria-label': 'More',
+            children: <Ellipsis />,
+          }}
+        >
+          <MenuItem icon={Pencil} action={() => startEdit(link)}>
+            Edit
           </MenuItem>
-        )}
-        {mayMove && <MenuItem icon={FolderOutput} action={() => setDialog('move')}>Move</MenuItem>}
-{link.status === 'active' && (
-          <MenuItem icon={ExternalLink} action={() => open(link.short_url, '_blank', 'noreferrer')}>
-            Visit
+          <MenuItem icon={CopyPlus} action={() => startDuplicate(link)}>
+            Duplicate
           </MenuItem>
-        )}
-        <MenuSeparator />
-        <MenuItem icon={Trash2} isDangerous action={() => deleteWithUndo(link)}>
-          Delete
-        </MenuItem>
-      </Menu>}
-{dialog === 'move' && <MoveLinkDialog link={link} onClose={close} />}
+          {link.expires_at && (
+            <MenuItem icon={CalendarPlus} action={() => setDialog('extend')}>
+              Extend
+            </MenuItem>
+          )}
+          {mayMove && (
+            <MenuItem icon={FolderOutput} action={() => setDialog('move')}>
+              Move
+            </MenuItem>
+          )}
+          {link.status === 'active' && (
+            <MenuItem icon={ExternalLink} action={() => open(link.short_url, '_blank', 'noreferrer')}>
+              Visit
+            </MenuItem>
+          )}
+          <MenuSeparator />
+          <MenuItem icon={Trash2} isDangerous action={() => deleteWithUndo(link)}>
+            Delete
+          </MenuItem>
+        </Menu>
+      )}
+      {dialog === 'move' && <MoveLinkDialog link={link} onClose={close} />}
       {dialog === 'extend' && <ExtendDialog link={link} onClose={close} />}
       {dialog === 'qr' && (
         <Dialog title="QR code" onClose={close}>

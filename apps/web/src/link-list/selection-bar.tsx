@@ -12,7 +12,9 @@ import { canEdit } from '../workspaces/rights';
 import { deleteAction, restoreAction, type BulkAction } from './bulk-actions';
 import {
   DeleteManyDialog,
-  ExtendManyDialog, MoveManyDialog, TagDialog,
+  ExtendManyDialog,
+  MoveManyDialog,
+  TagDialog,
   UntagDialog,
   type BulkDialogProps,
 } from './bulk-dialogs';
@@ -31,20 +33,23 @@ interface SelectionBarProps {
 export function SelectionBar({ list, filters, selection }: SelectionBarProps): ReactNode {
   const { links, isEverything } = selection;
   const mayEdit = canEdit(useWorkspace());
-const hasAllShown = links.length === list.links.length;
+  const hasAllShown = links.length === list.links.length;
   const total = list.isCapped ? `${formatNumber(list.total)}+ links` : countOf(list.total, 'link');
   const amount = isEverything ? total : countOf(links.length, 'link');
   return (
     <div className="selection-bar">
       <label className="row-check">
-{mayEdit && <input
-          ref={(input) => {
-            if (input) input.indeterminate = links.length > 0 && !hasAllShown;
-          }}
-          type="checkbox"
-          aria-label="Select all shown"
-          checked={hasAllShown}
-          onChange={links.length > 0 ? selection.clear : selection.selectShown} />}
+        {mayEdit && (
+          <input
+            ref={(input) => {
+              if (input) input.indeterminate = links.length > 0 && !hasAllShown;
+            }}
+            type="checkbox"
+            aria-label="Select all shown"
+            checked={hasAllShown}
+            onChange={links.length > 0 ? selection.clear : selection.selectShown}
+          />
+        )}
       </label>
       <strong role="status">{links.length > 0 ? `${amount} selected` : total}</strong>
       {links.length > 0 && !isEverything && list.pages.hasNextPage && (
@@ -52,7 +57,8 @@ const hasAllShown = links.length === list.links.length;
           Select all {total}
         </Button>
       )}
-      {mayEdit && links.length > 0 ? ( <BulkButtons filters={filters} selection={selection} amount={amount} />
+      {mayEdit && links.length > 0 ? (
+        <BulkButtons filters={filters} selection={selection} amount={amount} />
       ) : (
         <div className="column-names" aria-hidden>
           <span>Created</span>
@@ -78,7 +84,7 @@ function BulkButtons({
   const { links, isEverything } = selection;
   const [dialog, setDialog] = useState<{ Content: ComponentType<BulkDialogProps> }>();
   const mayMove = useCanMove({ owner_id: filters.workspace });
-const isRunning = useStore(bulkProgress) !== null;
+  const isRunning = useStore(bulkProgress) !== null;
 
   // Only what would change a selected link is offered, and only such links are sent.
   const live = links.filter(({ status, long_url }) => status !== 'deleted' && long_url !== null);
@@ -122,7 +128,7 @@ const isRunning = useStore(bulkProgress) !== null;
           </ActionButton>
         ))}
       {hasLive && mayMove && button('Move', <FolderOutput />, opening(MoveManyDialog))}
-{restorable.length > 0 &&
+      {restorable.length > 0 &&
         (!isEverything || filters.status === 'deleted') &&
         button('Restore', <Undo2 />, () => run(restoreAction))}
       {hasLive &&

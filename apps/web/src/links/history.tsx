@@ -62,8 +62,9 @@ export function History({ link }: { link: Link }): ReactNode {
 }
 
 function Entry({ change, differences, earlier, link }: Step & { link: Link }): ReactNode {
-const mayEdit = canEdit(useWorkspaceOf(link));
-return (<li>
+  const mayEdit = canEdit(useWorkspaceOf(link));
+  return (
+    <li>
       <p>
         <strong>{ACTIONS[change.action]}</strong> by <bdi>{change.by_name}</bdi>
         {MEANS[change.actor.kind]} <small className="muted">{formatTime(change.at)}</small>

@@ -21,9 +21,9 @@ export function LinkButtons({ link }: { link: OpenedLink }): ReactNode {
   const canExtend = useExtensions(link).length > 0;
   const [isExtending, setExtending] = useState(false);
   const [isMoving, setMoving] = useState(false);
-const workspace = useWorkspaceOf(link);
-const mayMove = useCanMove(link);
-const isDeleted = link.status === 'deleted';
+  const workspace = useWorkspaceOf(link);
+  const mayMove = useCanMove(link);
+  const isDeleted = link.status === 'deleted';
   const { token } = link;
 
   async function claim(token: string): Promise<void> {
@@ -31,10 +31,17 @@ const isDeleted = link.status === 'deleted';
   }
 
   if (!token && !canEdit(workspace)) {
-return !isDeleted && <div className="actions"><CopyButton look="primary" text={link.short_url} /></div>;
-}
-return (<div className="actions">
-{!isDeleted && (
+    return (
+      !isDeleted && (
+        <div className="actions">
+          <CopyButton look="primary" text={link.short_url} />
+        </div>
+      )
+    );
+  }
+  return (
+    <div className="actions">
+      {!isDeleted && (
         <>
           <CopyButton look="primary" text={link.short_url} />
           {!token && (
@@ -52,8 +59,12 @@ return (<div className="actions">
               <FolderInput /> Add to my account
             </ActionButton>
           )}
-          {mayMove && <Button once aria-haspopup="dialog" onClick={() => setMoving(true)}><FolderOutput /> Move</Button>}
-{canExtend && (
+          {mayMove && (
+            <Button once aria-haspopup="dialog" onClick={() => setMoving(true)}>
+              <FolderOutput /> Move
+            </Button>
+          )}
+          {canExtend && (
             <Button once aria-haspopup="dialog" onClick={() => setExtending(true)}>
               <CalendarPlus /> Extend
             </Button>
@@ -65,7 +76,7 @@ return (<div className="actions">
         {isDeleted ? <Undo2 /> : <Trash2 />} {isDeleted ? 'Restore' : 'Delete'}
       </ActionButton>
       {isMoving && <MoveLinkDialog link={link} onClose={() => setMoving(false)} />}
-{isExtending && <ExtendDialog link={link} onClose={() => setExtending(false)} />}
+      {isExtending && <ExtendDialog link={link} onClose={() => setExtending(false)} />}
     </div>
   );
 }

@@ -46,12 +46,12 @@ export function LinkDetails({ token }: { token?: string }): ReactNode {
 
 function Details({ link }: { link: OpenedLink }): ReactNode {
   // The pages that this one leads to, and a duplicate of the link, are those of the link's workspace.
-const workspaceId = useWorkspaceOf(link)?.id;
-useEffect(() => {
-if (workspaceId) followWorkspace(workspaceId);
-}, [workspaceId]);
+  const workspaceId = useWorkspaceOf(link)?.id;
+  useEffect(() => {
+    if (workspaceId) followWorkspace(workspaceId);
+  }, [workspaceId]);
 
-const isErased = link.long_url === null;
+  const isErased = link.long_url === null;
   const shortUrl = (
     <a href={link.short_url} target="_blank" rel="noreferrer">
       {withoutScheme(link.short_url)}

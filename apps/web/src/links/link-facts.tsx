@@ -19,7 +19,7 @@ function destinationFacts(link: Routing): [string, string][] {
 
 export function LinkFacts({ link }: { link: Link }): ReactNode {
   const workspace = useWorkspaceOf(link);
-const tags = link.tags.map((tag) => (
+  const tags = link.tags.map((tag) => (
     <PageLink key={tag} href={listPage({ tags: [tag] })} className={tagClass(tag)}>
       <bdi className="clipped">{tag}</bdi>
     </PageLink>
@@ -31,7 +31,7 @@ const tags = link.tags.map((tag) => (
         ['Query', link.forward_query && 'Forwarded to the destination'],
         ['Tags', tags.length > 0 && <span className="line">{tags}</span>],
         ['Workspace', workspace?.personal === false && <bdi>{workspace.name}</bdi>],
-['Created', formatTime(link.created_at)],
+        ['Created', formatTime(link.created_at)],
         [
           link.status === 'expired' ? 'Expired' : 'Expires',
           link.expires_at ? formatTime(link.expires_at) : 'Never',

@@ -49,7 +49,7 @@ export function ActionRecord(): ReactNode {
 
 function Entry({ at, by, action, target, isLatest }: AdminAction & { isLatest: boolean }): ReactNode {
   const isAboutAccount = action === 'suspend' || action === 'unsuspend';
-const isAboutWorkspace = ['suspend_workspace', 'unsuspend_workspace', 'assign_owner'].includes(action);
+  const isAboutWorkspace = ['suspend_workspace', 'unsuspend_workspace', 'assign_owner'].includes(action);
   return (
     <li className="heading">
       <div>
@@ -57,7 +57,10 @@ const isAboutWorkspace = ['suspend_workspace', 'unsuspend_workspace', 'assign_ow
           {VERBS[action]}{' '}
           <strong>
             {isAboutAccount ? (
-              <AccountName id={target} />) : isAboutWorkspace ? (<WorkspaceName id={target} />) : (
+              <AccountName id={target} />
+            ) : isAboutWorkspace ? (
+              <WorkspaceName id={target} />
+            ) : (
               <Link href={searchPage({ by: 'code', text: target })}>{withoutScheme(target)}</Link>
             )}
           </strong>

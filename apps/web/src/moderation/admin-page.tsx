@@ -13,7 +13,7 @@ const VIEWS = [
   { name: 'reports', label: 'Reports', View: Reports },
   { name: 'search', label: 'Find a link', View: LinkSearch },
   { name: 'workspaces', label: 'Workspaces', View: WorkspaceList },
-{ name: 'record', label: 'Record', View: ActionRecord },
+  { name: 'record', label: 'Record', View: ActionRecord },
 ] as const;
 
 export default function AdminPage({ user }: { user: User }): ReactNode {

@@ -30,9 +30,9 @@ interface ModeratedLinkProps {
 
 export function ModeratedLink({ link, report, children }: ModeratedLinkProps): ReactNode {
   const { owner_id, created_by, blocked_by, clicks } = link;
-// A personal workspace has its account's id, so a link that its maker owns needs no look-up.
-const workspace = useSharedWorkspace(owner_id === created_by ? null : owner_id);
-const accountId = workspace === null && owner_id;
+  // A personal workspace has its account's id, so a link that its maker owns needs no look-up.
+  const workspace = useSharedWorkspace(owner_id === created_by ? null : owner_id);
+  const accountId = workspace === null && owner_id;
   const OwnerButton = blocked_by.includes('suspension') ? LiftSuspensionButton : SuspendButton;
   return (
     <li className="stack">
@@ -45,8 +45,8 @@ const accountId = workspace === null && owner_id;
         facts={[
           ['Leads to', <AddressList key="" urls={destinationsOf(link)} />],
           ['Owner', accountId ? <AccountName id={accountId} /> : !owner_id && 'Anonymous'],
-['Workspace', workspace && <WorkspaceName id={workspace.id} />],
-['Made by', created_by && created_by !== owner_id && <AccountName id={created_by} />],
+          ['Workspace', workspace && <WorkspaceName id={workspace.id} />],
+          ['Made by', created_by && created_by !== owner_id && <AccountName id={created_by} />],
           ['Created', formatTime(link.created_at)],
           ['Clicks', clicks !== null && formatNumber(clicks)],
           ['Blocked by', blocked_by.map((cause) => BLOCKERS[cause]).join(' · ')],
@@ -60,7 +60,7 @@ const accountId = workspace === null && owner_id;
       <div className="actions">
         <BlockButtons link={link} />
         {accountId && <OwnerButton id={accountId} />}
-{workspace && <WorkspaceSuspensionButton workspace={workspace} />}
+        {workspace && <WorkspaceSuspensionButton workspace={workspace} />}
         {children}
       </div>
     </li>

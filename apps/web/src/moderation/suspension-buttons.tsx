@@ -20,7 +20,8 @@ export function SuspendButton({ id }: { id: string }): ReactNode {
       done="Account suspended."
     >
       <p className="muted">
-        Until you lift the suspension, <strong>{name}</strong> cannot sign in, and its links are blocked, but for those in workspaces that have other members.
+        Until you lift the suspension, <strong>{name}</strong> cannot sign in, and its links are blocked, but
+        for those in workspaces that have other members.
       </p>
     </DialogButton>
   );

@@ -10,10 +10,17 @@ import { moderate } from './admin-calls';
 /** The session lists the administrator's own workspaces, and this may be one of them. */
 const moderateWorkspace = (call: Promise<unknown>): Promise<void> => moderate(call).then(refreshSession);
 
-export function WorkspaceSuspensionButton({ workspace: { id, name, suspended } }: { workspace: AdminWorkspace }): ReactNode {
+export function WorkspaceSuspensionButton({
+  workspace: { id, name, suspended },
+}: {
+  workspace: AdminWorkspace;
+}): ReactNode {
   if (suspended) {
     return (
-      <ActionButton action={() => moderateWorkspace(api.unsuspendWorkspace({ id }))} done="Suspension lifted.">
+      <ActionButton
+        action={() => moderateWorkspace(api.unsuspendWorkspace({ id }))}
+        done="Suspension lifted."
+      >
         Lift suspension
       </ActionButton>
     );
@@ -28,7 +35,8 @@ export function WorkspaceSuspensionButton({ workspace: { id, name, suspended } }
       done="Workspace suspended."
     >
       <p className="muted">
-        Until you lift the suspension, all of its links are blocked and its members can only read it. They keep their accounts and their other workspaces.
+        Until you lift the suspension, all of its links are blocked and its members can only read it. They
+        keep their accounts and their other workspaces.
       </p>
     </DialogButton>
   );
@@ -43,7 +51,15 @@ export function AssignOwnerButton({ workspace: { id, name } }: { workspace: Admi
       action={({ email = '' }) => moderateWorkspace(api.assignWorkspaceOwner({ id, body: { email } }))}
       done="The workspace has an owner again."
     >
-      <TextField label="Email" name="email" type="email" hint="Of an existing account, which need not be a member yet." autoComplete="off" required data-autofocus />
+      <TextField
+        label="Email"
+        name="email"
+        type="email"
+        hint="Of an existing account, which need not be a member yet."
+        autoComplete="off"
+        required
+        data-autofocus
+      />
     </DialogButton>
   );
 }

@@ -28,13 +28,23 @@ export function WorkspaceList(): ReactNode {
         }}
       >
         <SearchBox label="A name, an ID or a member's address" value={typed} onValue={setTyped} />
-        <Button type="submit" look="primary">Find</Button>
+        <Button type="submit" look="primary">
+          Find
+        </Button>
       </form>
       <PagedList
         label="Workspaces"
         pages={pages}
-        rowsOf={({ workspaces }) => workspaces.map((workspace) => <Row key={workspace.id} workspace={workspace} />)}
-        empty={<Empty icon={Users} title={q ? 'No workspaces match' : 'No shared workspaces'} text="Personal workspaces are not listed here." />}
+        rowsOf={({ workspaces }) =>
+          workspaces.map((workspace) => <Row key={workspace.id} workspace={workspace} />)
+        }
+        empty={
+          <Empty
+            icon={Users}
+            title={q ? 'No workspaces match' : 'No shared workspaces'}
+            text="Personal workspaces are not listed here."
+          />
+        }
       />
     </>
   );
@@ -46,7 +56,9 @@ function Row({ workspace }: { workspace: AdminWorkspace }): ReactNode {
   return (
     <li className="stack">
       <div className="line">
-        <strong><bdi>{name}</bdi></strong>
+        <strong>
+          <bdi>{name}</bdi>
+        </strong>
         {suspended && <span className="badge danger">Suspended</span>}
         {erase_at && <span className="badge danger">Deleted</span>}
         {orphaned && <span className="badge warning">Needs an owner</span>}

@@ -16,5 +16,9 @@ export function useSharedWorkspace(id: string | null): AdminWorkspace | null | u
 export function WorkspaceName({ id }: { id: string }): ReactNode {
   const workspace = useSharedWorkspace(id);
   if (!workspace) return workspace === null && '(since erased)';
-  return <Link href={`/app/admin?view=workspaces&q=${encodeURIComponent(id)}`}><bdi>{workspace.name}</bdi></Link>;
+  return (
+    <Link href={`/app/admin?view=workspaces&q=${encodeURIComponent(id)}`}>
+      <bdi>{workspace.name}</bdi>
+    </Link>
+  );
 }

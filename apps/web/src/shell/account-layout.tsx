@@ -25,7 +25,7 @@ export default function AccountLayout({
 }): ReactNode {
   const hasSession = useSession().user !== null;
   const mayCreate = canEdit(useWorkspace());
-useShortcut('c', () => startNewLink());
+  useShortcut('c', () => startNewLink());
   const [showsDrawer, setShowsDrawer] = useState(false);
   const closeDrawer = (): void => setShowsDrawer(false);
   return (
@@ -42,9 +42,11 @@ useShortcut('c', () => startNewLink());
         </Button>
         <Brand href="/app/links" />
         <Switcher />
-{mayCreate && <Button once look="primary" aria-keyshortcuts="C" onClick={() => startNewLink()}>
-          <Plus /> New link <kbd aria-hidden>C</kbd>
-</Button>}
+        {mayCreate && (
+          <Button once look="primary" aria-keyshortcuts="C" onClick={() => startNewLink()}>
+            <Plus /> New link <kbd aria-hidden>C</kbd>
+          </Button>
+        )}
         <Sidebar user={user} />
       </header>
       {children}

@@ -15,7 +15,7 @@ const openPages: Record<string, ComponentType> = {
   '/app/forgot-password': lazy(() => import('../accounts/forgot-password-page')),
   '/app/reset-password': lazy(() => import('../accounts/reset-password-page')),
   '/app/invitation': lazy(() => import('../workspaces/invitation-page')),
-'/app/manage/:code': lazy(() => import('../links/manage-page')),
+  '/app/manage/:code': lazy(() => import('../links/manage-page')),
   '/app/unsubscribe': lazy(() => import('../reminders/unsubscribe-page')),
   '/app/report': lazy(() => import('../moderation/report-page')),
   '/app/docs': lazy(() => import('../docs/docs-page')),
@@ -26,7 +26,7 @@ const accountPages: Record<string, ComponentType<{ user: UserView }>> = {
   '/app/links/:code': lazy(() => import('../links/link-page')),
 
   '/app/workspaces': lazy(() => import('../workspaces/workspaces-page')),
-'/app/settings': lazy(() => import('../settings/settings-page')),
+  '/app/settings': lazy(() => import('../settings/settings-page')),
   '/app/admin': lazy(() => import('../moderation/admin-page')),
 };
 
@@ -35,8 +35,8 @@ const workspacePages: Record<string, ComponentType<{ user: UserView }>> = {
   '/app/tags': lazy(() => import('../tags/tags-page')),
   '/app/overview': lazy(() => import('../statistics/overview-page')),
   '/app/import': lazy(() => import('../transfers/import-page')),
-'/app/members': lazy(() => import('../workspaces/members-page')),
-'/app/workspace': lazy(() => import('../workspaces/workspace-settings-page')),
+  '/app/members': lazy(() => import('../workspaces/members-page')),
+  '/app/workspace': lazy(() => import('../workspaces/workspace-settings-page')),
 };
 
 export function Routes({ user }: { user: UserView | null }): ReactNode {

@@ -9,9 +9,9 @@ import {
   Settings,
   ShieldCheck,
   SlidersHorizontal,
-Tags,
-Users,
-type LucideIcon,
+  Tags,
+  Users,
+  type LucideIcon,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
@@ -26,7 +26,7 @@ interface Entry {
   label: string;
   icon: LucideIcon;
   isForAdmins?: boolean;
-isForEditors?: boolean;
+  isForEditors?: boolean;
 }
 
 const SECTIONS: { title?: string; entries: Entry[] }[] = [
@@ -38,13 +38,16 @@ const SECTIONS: { title?: string; entries: Entry[] }[] = [
     ],
   },
   {
-    title: 'Manage', entries: [
-{ href: '/app/import', label: 'Import and export', icon: ArrowDownUp, isForEditors: true },
-{ href: '/app/members', label: 'Members', icon: Users },
-{ href: '/app/workspace', label: 'Workspace', icon: SlidersHorizontal },
-],},
-{
-title: 'Account', entries: [
+    title: 'Manage',
+    entries: [
+      { href: '/app/import', label: 'Import and export', icon: ArrowDownUp, isForEditors: true },
+      { href: '/app/members', label: 'Members', icon: Users },
+      { href: '/app/workspace', label: 'Workspace', icon: SlidersHorizontal },
+    ],
+  },
+  {
+    title: 'Account',
+    entries: [
       { href: '/app/settings', label: 'Settings', icon: Settings },
       { href: '/app/admin', label: 'Admin', icon: ShieldCheck, isForAdmins: true },
     ],
@@ -62,7 +65,7 @@ title: 'Account', entries: [
 export function Sidebar({ user, onNavigate }: { user: UserView; onNavigate?: () => void }): ReactNode {
   const [path] = useLocation();
   const mayEdit = canEdit(useWorkspace());
-const name = `${user.firstname} ${user.lastname}`.trim() || user.email;
+  const name = `${user.firstname} ${user.lastname}`.trim() || user.email;
   return (
     <>
       <nav aria-label="Main" className="navigation">
@@ -72,7 +75,7 @@ const name = `${user.firstname} ${user.lastname}`.trim() || user.email;
             {entries
               .filter(({ isForAdmins }) => !isForAdmins || user.role === 'admin')
               .filter(({ isForEditors }) => !isForEditors || mayEdit)
-.map(({ href, label, icon: Icon }) => (
+              .map(({ href, label, icon: Icon }) => (
                 <Link
                   key={href}
                   href={href}

@@ -9,6 +9,7 @@ import { FormDialog } from '../ui/dialog';
 import { Field } from '../ui/fields';
 import { countOf } from '../ui/format';
 import { Notice } from '../ui/notice';
+import { useWorkspace } from '../workspaces/current-workspace';
 
 /** Waits out a rate limit, which a tag on very many links can reach. */
 const PATIENT = { retries: 5 };
@@ -23,17 +24,17 @@ async function untilFinished(call: () => Promise<Response>): Promise<void> {
 }
 
 /** A URL cannot have `.` or `..` as a path segment, so a tag of that name is changed link by link. */
-async function replaceTag(name: string, newName: string | null): Promise<void> {
+async function replaceTag(workspace: string, name: string, newName: string | null): Promise<void> {
   if (name === '.' || name === '..') {
     const action = newName === null ? untagAction([name]) : retagAction(name, newName);
-    if (!(await runBulkAction(action, { q: '', tags: [name], domain: '', status: '' })))
+    if (!(await runBulkAction(action, { workspace, q: '', tags: [name], domain: '', status: '' })))
       throw new Error('Some links still have this tag.');
     return;
   }
   await untilFinished(() =>
     newName === null
-      ? api.request('deleteTag', { name }, PATIENT)
-      : api.request('renameTag', { name, body: { name: newName } }, PATIENT),
+      ? api.request('deleteTag', { workspace, name }, PATIENT)
+      : api.request('renameTag', { workspace, name, body: { name: newName } }, PATIENT),
   );
 }
 
@@ -49,6 +50,7 @@ export function RenameTagDialog({
   onlyMerges,
   onClose,
 }: TagDialogProps & { all: Tag[]; onlyMerges: boolean }): ReactNode {
+  const workspace = useWorkspace().id;
   const [others] = useState(() => all.map(({ name }) => name).filter((name) => name !== tag.name));
   const [typed, setTyped] = useState(onlyMerges ? '' : tag.name);
   const name = typed.trim();
@@ -57,7 +59,7 @@ export function RenameTagDialog({
   async function rename(): Promise<void> {
     if (onlyMerges && !merges) throw new Error('Pick one of your other tags.');
     if (name === tag.name) throw new Error('That is its name already.');
-    await replaceTag(tag.name, name);
+    await replaceTag(workspace, tag.name, name);
   }
 
   return (
@@ -91,13 +93,14 @@ export function RenameTagDialog({
 }
 
 export function RemoveTagDialog({ tag, onClose }: TagDialogProps): ReactNode {
+  const workspace = useWorkspace().id;
   return (
     <FormDialog
       title={`Remove “${tag.name}”?`}
       confirm="Remove tag"
       isDangerous
       done="Tag removed."
-      action={() => replaceTag(tag.name, null)}
+      action={() => replaceTag(workspace, tag.name, null)}
       onClose={onClose}
     >
       <p className="muted">It is taken off {countOf(tag.links, 'link')}. No link is deleted.</p>

@@ -20,12 +20,14 @@ const ACTIONS = { Rename: Pencil, Merge, Remove: Trash2 };
 export default function TagsPage(): ReactNode {
   const query = useTags();
   const mayEdit = canEdit(useWorkspace());
-const [search, setSearch] = useState('');
+  const [search, setSearch] = useState('');
   const [open, setOpen] = useState<{ action: string; tag: Tag }>();
   const close = (): void => setOpen(undefined);
   const all = query.data ?? [];
   const shown = all.filter(({ name }) => name.toLowerCase().includes(search.trim().toLowerCase()));
-  const actions = Object.entries(ACTIONS).filter(([action]) => mayEdit && (action !== 'Merge' || all.length > 1));
+  const actions = Object.entries(ACTIONS).filter(
+    ([action]) => mayEdit && (action !== 'Merge' || all.length > 1),
+  );
 
   const empty =
     all.length > 0 ? (

@@ -5,7 +5,7 @@ import { useWorkspace } from '../workspaces/current-workspace';
 
 export function useTags(): UseQueryResult<Tag[]> {
   const workspace = useWorkspace().id;
-return useQuery({
+  return useQuery({
     queryKey: ['listTags', workspace],
     queryFn: async ({ signal }) => (await api.listTags({ workspace }, { signal })).tags,
   });

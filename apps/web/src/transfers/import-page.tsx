@@ -17,9 +17,15 @@ import { upload, type ImportRequest, type Progress } from './upload';
 const TIME_ZONES = [...new Set(['UTC', browserTimeZone, ...Intl.supportedValuesOf('timeZone')])];
 
 export default function ImportPage(): ReactNode {
-const workspace = useWorkspace();
-if (canEdit(workspace)) return <Importer workspace={workspace.id} />;
-return <NarrowPage icon={Lock} title="Import and export" lead="You can only read this workspace. Its editors and owners import and export." />;
+  const workspace = useWorkspace();
+  if (canEdit(workspace)) return <Importer workspace={workspace.id} />;
+  return (
+    <NarrowPage
+      icon={Lock}
+      title="Import and export"
+      lead="You can only read this workspace. Its editors and owners import and export."
+    />
+  );
 }
 
 function Importer({ workspace }: { workspace: string }): ReactNode {

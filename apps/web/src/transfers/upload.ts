@@ -6,7 +6,7 @@ import { checkFile } from './check-file';
 
 export interface ImportRequest {
   workspace: string;
-file: File;
+  file: File;
   isDryRun: boolean;
   timeZone: string;
   dateOrder?: 'dmy' | 'mdy';
@@ -30,7 +30,10 @@ const wasAccepted = ({ status }: XMLHttpRequest): boolean => status >= 200 && st
 function sendFile(request: ImportRequest, onProgress: (progress: Progress) => void): Promise<XMLHttpRequest> {
   const { workspace, file, isDryRun, timeZone, dateOrder } = request;
   const xhr = new XMLHttpRequest();
-  xhr.open('POST', api.url('importLinks', { workspace, dry_run: isDryRun, tz: timeZone, date_order: dateOrder }));
+  xhr.open(
+    'POST',
+    api.url('importLinks', { workspace, dry_run: isDryRun, tz: timeZone, date_order: dateOrder }),
+  );
   const headers = { ...sessionHeaders(), 'content-type': 'text/csv', accept: 'application/x-ndjson' };
   for (const [name, value] of Object.entries(headers)) xhr.setRequestHeader(name, value);
   xhr.upload.onprogress = ({ loaded, total }) =>

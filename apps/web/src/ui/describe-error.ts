@@ -17,9 +17,9 @@ const FIELD_LABELS: Record<string, string> = {
   set: '',
   token: 'This link',
   tz: 'Time zone',
-default_ttl: 'Lifetime',
-move_links_to: 'Workspace',
-invitation: 'This invitation',
+  default_ttl: 'Lifetime',
+  move_links_to: 'Workspace',
+  invitation: 'This invitation',
   q: 'Search',
   body: 'This',
 };

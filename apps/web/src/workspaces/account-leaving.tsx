@@ -31,7 +31,11 @@ export function HandOverFirst({ workspaces }: { workspaces: Workspace[] }): Reac
       <p>Before you can delete your account, make someone else an owner of:</p>
       <ul className="plain-list">
         {workspaces.map(({ id, name }) => (
-          <li key={id}><Link href={pageIn(id, '/app/members')}><bdi>{name}</bdi></Link></li>
+          <li key={id}>
+            <Link href={pageIn(id, '/app/members')}>
+              <bdi>{name}</bdi>
+            </Link>
+          </li>
         ))}
       </ul>
     </Notice>
@@ -53,21 +57,36 @@ export function FateOfLinks({ accountId }: { accountId: string }): ReactNode {
       <Loaded query={personal}>
         {({ total }) =>
           total > 0 && targets.length > 0 ? (
-            <SelectField label={`Your ${countOf(total, 'personal link')}`} name="move_links_to" hint="Moved links keep working, with their history and statistics." required defaultValue="">
-              <option value="" disabled>Choose what becomes of them</option>
-              {targets.map(({ id, name }) => <option key={id} value={id}>Move to {name}</option>)}
+            <SelectField
+              label={`Your ${countOf(total, 'personal link')}`}
+              name="move_links_to"
+              hint="Moved links keep working, with their history and statistics."
+              required
+              defaultValue=""
+            >
+              <option value="" disabled>
+                Choose what becomes of them
+              </option>
+              {targets.map(({ id, name }) => (
+                <option key={id} value={id}>
+                  Move to {name}
+                </option>
+              ))}
               <option value={ERASE_LINKS}>Erase, so that they stop working</option>
             </SelectField>
           ) : (
             total > 0 && (
               <p className="muted">
-                Your personal links stop working, printed ones too. To keep them, first share a workspace with someone.
+                Your personal links stop working, printed ones too. To keep them, first share a workspace with
+                someone.
               </p>
             )
           )
         }
       </Loaded>
-      {alone.length > 0 && <Notice tone="warning">Nobody else is in {namesOf(alone)}, so the links there stop working.</Notice>}
+      {alone.length > 0 && (
+        <Notice tone="warning">Nobody else is in {namesOf(alone)}, so the links there stop working.</Notice>
+      )}
       {shared.length > 0 && <p className="muted">The links in {namesOf(shared)} stay.</p>}
     </>
   );

@@ -60,7 +60,10 @@ function Preview({ token }: { token: string }): ReactNode {
         title="This invitation no longer works"
         lead="It has been used or withdrawn, or is more than a week old. If you have not joined yet, ask for a new one."
       >
-        <Link href={user ? '/app/workspaces' : withNextPage('/app/sign-in', '/app/workspaces')} className="button primary">
+        <Link
+          href={user ? '/app/workspaces' : withNextPage('/app/sign-in', '/app/workspaces')}
+          className="button primary"
+        >
           {user ? 'See your workspaces' : 'Sign in to your account'}
         </Link>
       </NarrowPage>
@@ -78,15 +81,28 @@ function Offer({ token, invitation }: InvitationProps): ReactNode {
       icon={UserPlus}
       title={`Join ${workspace_name === null ? 'this Shorthop' : `“${workspace_name}”`}`}
       lead={`${invited_by} has invited ${email}.${asRole}`}
-      footer={!user && can_sign_up && <>Have an account? <Link href={SIGN_IN_PAGE}>Sign in to accept</Link></>}
+      footer={
+        !user &&
+        can_sign_up && (
+          <>
+            Have an account? <Link href={SIGN_IN_PAGE}>Sign in to accept</Link>
+          </>
+        )
+      }
     >
       {user ? (
-        user.email === email ? <Accept token={token} invitation={invitation} /> : <WrongAddress email={user.email} />
+        user.email === email ? (
+          <Accept token={token} invitation={invitation} />
+        ) : (
+          <WrongAddress email={user.email} />
+        )
       ) : can_sign_up ? (
         <InvitedSignUp token={token} email={email} />
       ) : (
         <>
-          <Link href={SIGN_IN_PAGE} className="button primary">Sign in to accept</Link>
+          <Link href={SIGN_IN_PAGE} className="button primary">
+            Sign in to accept
+          </Link>
           <p className="muted small">If this address has no account here, ask an administrator for one.</p>
         </>
       )}
@@ -103,7 +119,11 @@ function Accept({ token, invitation }: InvitationProps): ReactNode {
     },
   });
   if (invitation.workspace_name === null) {
-    return <Link href="/app/links" className="button primary">Go to your links</Link>;
+    return (
+      <Link href="/app/links" className="button primary">
+        Go to your links
+      </Link>
+    );
   }
   return (
     <Form submission={submission} onSubmit={() => submission.mutate()}>
@@ -117,7 +137,8 @@ function WrongAddress({ email }: { email: string }): ReactNode {
   return (
     <>
       <Notice tone="warning">
-        You are signed in as {email}, and this invitation is for another address. Sign out to use it, or ask for one to yours.
+        You are signed in as {email}, and this invitation is for another address. Sign out to use it, or ask
+        for one to yours.
       </Notice>
       <ActionButton look="primary" action={() => signOut(() => leaveAccount(THIS_PAGE))}>
         Sign out and go on

@@ -36,13 +36,34 @@ export function Invitations(): ReactNode {
     <Card title="Invite someone" lead="An invitation works once, for its address, for a week.">
       <Form submission={submission} onSubmit={() => submission.mutate({ email, role })}>
         <div className="invite-fields">
-          <TextField label="Email" name="email" type="email" placeholder="colleague@example.com" autoComplete="off" required value={email} onValue={setEmail} />
-          <SelectField label="Role" name="role" hint={ROLES[role].may} value={role} onValue={(chosen) => setRole(chosen as Role)}>
-            {Object.entries(ROLES).map(([value, { label }]) => <option key={value} value={value}>{label}</option>)}
+          <TextField
+            label="Email"
+            name="email"
+            type="email"
+            placeholder="colleague@example.com"
+            autoComplete="off"
+            required
+            value={email}
+            onValue={setEmail}
+          />
+          <SelectField
+            label="Role"
+            name="role"
+            hint={ROLES[role].may}
+            value={role}
+            onValue={(chosen) => setRole(chosen as Role)}
+          >
+            {Object.entries(ROLES).map(([value, { label }]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
           </SelectField>
         </div>
         <FormError />
-        <div className="actions"><Submit>Invite</Submit></div>
+        <div className="actions">
+          <Submit>Invite</Submit>
+        </div>
       </Form>
       {latest && (
         <Notice tone="success">
@@ -86,13 +107,23 @@ function Row({ invitation: { email, role, expires_at }, onRenew, onRevoke }: Row
     <li className="heading">
       <div>
         <strong>{email}</strong>
-        <p className="muted small">{role && `${ROLES[role].label} · `}Invited until {formatDate(expires_at)}</p>
+        <p className="muted small">
+          {role && `${ROLES[role].label} · `}Invited until {formatDate(expires_at)}
+        </p>
       </div>
       <div className="actions">
-        <ActionButton aria-label={`Invite again: ${email}`} action={onRenew} done="Invited again. The earlier link no longer works.">
+        <ActionButton
+          aria-label={`Invite again: ${email}`}
+          action={onRenew}
+          done="Invited again. The earlier link no longer works."
+        >
           Invite again
         </ActionButton>
-        <ActionButton aria-label={`Revoke the invitation of ${email}`} action={onRevoke} done="Invitation revoked.">
+        <ActionButton
+          aria-label={`Revoke the invitation of ${email}`}
+          action={onRevoke}
+          done="Invitation revoked."
+        >
           Revoke
         </ActionButton>
       </div>

@@ -16,7 +16,9 @@ export function InvitedSignUp({ token, email }: { token: string; email: string }
       const created = await api
         .signUp({ body: { firstname, lastname, email, password, invitation: token } })
         .catch((error: unknown) => {
-          throw isProblem(error, 'email_taken') ? new Error('This address has an account already. Sign in to accept.') : error;
+          throw isProblem(error, 'email_taken')
+            ? new Error('This address has an account already. Sign in to accept.')
+            : error;
         });
       await signIn(email, password);
       const { workspaces } = await api.listWorkspaces();

@@ -26,7 +26,9 @@ export function RemoveButton({ member }: { member: Member }): ReactNode {
       done={`${name} is removed.`}
       action={() => changeWorkspace(api.removeMember({ id, user_id: member.id }).catch(unlessGone))}
     >
-      <p className="muted">They lose this workspace at once. The links that they made stay, and keep working.</p>
+      <p className="muted">
+        They lose this workspace at once. The links that they made stay, and keep working.
+      </p>
       <EndingKeys member={member} />
     </DialogButton>
   );
@@ -54,12 +56,21 @@ export function LeaveButton({ self, members }: { self: Member; members: Member[]
       done={`You have left “${name}”.`}
       action={leave}
     >
-      <p className="muted">The links that you made stay, and keep working. To come back, you need a new invitation.</p>
+      <p className="muted">
+        The links that you made stay, and keep working. To come back, you need a new invitation.
+      </p>
       {mustHandOver && (
-        <SelectField label="New owner" name="successor" hint="You are its last owner, so someone has to take over." required>
+        <SelectField
+          label="New owner"
+          name="successor"
+          hint="You are its last owner, so someone has to take over."
+          required
+        >
           <option value="">Choose a member</option>
           {successors.map((member) => (
-            <option key={member.id} value={member.id}>{nameOf(member)} ({member.email})</option>
+            <option key={member.id} value={member.id}>
+              {nameOf(member)} ({member.email})
+            </option>
           ))}
         </SelectField>
       )}

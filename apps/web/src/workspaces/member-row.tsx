@@ -25,10 +25,14 @@ export function MemberRow({ member, members, accountId }: MemberRowProps): React
   return (
     <li className="heading">
       <div className="person">
-        <span className="avatar" aria-hidden>{Array.from(name)[0]}</span>
+        <span className="avatar" aria-hidden>
+          {Array.from(name)[0]}
+        </span>
         <div>
           <p className="line">
-            <strong><bdi>{name}</bdi></strong>
+            <strong>
+              <bdi>{name}</bdi>
+            </strong>
             {isSelf && <span className="badge">You</span>}
             {!member.active && <span className="badge warning">Cannot sign in</span>}
           </p>
@@ -41,7 +45,11 @@ export function MemberRow({ member, members, accountId }: MemberRowProps): React
         ) : (
           <span className="badge">{ROLES[member.role].label}</span>
         )}
-        {isSelf ? <LeaveButton self={member} members={members} /> : manages && <RemoveButton member={member} />}
+        {isSelf ? (
+          <LeaveButton self={member} members={members} />
+        ) : (
+          manages && <RemoveButton member={member} />
+        )}
       </div>
     </li>
   );
@@ -66,7 +74,16 @@ function RoleMenu({ member, isSelf }: { member: Member; isSelf: boolean }): Reac
 
   return (
     <>
-      <Menu button={{ 'aria-label': `Role of ${member.email}: ${label}`, children: <>{label} <ChevronDown /></> }}>
+      <Menu
+        button={{
+          'aria-label': `Role of ${member.email}: ${label}`,
+          children: (
+            <>
+              {label} <ChevronDown />
+            </>
+          ),
+        }}
+      >
         <MenuChoices
           choices={Object.entries(ROLES).map(([role, words]) => [role, words.label])}
           value={member.role}
@@ -74,8 +91,15 @@ function RoleMenu({ member, isSelf }: { member: Member; isSelf: boolean }): Reac
         />
       </Menu>
       {ownNewRole && (
-        <FormDialog title="Stop being an owner?" confirm="Change my role" action={() => assign(ownNewRole)} onClose={() => setOwnNewRole(undefined)}>
-          <p className="muted">Your role will be {ROLES[ownNewRole].label}. Only another owner can change it back.</p>
+        <FormDialog
+          title="Stop being an owner?"
+          confirm="Change my role"
+          action={() => assign(ownNewRole)}
+          onClose={() => setOwnNewRole(undefined)}
+        >
+          <p className="muted">
+            Your role will be {ROLES[ownNewRole].label}. Only another owner can change it back.
+          </p>
         </FormDialog>
       )}
     </>

@@ -30,12 +30,21 @@ export default function MembersPage({ user }: { user: User }): ReactNode {
     );
   }
   return (
-    <Page title="Members" lead={<>The people who share <bdi>{workspace.name}</bdi>.</>}>
+    <Page
+      title="Members"
+      lead={
+        <>
+          The people who share <bdi>{workspace.name}</bdi>.
+        </>
+      }
+    >
       <div className="card flush">
         <Loaded query={members}>
           {(all) => (
             <ul className="rows" aria-label="Members">
-              {all.map((member) => <MemberRow key={member.id} member={member} members={all} accountId={user.id} />)}
+              {all.map((member) => (
+                <MemberRow key={member.id} member={member} members={all} accountId={user.id} />
+              ))}
             </ul>
           )}
         </Loaded>

@@ -26,13 +26,29 @@ export function MoveDialog({ amount, source, onMove, onClose }: MoveDialogProps)
   }
 
   return (
-    <FormDialog title={`Move ${amount}`} confirm="Move" action={({ workspace }) => move(workspace)} onClose={onClose}>
+    <FormDialog
+      title={`Move ${amount}`}
+      confirm="Move"
+      action={({ workspace }) => move(workspace)}
+      onClose={onClose}
+    >
       <p className="muted">
         A link keeps its address, history and statistics. Only an owner of its new workspace can move it back.
       </p>
-      <SelectField label="To workspace" name="workspace" required defaultValue={targets.length === 1 ? targets[0]?.id : ''}>
-        <option value="" disabled>Choose a workspace</option>
-        {targets.map(({ id, name }) => <option key={id} value={id}>{name}</option>)}
+      <SelectField
+        label="To workspace"
+        name="workspace"
+        required
+        defaultValue={targets.length === 1 ? targets[0]?.id : ''}
+      >
+        <option value="" disabled>
+          Choose a workspace
+        </option>
+        {targets.map(({ id, name }) => (
+          <option key={id} value={id}>
+            {name}
+          </option>
+        ))}
       </SelectField>
     </FormDialog>
   );
@@ -42,7 +58,9 @@ export function MoveLinkDialog({ link, onClose }: { link: Link; onClose: () => v
   const source = useWorkspaceOf(link);
 
   async function moveTo({ id, name }: Workspace, undo?: () => Promise<void>): Promise<void> {
-    await api.transferLink({ code: link.code, domain: link.domain, body: { workspace: id } }).finally(refreshLinks);
+    await api
+      .transferLink({ code: link.code, domain: link.domain, body: { workspace: id } })
+      .finally(refreshLinks);
     toast(`Link moved to “${name}”.`, 'success', undo);
   }
 

@@ -14,8 +14,16 @@ async function create({ name = '', default_ttl }: FormValues): Promise<void> {
 
 export function NewWorkspaceDialog({ onClose }: { onClose: () => void }): ReactNode {
   return (
-    <FormDialog title="New workspace" confirm="Create workspace" done="Workspace created." action={create} onClose={onClose}>
-      <p className="muted">Its members share its links, tags and statistics. The links stay when someone leaves.</p>
+    <FormDialog
+      title="New workspace"
+      confirm="Create workspace"
+      done="Workspace created."
+      action={create}
+      onClose={onClose}
+    >
+      <p className="muted">
+        Its members share its links, tags and statistics. The links stay when someone leaves.
+      </p>
       <NameField />
       <LifetimeField />
     </FormDialog>

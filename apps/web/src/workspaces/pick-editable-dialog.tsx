@@ -6,7 +6,13 @@ import { useWorkspaces } from './current-workspace';
 import { canEdit } from './rights';
 
 /** For a new link that was started, as by the bookmarklet, in a workspace that cannot take one. */
-export function PickEditableDialog({ onPick, onClose }: { onPick: (workspace: Workspace) => void; onClose: () => void }): ReactNode {
+export function PickEditableDialog({
+  onPick,
+  onClose,
+}: {
+  onPick: (workspace: Workspace) => void;
+  onClose: () => void;
+}): ReactNode {
   const { all } = useWorkspaces();
   return (
     <Dialog title="Choose a workspace" onClose={onClose}>

@@ -20,15 +20,22 @@ export function Switcher(): ReactNode {
   );
   return (
     <>
-      <Menu align="start" button={{ children, className: 'button switcher', 'aria-label': `Workspace: ${current.name}` }}>
+      <Menu
+        align="start"
+        button={{ children, className: 'button switcher', 'aria-label': `Workspace: ${current.name}` }}
+      >
         <MenuChoices
           choices={all.map(({ id, name }) => [id, name])}
           value={current.id}
           onValue={(id) => openWorkspace(id, isOnWorkspacePage ? path : undefined)}
         />
         <MenuSeparator />
-        <MenuItem icon={Plus} action={() => setCreating(true)}>New workspace</MenuItem>
-        <MenuItem icon={LayoutList} action={() => navigate('/app/workspaces')}>All workspaces</MenuItem>
+        <MenuItem icon={Plus} action={() => setCreating(true)}>
+          New workspace
+        </MenuItem>
+        <MenuItem icon={LayoutList} action={() => navigate('/app/workspaces')}>
+          All workspaces
+        </MenuItem>
       </Menu>
       {isCreating && <NewWorkspaceDialog onClose={() => setCreating(false)} />}
     </>

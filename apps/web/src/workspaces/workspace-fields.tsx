@@ -41,7 +41,9 @@ export function LifetimeField({ workspace }: { workspace?: Workspace }): ReactNo
     >
       <option value="instance">{describeLifetime(instance.default_ttl)} (this Shorthop's default)</option>
       {lifetimes.map((seconds) => (
-        <option key={seconds} value={seconds}>{describeLifetime(seconds)}</option>
+        <option key={seconds} value={seconds}>
+          {describeLifetime(seconds)}
+        </option>
       ))}
       <option value="never">{describeLifetime(null)}</option>
     </SelectField>

@@ -29,7 +29,10 @@ export default function WorkspaceSettingsPage({ user }: { user: User }): ReactNo
             </SettingForm>
           </Card>
         )}
-        <Card title="Default lifetime" lead="For links made from now on. Owners are reminded before a link expires, where mail is set up.">
+        <Card
+          title="Default lifetime"
+          lead="For links made from now on. Owners are reminded before a link expires, where mail is set up."
+        >
           {manages ? (
             <SettingForm id={id} button="Save lifetime">
               <LifetimeField key={workspace.default_ttl} workspace={workspace} />
@@ -51,7 +54,15 @@ export default function WorkspaceSettingsPage({ user }: { user: User }): ReactNo
 }
 
 /** Sends only its own field, so that it cannot undo what another owner changed in the other. */
-function SettingForm({ id, button, children }: { id: string; button: string; children: ReactNode }): ReactNode {
+function SettingForm({
+  id,
+  button,
+  children,
+}: {
+  id: string;
+  button: string;
+  children: ReactNode;
+}): ReactNode {
   const submission = useMutation({
     async mutationFn({ name, default_ttl }: FormValues) {
       const body = name === undefined ? { default_ttl: defaultTtlOf(default_ttl) } : { name };
@@ -63,7 +74,9 @@ function SettingForm({ id, button, children }: { id: string; button: string; chi
     <Form submission={submission} onSubmit={submission.mutate}>
       {children}
       <FormError />
-      <div className="actions"><Submit look="plain">{button}</Submit></div>
+      <div className="actions">
+        <Submit look="plain">{button}</Submit>
+      </div>
     </Form>
   );
 }
@@ -72,7 +85,8 @@ function DeleteWorkspace({ accountId, workspace }: { accountId: string; workspac
   const { id, name } = workspace;
 
   async function remove({ name: typed = '' }: FormValues): Promise<void> {
-    if (typed.trim().normalize() !== name.normalize()) throw new Error(`That is not its name. Type “${name}”.`);
+    if (typed.trim().normalize() !== name.normalize())
+      throw new Error(`That is not its name. Type “${name}”.`);
     await exitWorkspace(accountId, api.deleteWorkspace({ id, body: { name } }));
     toast(`“${name}” is deleted.`, 'success', () => restoreWorkspace(workspace));
   }
@@ -89,10 +103,17 @@ function DeleteWorkspace({ accountId, workspace }: { accountId: string; workspac
           action={remove}
         >
           <p className="muted">
-            All of its links stop working at once, printed ones too, and its members lose it. For 30 days an owner can
-            restore it under All workspaces.
+            All of its links stop working at once, printed ones too, and its members lose it. For 30 days an
+            owner can restore it under All workspaces.
           </p>
-          <TextField label="Type its name to confirm" name="name" dir="auto" autoComplete="off" required data-autofocus />
+          <TextField
+            label="Type its name to confirm"
+            name="name"
+            dir="auto"
+            autoComplete="off"
+            required
+            data-autofocus
+          />
         </DialogButton>
       </div>
     </Card>

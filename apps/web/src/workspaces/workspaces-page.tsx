@@ -15,13 +15,24 @@ import { restoreWorkspace } from './workspace-calls';
 
 export default function WorkspacesPage(): ReactNode {
   const { all } = useWorkspaces();
-  const deleted = useQuery({ queryKey: ['listWorkspaces', 'deleted'], queryFn: () => api.listWorkspaces({ deleted: true }) });
+  const deleted = useQuery({
+    queryKey: ['listWorkspaces', 'deleted'],
+    queryFn: () => api.listWorkspaces({ deleted: true }),
+  });
   return (
-    <Page title="Your workspaces" lead="Each has its own links, tags and statistics." actions={<NewWorkspaceButton />}>
+    <Page
+      title="Your workspaces"
+      lead="Each has its own links, tags and statistics."
+      actions={<NewWorkspaceButton />}
+    >
       <ul className="card flush rows" aria-label="Workspaces">
-        {all.map((workspace) => <Row key={workspace.id} {...workspace} />)}
+        {all.map((workspace) => (
+          <Row key={workspace.id} {...workspace} />
+        ))}
       </ul>
-      <Loaded query={deleted}>{({ workspaces }) => workspaces.length > 0 && <Deleted workspaces={workspaces} />}</Loaded>
+      <Loaded query={deleted}>
+        {({ workspaces }) => workspaces.length > 0 && <Deleted workspaces={workspaces} />}
+      </Loaded>
     </Page>
   );
 }
@@ -30,8 +41,14 @@ function Row({ id, name, role, personal, members, suspended }: Workspace): React
   return (
     <li className="heading">
       <div>
-        <Link href={pageIn(id)}><strong><bdi>{name}</bdi></strong></Link>
-        <p className="muted small">{personal ? 'Only you' : `${ROLES[role].label} · ${countOf(members, 'member')}`}</p>
+        <Link href={pageIn(id)}>
+          <strong>
+            <bdi>{name}</bdi>
+          </strong>
+        </Link>
+        <p className="muted small">
+          {personal ? 'Only you' : `${ROLES[role].label} · ${countOf(members, 'member')}`}
+        </p>
       </div>
       {suspended && <span className="badge danger">Suspended</span>}
     </li>
@@ -45,8 +62,12 @@ function Deleted({ workspaces }: { workspaces: Workspace[] }): ReactNode {
         {workspaces.map((workspace) => (
           <li key={workspace.id} className="heading">
             <div>
-              <strong><bdi>{workspace.name}</bdi></strong>
-              {workspace.erase_at && <p className="muted small">Erased for good on {formatTime(workspace.erase_at)}</p>}
+              <strong>
+                <bdi>{workspace.name}</bdi>
+              </strong>
+              {workspace.erase_at && (
+                <p className="muted small">Erased for good on {formatTime(workspace.erase_at)}</p>
+              )}
             </div>
             <ActionButton aria-label={`Restore ${workspace.name}`} action={() => restoreWorkspace(workspace)}>
               <Undo2 /> Restore
