@@ -6,6 +6,7 @@ import type { OpenStorage } from './jobs/rig.contract';
 import { describeCreateLink } from './links/create-link.contract';
 import { describeLinkChanges } from './links/link-changes.contract';
 import { describeRaces } from './links/races.contract';
+import { describeMoves } from './owners/moves.contract';
 import { describeOwners } from './owners/owners.contract';
 import { describeLaterChecks } from './safety/later-checks.contract';
 
@@ -23,6 +24,7 @@ export function describeShorteningStores(open: OpenStorage) {
   describe('purge', () => describePurge(open));
   describe('reminders', () => describeReminders(open));
   describe('owners', () => describeOwners(open));
+  describe('moves', () => describeMoves(open));
   describe('later checks', () => describeLaterChecks(open));
 
   it('dumps the records that every store does, and loads them into an empty one', async () => {

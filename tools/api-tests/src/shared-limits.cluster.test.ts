@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { apiClient, launchServer, startShorthop } from '@shorthop/testing';
 import { solvedChallenge } from './solve-challenge';
+import { addMember, makeWorkspace, shortenIn } from './team';
 
 const brokenRedis = createServer((socket) => socket.destroy());
 const servers = [];
@@ -61,4 +62,16 @@ it('ends a session on every gateway at once', async () => {
   await apiClient(second, account.jwt).get('/users/me').expect(200);
   await account.post('/auth/sign-out').expect(204);
   await apiClient(second, account.jwt).get('/users/me').expect(401);
+});
+
+it('applies a change of role on every gateway from the next call', async () => {
+  const [owner, member] = [await shorthop.account(), await shorthop.account()];
+  const [team, elsewhere] = [await makeWorkspace(owner), apiClient(second, member.jwt)];
+  await addMember(owner, team, member, 'editor');
+  const code = await shortenIn(elsewhere, team);
+  await owner.patch(`/workspaces/${team}/members/${member.id}`, { role: 'viewer' }).expect(200);
+  await elsewhere.delete(`/links/${code}`).expect(403);
+  await elsewhere.get(`/links/${code}`).expect(200);
+  await owner.delete(`/workspaces/${team}/members/${member.id}`).expect(204);
+  await elsewhere.get(`/links/${code}`).expect(403);
 });

@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { newWorkspace } from '../workspaces/workspace';
+import { describeWorkspaceSync } from '../workspaces/workspace-sync.contract';
 import { removeExpired } from './stores';
 
 const accountOf = (fields = {}) => ({
@@ -190,12 +192,16 @@ export function describeGatewayStores(open) {
     ]);
   });
 
-  it('dumps accounts and API keys as it loads them, over several pages', async () => {
+  describe('workspaces', () => describeWorkspaceSync(open));
+
+  it('dumps accounts, API keys and workspaces as it loads them, over several pages', async () => {
     const fresh = await open();
     const byId = (a, b) => (a.id < b.id ? -1 : 1);
     const records = {
       accounts: Array.from({ length: 1001 }, () => accountOf()).sort(byId),
       api_keys: [keyOf('a'), keyOf('b')].sort(byId),
+      workspaces: [newWorkspace('w', 'Team', 'a', 1)],
+      invitations: [{ id: 'i', tokenHash: 'h', email: 'b@example.com', workspaceId: 'w', expiresAt: 1 }],
     };
     expect(fresh.datasets.map(({ name }) => name)).toEqual(Object.keys(records));
     for (const dataset of fresh.datasets) {
@@ -208,5 +214,6 @@ export function describeGatewayStores(open) {
     }
     expect(await fresh.stores.accounts.findByEmail(records.accounts[5].email)).toEqual(records.accounts[5]);
     expect(await fresh.stores.apiKeys.findByHash(records.api_keys[0].keyHash)).toEqual(records.api_keys[0]);
+    expect(await fresh.stores.workspaces.listOf('a')).toEqual(records.workspaces);
   });
 }

@@ -19,8 +19,8 @@ export interface GatewayStores {
   outbox: OutboxStore;
 }
 
-/** The tables, or collections, that a backup holds. Like sessions, invitations are left out, so none is used twice. */
-export const BACKED_UP = ['accounts', 'api_keys', 'workspaces'];
+/** The tables, or collections, that a backup holds. */
+export const BACKED_UP = ['accounts', 'api_keys', 'workspaces', 'invitations'];
 
 export async function removeExpired(
   { sessions, mailedTokens, solutions, invitations }: GatewayStores,

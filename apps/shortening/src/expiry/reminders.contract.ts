@@ -52,6 +52,18 @@ export function describeReminders(open: OpenStorage) {
     return rig.add({ expiresAt: EXPIRY, manageTokenHash: email, contact });
   }
 
+  it("reminds each of a workspace's owners, in one digest with their own links", async () => {
+    const ownerEmails = ['ada@example.com', 'bob@example.com'];
+    const team = { id: 'team', revision: 1, standing: 'active', confirmedEmail: null, sweep: null } as const;
+    await rig.stores.owners.save({ ...team, ownerEmails, version: 1 });
+    for (const ownerId of ['ada', 'team']) await rig.add({ ownerId, expiresAt: EXPIRY });
+    const mails = await mailAt(EXPIRY - 30 * DAY_MS);
+    expect(mails.map(({ to, subject }) => `${to}: ${subject}`).sort()).toEqual([
+      'ada@example.com: 2 of your short links expire soon',
+      'bob@example.com: Your short link expires soon',
+    ]);
+  });
+
   it("sends one digest 30 days and one 7 days before a day's links expire", async () => {
     await rig.addMany(249, { ownerId: 'ada', expiresAt: EXPIRY });
     await rig.add({ ownerId: 'ada', expiresAt: EXPIRY + DAY_MS / 4 });

@@ -61,9 +61,8 @@ function linkAt({ host, code }: Address, entry: Entry, { account, ownerId, domai
   const { title, tags, passwordHash, expiresAt, deletedAt, blockedAt } = entry;
   return Object.assign(
     blankLink({ domain, code: code ?? '', isAlias, ownerId, createdAt }),
-    madeBy(account.id, ownerId),
     { ...entry.options, ...checkDestinations(entry, domains) },
-    { title, tags, passwordHash, expiresAt, deletedAt, blockedAt },
+    { title, tags, passwordHash, expiresAt, deletedAt, blockedAt, ...madeBy(account.id, ownerId) },
     { isImportedCode: code !== null, updatedAt: Math.max(createdAt, entry.updatedAt ?? 0) },
   );
 }
