@@ -18,7 +18,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        suite: [lint, test, cluster, faults, browser, deploy]
+        suite: [lint, test, cluster, faults, browser, install, deploy]
     runs-on: ubuntu-latest
     timeout-minutes: 30
     # Debian 12, whose packages .ci/run names. The init process clears away the servers that tests kill.
