@@ -162,7 +162,7 @@ spec:
   egress:
     - ports: [{ port: 25 }, { port: 465 }, { port: 587 }]
 ---
-# Web Risk and S3.
+# The OpenID Connect provider, Web Risk and S3.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -171,7 +171,7 @@ spec:
   podSelector:
     matchLabels: { app.kubernetes.io/name: shorthop }
     matchExpressions:
-      - { key: app.kubernetes.io/component, operator: In, values: [shortening, backup] }
+      - { key: app.kubernetes.io/component, operator: In, values: [gateway, shortening, backup] }
   policyTypes: [Egress]
   egress:
     - ports: [{ port: 443 }]

@@ -18,6 +18,7 @@ import type { PlanPolicy } from './accounts/plans';
 import { createChangeWithProof } from './accounts/reauthentication';
 import { serveSuspensions } from './accounts/suspension-routes';
 import { serveUsers } from './accounts/user-routes';
+import { serveAdminUsers } from './admin/admin-user-routes';
 import { serveShortening } from './admission/shortening-routes';
 import { limitWorkspaceChanges } from './admission/workspace-limits';
 import { serveApiKeys } from './api-keys/api-key-routes';
@@ -29,16 +30,23 @@ import type { HandOverTarget } from './hand-over/protocol';
 import { addressKeyOf, receiveHandOvers } from './hand-over/receive';
 import { createAccountMail } from './mailed-tokens/account-mail';
 import { serveAccountMail } from './mailed-tokens/mail-routes';
+import { createIdentities } from './oidc/identities';
+import { refuseSingleSignOn, serveSingleSignOn } from './oidc/oidc-routes';
+import type { OidcOptions } from './oidc/options';
 import { createLimiter } from './rate-limits/limiter';
 import type { RateLimits } from './rate-limits/limits';
+import { refusePasswords } from './sessions/refuse-passwords';
 import { createSessionCookie } from './sessions/session-cookie';
 import { serveSessions } from './sessions/session-routes';
 import { createSessions } from './sessions/sessions';
+import { createSignInLinks } from './sessions/sign-in-links';
 import { anyOrigin, securityHeaders } from './site/headers';
 import { serveInstance } from './site/instance-routes';
 import { refuseUnmatched } from './site/unmatched';
 import { serveWebApp } from './site/web-app';
 import { removeExpired, type GatewayStores } from './storage/stores';
+import { createSecondFactor } from './totp/second-factor';
+import { serveTotp } from './totp/totp-routes';
 import { serveLookup } from './visits/lookup-route';
 import type { VisitService } from './visits/visits';
 import { serveWorkspaceAdministration } from './workspaces/admin-routes';
@@ -52,6 +60,7 @@ export interface GatewayPolicy {
   access: Access;
   plans: PlanPolicy;
   passwordSignIn: boolean;
+  oidc: OidcOptions | null;
   /** Null turns every limit off. */
   rateLimits: RateLimits | null;
   /** Whether every anonymous create needs a solved challenge, with limits on or off. */
@@ -86,7 +95,7 @@ export interface GatewayService extends Pick<Callers, 'accountIdOf'> {
 export async function createGateway(parts: GatewayOptions): Promise<Stoppable & { service: GatewayService }> {
   const {
     access,
-    passwordSignIn,
+    passwordSignIn, oidc,
     rateLimits,
     secret,
     publicUrl,
@@ -125,6 +134,8 @@ export async function createGateway(parts: GatewayOptions): Promise<Stoppable & 
     publicUrl,
     clock,
   });
+  const secondFactor = createSecondFactor(accounts, clock);
+  const signInLinks = createSignInLinks(stores.mailedTokens, accounts, clock);
   const unchallengedCreates = parts.alwaysChallenge ? 0 : (rateLimits?.unchallengedCreates ?? Infinity);
   const instance = {
     country_credit: await countryCreditOf(parts.geoipDb),
@@ -132,6 +143,9 @@ export async function createGateway(parts: GatewayOptions): Promise<Stoppable & 
     public_url: publicUrl,
     domains: domains.hosts,
     mail: mailer !== null,
+    plans: parts.plans.hasPlans,
+    password_sign_in: passwordSignIn,
+    single_sign_on: oidc?.name ?? null,
     default_ttl: defaultTtlSeconds,
   };
 
@@ -147,7 +161,15 @@ export async function createGateway(parts: GatewayOptions): Promise<Stoppable & 
     forward: parts.forward,
   });
   serveLookup(app, parts.visits, domains);
-  serveSessions(app, { accounts, sessions, cookie, limiter });
+  if (!passwordSignIn) refusePasswords(app);
+  const signInParts = { accounts, sessions, cookie, limiter, secondFactor };
+  serveSessions(app, { ...signInParts, signInLinks });
+  if (oidc) {
+    const identities = createIdentities({ accounts, invitations, access, emailDomains: oidc.emailDomains });
+    serveSingleSignOn(app, { ...signInParts, options: oidc, identities, publicUrl, secret, clock });
+  } else refuseSingleSignOn(app);
+  serveTotp(app, { accounts, sessions, changeWithProof, publicUrl, clock });
+  serveAdminUsers(app, { accounts, apiKeys: stores.apiKeys, invitations });
   serveUsers(app, {
     invitations,
     members,

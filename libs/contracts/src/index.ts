@@ -1,4 +1,5 @@
 export * from './accounts';
+export * from './admin-users';
 export * from './advisory';
 export * from './api-keys';
 export * from './authorize';
@@ -15,6 +16,7 @@ export * from './operation';
 export * from './operations';
 export * from './problems';
 export * from './service-calls';
+export * from './sign-in';
 export * from './spans';
 export * from './statistics';
 export * from './transfers';

@@ -11,6 +11,9 @@ const instanceSchema = z
     public_url: z.string(),
     domains: z.array(z.string()).describe('Hosts of the short domains, the default one first.'),
     mail: z.boolean().describe('Whether this Shorthop can send mail.'),
+    plans: z.boolean().describe('False where every account is premium.'),
+    password_sign_in: z.boolean(),
+    single_sign_on: z.string().nullable().describe("The OpenID Connect provider's name, if there is one."),
     default_ttl: z.int().nullable().describe('Seconds; null for never.'),
     country_credit: textLinkSchema
       .nullable()

@@ -1,9 +1,11 @@
 import { accountOperations } from './accounts';
+import { adminUserOperations } from './admin-users';
 import { apiKeyOperations } from './api-keys';
 import { instanceOperations } from './instance';
 import { linkChangeOperations } from './link-changes';
 import { linkOperations } from './links';
 import { moderationOperations } from './moderation';
+import { signInOperations } from './sign-in';
 import { statisticsOperations } from './statistics';
 import { transferOperations } from './transfers';
 import { visitOperations } from './visits';
@@ -13,7 +15,7 @@ export const operationsByTopic = {
   Links: { ...linkOperations, ...linkChangeOperations, ...visitOperations },
   Statistics: statisticsOperations,
   'Import and export': transferOperations,
-  Accounts: { ...accountOperations, ...apiKeyOperations },
+  Accounts: { ...accountOperations, ...signInOperations, ...apiKeyOperations, ...adminUserOperations },
   Workspaces: workspaceOperations,
   Safety: moderationOperations,
   Instance: instanceOperations,
@@ -26,7 +28,9 @@ export const operations = {
   ...statisticsOperations,
   ...transferOperations,
   ...accountOperations,
+  ...signInOperations,
   ...apiKeyOperations,
+  ...adminUserOperations,
   ...workspaceOperations,
   ...moderationOperations,
   ...instanceOperations,

@@ -11,8 +11,25 @@ export function addUsersCommand(program: Command): void {
       .addOption(new Option('--plan <plan>').choices(planSchema.options))
       .addOption(new Option('--role <role>').choices(roleSchema.options));
 
+  users
+    .command('list')
+    .description('print every account, in order of email')
+    .action(async () => {
+      const { listUsers } = await import('../users/users');
+      await listUsers();
+    });
+
+  users
+    .command('sign-in-link')
+    .description('print a link that signs in to an account once, without a password or a provider')
+    .argument('<email>')
+    .action(async (email: string) => {
+      const { issueSignInLink } = await import('../users/users');
+      console.log(await issueSignInLink(email));
+    });
+
   onAccount('add')
-    .description('make an account, with the password on standard input')
+    .description('make an account, with the password on standard input unless passwords are off')
     .option('--firstname <name>')
     .option('--lastname <name>')
     .action(async (email: string, flags: AddUserFlags) => {
@@ -21,8 +38,13 @@ export function addUsersCommand(program: Command): void {
     });
 
   onAccount('set')
-    .description("change an account's plan, role or password")
+    .description('change an account')
     .option('--password', 'read a new password from standard input, ending every session')
+    .option('--confirm-email', 'vouch that the address is theirs')
+    .option('--reset-totp', 'turn its second factor off')
+    .option('--reset-identity', 'forget its single sign-on identity, so that another can join it')
+    .option('--deactivate', 'end its sign-ins and API keys, and leave its links working')
+    .addOption(new Option('--activate', 'let it sign in again').conflicts('deactivate'))
     .action(async (email: string, flags: SetUserFlags) => {
       const { setUser } = await import('../users/users');
       console.log(await setUser(email, flags));

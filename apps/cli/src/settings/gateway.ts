@@ -2,6 +2,7 @@ import { accessSchema, planSchema } from '@shorthop/contracts';
 import type { GatewayPolicy } from '@shorthop/gateway';
 import type { z } from 'zod';
 import type { Settings } from './settings';
+import { signInOptions } from './sign-in';
 import { oneOf, settingError, wholeNumber } from './values';
 
 function limit(byDefault: number, meaning: string): z.ZodType<number, string | undefined> {
@@ -13,7 +14,7 @@ export const gatewaySettings = {
     .optional()
     .describe(
       '`public`: anyone shortens or signs up. `accounts`: sign-up is open, and shortening needs an account. ' +
-        '`private`: the operator adds accounts. By default `public` when local; otherwise a gateway needs it set.',
+        '`private`: accounts are added or invited. By default `public` when local; otherwise a gateway needs it set.',
     ),
   DEFAULT_PLAN: oneOf(planSchema.options)
     .optional()
@@ -32,7 +33,7 @@ export const gatewaySettings = {
     'Edits, deletes and restores a minute from one account or address. Each link of a bulk call counts, and each 8 KiB of a body.',
   ),
   RATE_LIMIT_CHALLENGES: limit(120, 'Challenges a minute for one address.'),
-  RATE_LIMIT_SIGN_INS: limit(60, 'Sign-ins and password resets a minute from one address.'),
+  RATE_LIMIT_SIGN_INS: limit(60, 'Sign-ins and password resets a minute from one address. A single sign-on counts twice.'),
   RATE_LIMIT_SIGN_IN_FAILURES: limit(10, 'Failed sign-ins in 15 minutes from one address with one email.'),
   RATE_LIMIT_SIGN_UPS: limit(300, 'Sign-ups an hour from one address.'),
   RATE_LIMIT_MAIL_REQUESTS: limit(30, 'Requests an hour from one address for a reset or confirmation mail.'),
@@ -97,7 +98,7 @@ export function gatewayOptions(settings: Settings): GatewayPolicy {
   return {
     access,
     plans: planPolicy(settings),
-    passwordSignIn: true,
+    ...signInOptions(settings),
     rateLimits: settings.RATE_LIMITS === 'on' ? rateLimits : null,
     alwaysChallenge: settings.CHALLENGE === 'always',
   };

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { messageOf } from '@shorthop/platform';
-import ipaddr from 'ipaddr.js';
 import * as z from 'zod';
 import { backupSettings } from './backup';
 import { clusterSettings } from './cluster';
@@ -9,13 +8,15 @@ import { gatewaySettings } from './gateway';
 import { mailSettings } from './mail';
 import { safetySettings } from './safety';
 import { serverSettings } from './server';
+import { signInSettings } from './sign-in';
 import { transferSettings } from './transfers';
-import { settingError } from './values';
+import { isLoopback, settingError } from './values';
 import { visitSettings } from './visits';
 
 export const settingsByTopic = {
   Server: serverSettings,
   'Accounts and API limits': gatewaySettings,
+  'Signing in': signInSettings,
   Visits: visitSettings,
   Mail: mailSettings,
   Safety: safetySettings,
@@ -27,6 +28,7 @@ export const settingsByTopic = {
 const settingsSchema = z.object({
   ...serverSettings,
   ...gatewaySettings,
+  ...signInSettings,
   ...visitSettings,
   ...mailSettings,
   ...safetySettings,
@@ -56,13 +58,6 @@ function textOf(name: string, env: NodeJS.ProcessEnv): string | undefined {
   } catch (error) {
     throw settingError(`${name}_FILE`, `cannot be read (${messageOf(error)})`);
   }
-}
-
-function isLoopback(host: string): boolean {
-  const address = host.replace(/^\[|\]$/g, '');
-  return ipaddr.isValid(address)
-    ? ipaddr.process(address).range() === 'loopback'
-    : /(^|\.)localhost$/i.test(host);
 }
 
 const CLUSTER_SERVERS = ['MONGO_URL', 'REDIS_URL', 'KAFKA_BROKERS'] as const;

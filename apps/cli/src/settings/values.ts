@@ -1,4 +1,5 @@
 import { OperatorError } from '@shorthop/platform';
+import ipaddr from 'ipaddr.js';
 import * as z from 'zod';
 
 // Every setting arrives as text. Give a default as text too, with `.prefault`, and the reference shows it.
@@ -33,6 +34,13 @@ export const origin: z.ZodType<string, string> = z
     return url !== null && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`;
   }, 'must be an http or https URL with no path, such as https://go.example.com')
   .transform((text) => new URL(text).origin);
+
+export function isLoopback(host: string): boolean {
+  const address = host.replace(/^\[|\]$/g, '');
+  return ipaddr.isValid(address)
+    ? ipaddr.process(address).range() === 'loopback'
+    : /(^|\.)localhost$/i.test(host);
+}
 
 export function settingError(name: string, cause: string): OperatorError {
   return new OperatorError(`SHORTHOP_${name} ${cause}`);

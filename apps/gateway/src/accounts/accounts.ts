@@ -35,6 +35,8 @@ function syncedStateOf(account: Account): string {
 function withChange(current: Account, change: AccountChange, now: number): Account {
   const given = Object.entries<unknown>(change).filter(([, value]) => value !== undefined);
   const next: Account = { ...current, ...Object.fromEntries(given) };
+  // Otherwise someone who knew the old password could still confirm a secret that they asked for with it.
+  if (next.passwordHash !== current.passwordHash) next.pendingTotpSecret = null;
   const touchesLinks = syncedStateOf(next) !== syncedStateOf(current);
   // At least the current time, so that a revision made after a restore is higher than any made before it.
   const revision = Math.max(current.revision + 1, now);

@@ -1,6 +1,7 @@
 import { fieldProblem, FRESH_SIGN_IN_MINUTES, Problem } from '@shorthop/contracts';
 import { passwordMatches } from '@shorthop/platform';
 import type { Limiter } from '../rate-limits/limiter';
+import { passwordsAreOff } from '../sessions/refuse-passwords';
 import type { Sessions } from '../sessions/sessions';
 import { passwordStampOf, type Account } from './account';
 import { noSuchAccount, type AccountChange, type Accounts } from './accounts';
@@ -60,8 +61,11 @@ export function createChangeWithProof({
 
     const decide = await prepare();
     return accounts.change(id, (current) => {
-      if (passwordStampOf(current) === passwordStampOf(account)) return decide(current);
-      throw usesPassword ? wrongPassword(proof.field) : notFresh();
+      if (passwordStampOf(current) !== passwordStampOf(account))
+        throw usesPassword ? wrongPassword(proof.field) : notFresh();
+      const change = decide(current);
+      if (change.passwordHash && !passwordSignIn) throw passwordsAreOff();
+      return change;
     });
   };
 }

@@ -25,6 +25,9 @@ export function createSessionCookie(publicUrl: string, hosts: string[]) {
   const name = secure ? '__Host-shorthop_session' : 'shorthop_session';
   const options: CookieOptions = { httpOnly: true, sameSite: 'strict', secure, path: '/' };
 
+  const write = (response: Response, token: string): void =>
+    void response.cookie(name, token, { ...options, maxAge: SESSION_LIFE_MS });
+
   return {
     /** Throws for a write that carries the cookie but comes from another origin. */
     read(request: RequestHead): string | undefined {
@@ -39,8 +42,10 @@ export function createSessionCookie(publicUrl: string, hosts: string[]) {
     },
     /** Does nothing for another origin, which could otherwise sign a browser in to an attacker's account. */
     set(response: Response, token: string): void {
-      if (isOwnOrigin(response.req)) response.cookie(name, token, { ...options, maxAge: SESSION_LIFE_MS });
+      if (isOwnOrigin(response.req)) write(response, token);
     },
+    /** For the return from a provider, which has no `Origin`. Its `state` has shown that this browser asked for it. */
+    setAfterRedirect: write,
     clear: (response: Response): void => void response.clearCookie(name, options),
   };
 }

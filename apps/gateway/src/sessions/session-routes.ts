@@ -6,14 +6,18 @@ import { passwordStampOf, userViewOf, type Account } from '../accounts/account';
 import type { Accounts } from '../accounts/accounts';
 import { credentialOf } from '../callers/credential';
 import type { Limiter } from '../rate-limits/limiter';
+import type { SecondFactor } from '../totp/second-factor';
 import type { SessionCookie } from './session-cookie';
 import type { Grant, Sessions } from './sessions';
+import type { SignInLinks } from './sign-in-links';
 
 interface SessionRouteParts {
   accounts: Accounts;
   sessions: Sessions;
   cookie: SessionCookie;
   limiter: Limiter;
+  secondFactor: SecondFactor;
+  signInLinks: SignInLinks;
 }
 
 function sessionViewOf({ account, tokens }: Grant): UserView & { jwt: string; refresh_token: string } {
@@ -22,7 +26,7 @@ function sessionViewOf({ account, tokens }: Grant): UserView & { jwt: string; re
 
 async function isPasswordOf(account: Account | null, password: string): Promise<boolean> {
   if (!accountPasswordSchema.safeParse(password).success) return false;
-  if (account) return passwordMatches(password, account.passwordHash);
+  if (account?.passwordHash) return passwordMatches(password, account.passwordHash);
   // The same work as a comparison, so that the time taken does not tell which emails have an account.
   await hashPassword(password);
   return false;
@@ -30,9 +34,9 @@ async function isPasswordOf(account: Account | null, password: string): Promise<
 
 export function serveSessions(
   router: Router,
-  { accounts, sessions, cookie, limiter }: SessionRouteParts,
+  { accounts, sessions, cookie, limiter, secondFactor, signInLinks }: SessionRouteParts,
 ): void {
-  route(router, operations.signIn, async ({ body: { email, password }, request, response }) => {
+  route(router, operations.signIn, async ({ body: { email, password, totp }, request, response }) => {
     const address = limiter.addressOf(request);
     await limiter.charge('signIns', address);
     const account = await accounts.findByEmail(email);
@@ -51,7 +55,15 @@ export function serveSessions(
       );
     }
     await refund();
+    await secondFactor(account, totp);
     const grant = await sessions.start(account);
+    cookie.set(response, grant.tokens.cookie);
+    return { status: 200, body: sessionViewOf(grant) };
+  });
+
+  route(router, operations.signInWithLink, async ({ body: { token, totp }, request, response }) => {
+    await limiter.charge('signIns', limiter.addressOf(request));
+    const grant = await sessions.start(await signInLinks.redeem(token, (account) => secondFactor(account, totp)));
     cookie.set(response, grant.tokens.cookie);
     return { status: 200, body: sessionViewOf(grant) };
   });

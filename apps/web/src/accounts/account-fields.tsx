@@ -45,3 +45,21 @@ export function PasswordField(props: Overrides): ReactNode {
 export function NewPasswordField(props: Overrides): ReactNode {
   return <PasswordField autoComplete="new-password" minLength={8} hint="At least 8 characters." {...props} />;
 }
+
+/** Not numeric, since a recovery code has letters. */
+export function CodeField(props: Overrides): ReactNode {
+  return (
+    <TextField
+      label="Code"
+      name="totp"
+      hint="From your authenticator app, or one of your recovery codes."
+      autoComplete="one-time-code"
+      autoCapitalize="none"
+      spellCheck={false}
+      maxLength={64}
+      required
+      autoFocus
+      {...props}
+    />
+  );
+}

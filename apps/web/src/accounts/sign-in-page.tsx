@@ -1,21 +1,35 @@
-import { useMutation } from '@tanstack/react-query';
 import { LogIn } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, Redirect, useSearchParams } from 'wouter';
 import { useSession } from '../api/session';
-import { Form, FormError, Submit, type FormValues } from '../ui/form';
+import { Form, FormError, Submit } from '../ui/form';
+import { Notice } from '../ui/notice';
 import { NarrowPage } from '../ui/page';
-import { EmailField, PasswordField } from './account-fields';
+import { CodeField, EmailField, PasswordField } from './account-fields';
 import { nextPage, withNextPage } from './next-page';
-import { signIn } from './sign-in';
+import { sendPassword, useSignIn } from './sign-in';
+import { signOnErrorText } from './sign-on-errors';
+import { SingleSignOnButton } from './single-sign-on';
 
 export default function SignInPage(): ReactNode {
   const { instance, user } = useSession();
   const [search] = useSearchParams();
-  const submission = useMutation({
-    mutationFn: ({ email, password }: FormValues) => signIn(email, password),
-  });
-  if (user) return <Redirect to={nextPage(search.get('next'))} replace />;
+  const next = nextPage(search.get('next'));
+  const failure = signOnErrorText(search.get('error'));
+  const { submission, needsCode } = useSignIn(sendPassword);
+
+  // Someone who is signed in can fail to sign in afresh, and should hear why.
+  if (user && failure && submission.isIdle) {
+    return (
+      <NarrowPage icon={LogIn} title="That sign-in did not work">
+        <Notice tone="error">{failure}</Notice>
+        <Link href={next} className="button primary">
+          Go back
+        </Link>
+      </NarrowPage>
+    );
+  }
+  if (user) return <Redirect to={next} replace />;
 
   const signUp = (
     <>
@@ -27,15 +41,20 @@ export default function SignInPage(): ReactNode {
       icon={LogIn}
       title="Sign in"
       lead="Welcome back."
-      footer={instance.access !== 'private' && signUp}
+      footer={instance.access !== 'private' && instance.password_sign_in && signUp}
     >
-      <Form submission={submission} onSubmit={submission.mutate}>
-        <EmailField autoFocus />
-        <PasswordField />
-        <FormError />
-        <Submit>Sign in</Submit>
-      </Form>
-      {instance.mail && (
+      {failure && submission.isIdle && <Notice tone="error">{failure}</Notice>}
+      <SingleSignOnButton next={next} />
+      {instance.password_sign_in && (
+        <Form submission={submission} onSubmit={submission.mutate}>
+          <EmailField autoFocus />
+          <PasswordField />
+          {needsCode && <CodeField />}
+          <FormError />
+          <Submit>Sign in</Submit>
+        </Form>
+      )}
+      {instance.password_sign_in && instance.mail && (
         <Link href="/app/forgot-password" className="small">
           Forgot your password?
         </Link>

@@ -12,6 +12,7 @@ import { EmailField, NameFields, NewPasswordField } from './account-fields';
 import { announceSaved } from './announce-saved';
 import { nextPage, withNextPage } from './next-page';
 import { signIn } from './sign-in';
+import { SingleSignOnButton } from './single-sign-on';
 
 export default function SignUpPage(): ReactNode {
   const { instance, user } = useSession();
@@ -44,6 +45,7 @@ export default function SignUpPage(): ReactNode {
     },
   });
   if (user) return <Redirect to={nextPage(next ?? '/')} replace />;
+  if (!instance.password_sign_in) return <Redirect to={withNextPage('/app/sign-in', next)} replace />;
 
   const footer = (
     <>
@@ -51,7 +53,7 @@ export default function SignUpPage(): ReactNode {
     </>
   );
   if (instance.access === 'private') {
-    const lead = 'This Shorthop is private. Ask its operator for an account.';
+    const lead = 'This Shorthop is private. Ask an administrator to invite you.';
     return <NarrowPage icon={Lock} title="Sign-up is closed" lead={lead} footer={footer} />;
   }
   return (
@@ -61,6 +63,7 @@ export default function SignUpPage(): ReactNode {
       lead="Name your links, edit them, and keep them in one place."
       footer={footer}
     >
+      <SingleSignOnButton next={nextPage(next ?? '/')} />
       <Form submission={submission} onSubmit={submission.mutate}>
         <NameFields />
         <EmailField />

@@ -3,6 +3,7 @@ import { api } from '../api/client';
 import { useSession } from '../api/session';
 import { ActionButton } from '../ui/button';
 import { DialogButton } from '../ui/dialog';
+import { SuspensionEffects } from '../users/ending-keys';
 import { useAccount } from './account-name';
 import { moderate } from './admin-calls';
 
@@ -19,10 +20,7 @@ export function SuspendButton({ id }: { id: string }): ReactNode {
       action={() => moderate(api.suspendUser({ id }))}
       done="Account suspended."
     >
-      <p className="muted">
-        Until you lift the suspension, <strong>{name}</strong> cannot sign in, and its links are blocked, but
-        for those in workspaces that have other members.
-      </p>
+      <SuspensionEffects id={id} name={name} />
     </DialogButton>
   );
 }

@@ -7,11 +7,11 @@ import { api } from '../api/client';
 import { Secret } from '../ui/copy-button';
 import { DialogButton } from '../ui/dialog';
 import { TextField } from '../ui/fields';
-import { Form, FormError, Submit } from '../ui/form';
-import { formatDate } from '../ui/format';
+import { Form, FormError, Submit, type FormValues } from '../ui/form';
 import { Notice } from '../ui/notice';
 import { Card } from '../ui/page';
 import { Loaded } from '../ui/states';
+import { KeyFacts, KeyLimitFields, limitsFrom } from './key-limits';
 
 const MAX_KEYS = 100;
 
@@ -22,7 +22,7 @@ export function ApiKeys(): ReactNode {
     queryFn: () => api.listApiKeys(),
   });
   const create = useMutation({
-    mutationFn: () => api.createApiKey({ body: { name } }),
+    mutationFn: (values: FormValues) => api.createApiKey({ body: { name, ...limitsFrom(values) } }),
     onSuccess: () => setName(''),
     // A key whose answer was lost is listed too, so that it can be revoked.
     onSettled: () => keys.refetch(),
@@ -44,7 +44,7 @@ export function ApiKeys(): ReactNode {
       {(keys.data?.api_keys.length ?? 0) >= MAX_KEYS ? (
         <Notice tone="info">An account can have {MAX_KEYS} keys. Revoke one to create another.</Notice>
       ) : (
-        <Form submission={create} onSubmit={() => create.mutate()}>
+        <Form submission={create} onSubmit={create.mutate}>
           <div className="joined">
             <TextField
               label="Key name"
@@ -57,6 +57,7 @@ export function ApiKeys(): ReactNode {
             />
             <Submit look="plain">Create key</Submit>
           </div>
+          <KeyLimitFields />
           <FormError />
         </Form>
       )}
@@ -85,11 +86,8 @@ export function ApiKeys(): ReactNode {
 
 function KeyRow({ apiKey, onRevoke }: { apiKey: ApiKey; onRevoke: () => Promise<void> }): ReactNode {
   return (
-    <li className="heading">
-      <div>
-        <strong>{apiKey.name}</strong>
-        <p className="muted small">Created {formatDate(apiKey.created_at)}</p>
-      </div>
+    <li className="heading key-row">
+      <KeyFacts apiKey={apiKey} />
       <DialogButton
         button={{ children: 'Revoke' }}
         title="Revoke this key?"

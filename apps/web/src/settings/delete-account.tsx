@@ -1,6 +1,6 @@
 import type { User } from '@shorthop/client';
 import type { ReactNode } from 'react';
-import { PasswordField } from '../accounts/account-fields';
+import { ProofField } from '../accounts/proof-field';
 import { api } from '../api/client';
 import { refreshSession } from '../api/query-client';
 import { leaveAccount } from '../shell/shown-user';
@@ -10,7 +10,7 @@ import type { FormValues } from '../ui/form';
 import { Card } from '../ui/page';
 
 export function DeleteAccount({ user }: { user: User }): ReactNode {
-  async function deleteAccount({ password = '' }: FormValues): Promise<void> {
+  async function deleteAccount({ password }: FormValues): Promise<void> {
     await api.deleteUser({ id: user.id, body: { password } });
     leaveAccount();
     // Also clears the cookie, which the server would refuse on the next call.
@@ -35,7 +35,7 @@ export function DeleteAccount({ user }: { user: User }): ReactNode {
           <p className="muted">
             All of your short links stop working, printed ones too. This cannot be undone.
           </p>
-          <PasswordField data-autofocus />
+          <ProofField data-autofocus />
         </DialogButton>
       </div>
     </Card>

@@ -1,8 +1,9 @@
 import type { User } from '@shorthop/client';
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import { EmailField, NameFields, NewPasswordField, PasswordField } from '../accounts/account-fields';
+import { EmailField, NameFields, NewPasswordField } from '../accounts/account-fields';
 import { announceSaved } from '../accounts/announce-saved';
+import { ProofField } from '../accounts/proof-field';
 import { api } from '../api/client';
 import { refreshSession } from '../api/query-client';
 import { useSession } from '../api/session';
@@ -71,7 +72,7 @@ export function EmailCard({ user }: { user: User }): ReactNode {
       <UserForm user={user} button="Change email" done="Email changed.">
         <div className="field-grid">
           <EmailField defaultValue={user.email} />
-          <PasswordField label="Current password" name="current_password" />
+          <ProofField label="Current password" name="current_password" />
         </div>
       </UserForm>
     </Card>
@@ -79,13 +80,16 @@ export function EmailCard({ user }: { user: User }): ReactNode {
 }
 
 export function PasswordCard({ user }: { user: User }): ReactNode {
+  const words = user.has_password
+    ? { lead: 'Changing it signs you out on your other devices.', button: 'Change password' }
+    : { lead: 'You have none. With one, you can sign in without your provider.', button: 'Set password' };
   return (
-    <Card title="Password" lead="Changing it signs you out on your other devices.">
-      <UserForm user={user} button="Change password" done="Password changed.">
+    <Card title="Password" lead={words.lead}>
+      <UserForm user={user} button={words.button} done="Password changed.">
         {/* Tells a password manager whose password this is. */}
         <input hidden readOnly autoComplete="username" value={user.email} />
         <div className="field-grid">
-          <PasswordField label="Current password" name="current_password" />
+          <ProofField label="Current password" name="current_password" />
           <NewPasswordField label="New password" />
         </div>
       </UserForm>

@@ -10,6 +10,8 @@ import { InWorkspace } from '../workspaces/in-workspace';
 const openPages: Record<string, ComponentType> = {
   '/': HomePage,
   '/app/sign-in': lazy(() => import('../accounts/sign-in-page')),
+  '/app/second-factor': lazy(() => import('../accounts/second-factor-page')),
+  '/app/sign-in-link': lazy(() => import('../accounts/sign-in-link-page')),
   '/app/sign-up': lazy(() => import('../accounts/sign-up-page')),
   '/app/confirm': lazy(() => import('../accounts/confirm-page')),
   '/app/forgot-password': lazy(() => import('../accounts/forgot-password-page')),
@@ -27,6 +29,7 @@ const accountPages: Record<string, ComponentType<{ user: UserView }>> = {
 
   '/app/workspaces': lazy(() => import('../workspaces/workspaces-page')),
   '/app/settings': lazy(() => import('../settings/settings-page')),
+  '/app/users': lazy(() => import('../users/users-page')),
   '/app/admin': lazy(() => import('../moderation/admin-page')),
 };
 

@@ -10,6 +10,7 @@ import {
   ShieldCheck,
   SlidersHorizontal,
   Tags,
+  UserCog,
   Users,
   type LucideIcon,
 } from 'lucide-react';
@@ -49,6 +50,7 @@ const SECTIONS: { title?: string; entries: Entry[] }[] = [
     title: 'Account',
     entries: [
       { href: '/app/settings', label: 'Settings', icon: Settings },
+      { href: '/app/users', label: 'Users', icon: UserCog, isForAdmins: true },
       { href: '/app/admin', label: 'Admin', icon: ShieldCheck, isForAdmins: true },
     ],
   },

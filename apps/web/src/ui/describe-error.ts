@@ -16,6 +16,7 @@ const FIELD_LABELS: Record<string, string> = {
   remove_tags: 'tags',
   set: '',
   token: 'This link',
+  totp: 'Code',
   tz: 'Time zone',
   default_ttl: 'Lifetime',
   move_links_to: 'Workspace',
