@@ -80,6 +80,9 @@ test.each([
   expect(callersOf('keygen', 8080)).toEqual(['shortening']);
   expect(callersOf('analytics', 8080)).toEqual(['shortening', 'redirect']);
   expect(callersOf('redirect', 9090)).toEqual(['prometheus']);
+  const outside = { labels: {}, namespaceLabels: {} };
+  const httpsCallers = CLIENTS.filter((caller) => allows(policies, 'Egress', pods[caller], outside, 443));
+  expect(httpsCallers).toEqual(['gateway', 'shortening', 'backup']);
   expect(callersOf('mongo', 27017)).toEqual(CLIENTS);
   expect(callersOf('redis', 6379)).toEqual(['gateway', 'shortening', 'redirect', 'backup']);
   expect(callersOf('kafka', kafkaPort)).toEqual(['redirect', 'analytics', 'migrate']);

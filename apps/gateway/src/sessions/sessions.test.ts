@@ -29,6 +29,16 @@ it('takes a JWT for an hour', async () => {
   expect(await sessions.find('api', tokens.api)).toBeNull();
 });
 
+it('counts a session as fresh for ten minutes, which a refresh does not prolong', async () => {
+  const { tokens } = await sessions.start(account);
+  const { sessionId } = await sessions.find('api', tokens.api);
+  now += 10 * 60_000 - 1;
+  await sessions.refresh(tokens.refresh);
+  expect(await sessions.isFresh(sessionId)).toBe(true);
+  now += 1;
+  expect(await sessions.isFresh(sessionId)).toBe(false);
+});
+
 it('keeps a session for 30 days after its last refresh', async () => {
   let { tokens } = await sessions.start(account);
   for (let month = 0; month < 3; month++) {
