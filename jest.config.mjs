@@ -1,4 +1,14 @@
-const esmOnlyPackages = ['@exodus', '@noble', 'iconv-lite', 'p-limit', 'yocto-queue', 'altcha-lib', 'openid-client', 'oauth4webapi', 'jose'];
+const esmOnlyPackages = [
+  '@exodus',
+  '@noble',
+  'iconv-lite',
+  'p-limit',
+  'yocto-queue',
+  'altcha-lib',
+  'openid-client',
+  'oauth4webapi',
+  'jose',
+];
 
 export const shared = {
   testEnvironment: 'node',

@@ -95,7 +95,8 @@ export interface GatewayService extends Pick<Callers, 'accountIdOf'> {
 export async function createGateway(parts: GatewayOptions): Promise<Stoppable & { service: GatewayService }> {
   const {
     access,
-    passwordSignIn, oidc,
+    passwordSignIn,
+    oidc,
     rateLimits,
     secret,
     publicUrl,

@@ -10,7 +10,9 @@ const adminUserSchema = userSchema
   .extend({
     active: z.boolean().describe('False while deactivated.'),
     suspended: z.boolean(),
-    single_sign_on: z.boolean().describe('Whether an identity at the OpenID Connect provider is joined to it.'),
+    single_sign_on: z
+      .boolean()
+      .describe('Whether an identity at the OpenID Connect provider is joined to it.'),
   })
   .meta({ id: 'AdminUser' });
 export type AdminUserView = z.infer<typeof adminUserSchema>;
@@ -24,7 +26,8 @@ export const adminUserOperations = {
     method: 'get',
     path: '/admin/users',
     summary: 'List accounts by email',
-    description: 'A search reads a few thousand accounts a call, so a short or empty page may have a `next_cursor`.',
+    description:
+      'A search reads a few thousand accounts a call, so a short or empty page may have a `next_cursor`.',
     query: z.strictObject({
       q: lineOfText(254).optional().describe('Parts of a name or email, or a whole email or id.'),
       ...pageQueryFields,
@@ -49,7 +52,10 @@ export const adminUserOperations = {
     body: z.strictObject({
       role: roleSchema.optional(),
       plan: planSchema.optional(),
-      active: z.boolean().optional().describe('False ends its sign-ins and API keys, and leaves its links working.'),
+      active: z
+        .boolean()
+        .optional()
+        .describe('False ends its sign-ins and API keys, and leaves its links working.'),
     }),
     responses: { 200: adminUserSchema },
     problems: ['not_found'],

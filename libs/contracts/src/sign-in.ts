@@ -35,7 +35,10 @@ export const signInOperations = {
     summary: 'Send a browser to the OpenID Connect provider',
     query: z.strictObject({
       next: z.string().optional().describe('The page of the web app to open afterwards.'),
-      fresh: z.literal('true').optional().describe('Has the provider ask for credentials, even in a session.'),
+      fresh: z
+        .literal('true')
+        .optional()
+        .describe('Has the provider ask for credentials, even in a session.'),
     }),
     responses: { 302: null },
     problems: ['not_found'],
@@ -45,7 +48,8 @@ export const signInOperations = {
     method: 'get',
     path: '/auth/oidc/callback',
     summary: 'Take a browser back from the provider',
-    description: 'Register this address at the provider. It sets the session cookie, and leads to the web app.',
+    description:
+      'Register this address at the provider. It sets the session cookie, and leads to the web app.',
     query: z.looseObject({ code: z.string().optional(), state: z.string().optional() }),
     responses: { 302: null },
     problems: ['not_found'],

@@ -9,17 +9,27 @@ beforeAll(async () => {
 
 const signIn = ({ email, password }) => shorthop.anonymous.post('/auth/sign-in', { email, password });
 const change = ({ id }, body) => admin.patch(`/admin/users/${id}`, body);
-const search = async (query) => (await admin.get(`/admin/users?${new URLSearchParams(query)}`).expect(200)).body;
+const search = async (query) =>
+  (await admin.get(`/admin/users?${new URLSearchParams(query)}`).expect(200)).body;
 
 it('finds accounts page by page, and changes a role and a plan from the next call', async () => {
   const domain = `${randomUUID()}.example`;
-  const [ada, bob] = [await shorthop.account({ email: `ada@${domain}` }), await shorthop.account({ email: `bob@${domain}` })];
+  const [ada, bob] = [
+    await shorthop.account({ email: `ada@${domain}` }),
+    await shorthop.account({ email: `bob@${domain}` }),
+  ];
   const first = await search({ q: domain.toUpperCase(), limit: 1 });
   expect(first.users).toMatchObject([{ id: ada.id, active: true, suspended: false, has_totp: false }]);
-  expect(await search({ q: domain, cursor: first.next_cursor })).toMatchObject({ users: [{ id: bob.id }], next_cursor: null });
+  expect(await search({ q: domain, cursor: first.next_cursor })).toMatchObject({
+    users: [{ id: bob.id }],
+    next_cursor: null,
+  });
   expect((await search({ q: bob.id })).users).toMatchObject([{ id: bob.id }]);
 
-  expect((await change(ada, { role: 'admin', plan: 'premium' }).expect(200)).body).toMatchObject({ role: 'admin', plan: 'premium' });
+  expect((await change(ada, { role: 'admin', plan: 'premium' }).expect(200)).body).toMatchObject({
+    role: 'admin',
+    plan: 'premium',
+  });
   await ada.get('/admin/users').expect(200);
   await change(ada, { role: 'user' }).expect(200);
   await ada.get('/admin/users').expect(403);
@@ -30,7 +40,9 @@ it('ends sessions and keys for good by deactivating, and leaves links working', 
   const leaver = await shorthop.account();
   const { code } = (await leaver.post('/links', { long_url: 'https://example.com/poster' }).expect(201)).body;
   const { key, ...listed } = (await leaver.post('/api-keys', { name: 'Newsletter' }).expect(201)).body;
-  expect((await admin.get(`/admin/users/${leaver.id}/api-keys`).expect(200)).body).toEqual({ api_keys: [listed] });
+  expect((await admin.get(`/admin/users/${leaver.id}/api-keys`).expect(200)).body).toEqual({
+    api_keys: [listed],
+  });
 
   for (const active of [false, true]) {
     expect((await change(leaver, { active }).expect(200)).body.active).toBe(active);
@@ -74,7 +86,12 @@ it('gives new accounts the default plan, and everyone premium in a private insta
     await operator.patch(`/admin/users/${older.id}`, { plan: 'free' }).expect(400);
     expect((await own.command(['users', 'list'])).stdout).not.toMatch(/plan|premium|free/i);
 
-    const person = { firstname: 'New', lastname: 'Person', email: 'new@example.com', password: 'a long password' };
+    const person = {
+      firstname: 'New',
+      lastname: 'Person',
+      email: 'new@example.com',
+      password: 'a long password',
+    };
     const { token } = (await operator.post('/admin/users', { email: person.email }).expect(201)).body;
     const joined = await own.anonymous.post('/auth/sign-up', { ...person, invitation: token }).expect(201);
     expect(joined.body).toMatchObject({ plan: 'premium', role: 'user', email_verified: false });

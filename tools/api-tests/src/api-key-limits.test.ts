@@ -7,7 +7,8 @@ beforeAll(async () => {
 });
 
 const create = (fields, as = account) => as.post('/api-keys', { name: 'k', ...fields });
-const listed = async (id) => (await account.get('/api-keys').expect(200)).body.api_keys.find((key) => key.id === id);
+const listed = async (id) =>
+  (await account.get('/api-keys').expect(200)).body.api_keys.find((key) => key.id === id);
 
 it('lists a key with its limits and its last use, and keeps it within them', async () => {
   const limits = { workspace: account.id, scopes: ['links:read'], expires_at: '2100-01-01T01:00:00+01:00' };

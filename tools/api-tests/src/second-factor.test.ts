@@ -3,15 +3,23 @@ import { eventually, sharedShorthop, startShorthop } from '@shorthop/testing';
 import { URI } from 'otpauth';
 
 const shorthop = sharedShorthop();
-const signIn = ({ email, password }, totp?, at = shorthop) => at.anonymous.post('/auth/sign-in', { email, password, totp });
-const problem = (status, code) => (response) => expect([response.status, response.body.code]).toEqual([status, code]);
+const signIn = ({ email, password }, totp?, at = shorthop) =>
+  at.anonymous.post('/auth/sign-in', { email, password, totp });
+const problem = (status, code) => (response) =>
+  expect([response.status, response.body.code]).toEqual([status, code]);
 
 async function enrol(account) {
-  const { otpauth_url } = (await account.post('/users/me/totp', { password: account.password }).expect(200)).body;
+  const { otpauth_url } = (await account.post('/users/me/totp', { password: account.password }).expect(200))
+    .body;
   const app = URI.parse(otpauth_url);
   const spentCode = app.generate();
-  const { recovery_codes } = (await account.post('/users/me/totp/confirm', { code: spentCode }).expect(200)).body;
-  return { spentCode, nextCode: () => app.generate({ timestamp: Date.now() + 30_000 }), recovery: recovery_codes };
+  const { recovery_codes } = (await account.post('/users/me/totp/confirm', { code: spentCode }).expect(200))
+    .body;
+  return {
+    spentCode,
+    nextCode: () => app.generate({ timestamp: Date.now() + 30_000 }),
+    recovery: recovery_codes,
+  };
 }
 
 it('needs the password and a code to turn on, and then ends the other sessions', async () => {
@@ -44,7 +52,9 @@ it('takes each code once, also from calls at the same moment', async () => {
     const answers = await Promise.all([1, 2, 3].map(() => signIn(account, code)));
     expect(answers.map(({ status }) => status).sort()).toEqual([200, 401, 401]);
   }
-  const replaced = await account.post('/users/me/totp/recovery-codes', { password: account.password }).expect(200);
+  const replaced = await account
+    .post('/users/me/totp/recovery-codes', { password: account.password })
+    .expect(200);
   await signIn(account, recovery[1]).expect(401);
   await signIn(account, replaced.body.recovery_codes[0]).expect(200);
 });

@@ -6,7 +6,10 @@ import { test as base, expect } from './support/fixtures';
 import { newSigningKey, startIdentityProvider, type IdentityProvider } from './support/identity-provider';
 import { button, expectToast, field, fill, heading, region } from './support/steps';
 
-const test = base.extend<{ provider: IdentityProvider; start: (settings?: TestSettings) => Promise<Shorthop> }>({
+const test = base.extend<{
+  provider: IdentityProvider;
+  start: (settings?: TestSettings) => Promise<Shorthop>;
+}>({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads what a fixture needs from its first parameter
   provider: async ({}, use) => {
     const provider = await startIdentityProvider();
@@ -21,7 +24,12 @@ const test = base.extend<{ provider: IdentityProvider; start: (settings?: TestSe
     }),
 });
 
-const verified = (email: string): object => ({ email, email_verified: true, given_name: 'Zoë', family_name: 'Ng' });
+const verified = (email: string): object => ({
+  email,
+  email_verified: true,
+  given_name: 'Zoë',
+  family_name: 'Ng',
+});
 const signOnLink = (page: Page) => page.getByRole('link', { name: 'Sign in with Acme' });
 const expectRefusal = (page: Page, text: string) => expect(page.getByRole('alert')).toContainText(text);
 
@@ -43,7 +51,12 @@ async function expectSignedIn(page: Page, email: string): Promise<void> {
   await expect(field(page, 'Email')).toHaveValue(email);
 }
 
-test('an identity joins an account through a verified address, and never past its second factor', async ({ page, provider, start, watch }) => {
+test('an identity joins an account through a verified address, and never past its second factor', async ({
+  page,
+  provider,
+  start,
+  watch,
+}) => {
   watch.expectError(/status of 401/);
   const shorthop = await start();
   const { url } = shorthop;
@@ -83,7 +96,12 @@ test('an identity joins an account through a verified address, and never past it
   await expectSignedIn(page, ada.email);
 });
 
-test('an account without a password signs in afresh to change its email or delete itself', async ({ page, provider, start, watch }) => {
+test('an account without a password signs in afresh to change its email or delete itself', async ({
+  page,
+  provider,
+  start,
+  watch,
+}) => {
   watch.expectError(/status of 403/);
   const shorthop = await start();
   provider.people.set('zoe', verified('zoe@acme.example'));
@@ -98,7 +116,10 @@ test('an account without a password signs in afresh to change its email or delet
   await expectRefusal(page, 'sign in again');
   await audit(page, 'settings-without-password');
   const headers = { Origin: shorthop.url };
-  const deletion = await page.request.delete(`${shorthop.url}/api/v1/users/me`, { headers, data: { password: '' } });
+  const deletion = await page.request.delete(`${shorthop.url}/api/v1/users/me`, {
+    headers,
+    data: { password: '' },
+  });
   expect(await deletion.json()).toMatchObject({ code: 'fresh_sign_in_required' });
 
   // The provider asks again, though it has a session.
@@ -115,7 +136,11 @@ test('an account without a password signs in afresh to change its email or delet
   await expectSignedIn(page, 'zoe@acme.example');
 });
 
-test('a private instance without passwords admits its domains and the invited, and its operator by a link', async ({ page, provider, start }) => {
+test('a private instance without passwords admits its domains and the invited, and its operator by a link', async ({
+  page,
+  provider,
+  start,
+}) => {
   // On another site than the provider, so that the cookies' SameSite rules apply.
   const port = await freePort();
   const url = `http://go.test:${port}`;
@@ -130,7 +155,9 @@ test('a private instance without passwords admits its domains and the invited, a
   for (const call of ['sign-in', 'sign-up', 'forgot-password', 'reset-password'])
     await anonymous.post(`/auth/${call}`, {}).expect(403);
 
-  provider.people.set('staff', verified('staff@acme.example')).set('guest', verified('guest@not-acme.example'));
+  provider.people
+    .set('staff', verified('staff@acme.example'))
+    .set('guest', verified('guest@not-acme.example'));
   await page.goto(`${url}/app/settings`);
   await expect(signOnLink(page)).toBeVisible();
   await expect(field(page, 'Password')).toHaveCount(0);
@@ -205,7 +232,9 @@ test('a provider that is down, slow or wrong signs nobody in', async ({ page, pr
   await provider.restart();
 
   // While the provider takes its time, other calls are answered. The page that was asked for is not ours, and is ignored.
-  provider.setFaults({ delay: (path) => (path === '/token' ? shorthop.anonymous.get('/instance').expect(200) : undefined) });
+  provider.setFaults({
+    delay: (path) => (path === '/token' ? shorthop.anonymous.get('/instance').expect(200) : undefined),
+  });
   await page.goto(`${startUrl}?next=//elsewhere.test/`);
   await expect(page).toHaveURL(`${url}/app/links`);
 

@@ -16,12 +16,18 @@ test('a second factor is set up from its QR code, and asked for at sign-in', asy
   await audit(page, 'second-factor-setup');
   await field(page, 'Code').fill(app.generate());
   await button(page, 'Turn on').click();
-  const codes = String(await downloadFrom(page, button(page, 'Download'))).trim().split('\n');
+  const codes = String(await downloadFrom(page, button(page, 'Download')))
+    .trim()
+    .split('\n');
   await expect(page.getByRole('list', { name: 'Recovery codes' }).getByRole('listitem')).toHaveText(codes);
   await audit(page, 'recovery-codes');
 });
 
-test('the sign-in form asks for a code, until an administrator resets it', async ({ page, shorthop, watch }) => {
+test('the sign-in form asks for a code, until an administrator resets it', async ({
+  page,
+  shorthop,
+  watch,
+}) => {
   watch.expectError(/status of 401/);
   const [admin, person] = await Promise.all([shorthop.account({ role: 'admin' }), shorthop.account()]);
   const { email, password } = person;
@@ -48,7 +54,11 @@ test('the sign-in form asks for a code, until an administrator resets it', async
   await shorthop.anonymous.post('/auth/sign-in', { email, password }).expect(200);
 });
 
-test('a key is limited in Settings, and listed before its maker is shut out', async ({ page, shorthop, account }) => {
+test('a key is limited in Settings, and listed before its maker is shut out', async ({
+  page,
+  shorthop,
+  account,
+}) => {
   await page.goto('/app/settings');
   await field(page, 'Key name').fill('Dashboard');
   await unfold(page, 'Limit this key');
@@ -59,7 +69,9 @@ test('a key is limited in Settings, and listed before its maker is shut out', as
   const withKey = shorthop.as(await field(page, 'new API key').inputValue());
   await withKey.get('/stats').expect(200);
   await withKey.get('/links').expect(403);
-  await expect(page.getByRole('listitem').filter({ hasText: 'Dashboard' })).toContainText(/stats:read.*Expires/);
+  await expect(page.getByRole('listitem').filter({ hasText: 'Dashboard' })).toContainText(
+    /stats:read.*Expires/,
+  );
   await audit(page, 'key-limits');
 
   await signIn(page, shorthop, await shorthop.account({ role: 'admin' }));

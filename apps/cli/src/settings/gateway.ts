@@ -33,7 +33,10 @@ export const gatewaySettings = {
     'Edits, deletes and restores a minute from one account or address. Each link of a bulk call counts, and each 8 KiB of a body.',
   ),
   RATE_LIMIT_CHALLENGES: limit(120, 'Challenges a minute for one address.'),
-  RATE_LIMIT_SIGN_INS: limit(60, 'Sign-ins and password resets a minute from one address. A single sign-on counts twice.'),
+  RATE_LIMIT_SIGN_INS: limit(
+    60,
+    'Sign-ins and password resets a minute from one address. A single sign-on counts twice.',
+  ),
   RATE_LIMIT_SIGN_IN_FAILURES: limit(10, 'Failed sign-ins in 15 minutes from one address with one email.'),
   RATE_LIMIT_SIGN_UPS: limit(300, 'Sign-ups an hour from one address.'),
   RATE_LIMIT_MAIL_REQUESTS: limit(30, 'Requests an hour from one address for a reset or confirmation mail.'),

@@ -2,7 +2,11 @@ import { readSettings } from './settings';
 import { signInOptions } from './sign-in';
 
 const read = (settings) =>
-  signInOptions(readSettings(Object.fromEntries(Object.entries(settings).map(([name, value]) => [`SHORTHOP_${name}`, value]))));
+  signInOptions(
+    readSettings(
+      Object.fromEntries(Object.entries(settings).map(([name, value]) => [`SHORTHOP_${name}`, value])),
+    ),
+  );
 const provider = { OIDC_ISSUER: 'https://id.example/realms/staff', OIDC_CLIENT_ID: 'shorthop' };
 
 it('reads domains as people write them', () => {

@@ -34,7 +34,9 @@ export const signInSettings = {
       'Single sign-on makes accounts only for addresses at these domains, and for those that an administrator ' +
         'invited. Without any, it makes them for everyone, unless `ACCESS` is `private`.',
     ),
-  OIDC_TIMEOUT_SECONDS: wholeNumber(1, 60).prefault('10').describe('How long a call to the provider may take.'),
+  OIDC_TIMEOUT_SECONDS: wholeNumber(1, 60)
+    .prefault('10')
+    .describe('How long a call to the provider may take.'),
   PASSWORD_SIGN_IN: oneOf(['on', 'off'])
     .prefault('on')
     .describe('`off` leaves single sign-on, and the links of `shorthop users sign-in-link`.'),
@@ -44,7 +46,8 @@ export function signInOptions(settings: Settings): Pick<GatewayPolicy, 'oidc' | 
   const { OIDC_ISSUER: issuer, OIDC_CLIENT_ID: clientId } = settings;
   const passwordSignIn = settings.PASSWORD_SIGN_IN === 'on';
   if (!issuer) {
-    if (!passwordSignIn) throw settingError('OIDC_ISSUER', 'is needed, since SHORTHOP_PASSWORD_SIGN_IN is off');
+    if (!passwordSignIn)
+      throw settingError('OIDC_ISSUER', 'is needed, since SHORTHOP_PASSWORD_SIGN_IN is off');
     if (clientId) throw settingError('OIDC_ISSUER', 'is needed, since SHORTHOP_OIDC_CLIENT_ID is set');
     return { passwordSignIn, oidc: null };
   }

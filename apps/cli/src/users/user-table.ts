@@ -26,7 +26,7 @@ export async function* userTable(accounts: Accounts, hasPlans: boolean): AsyncIt
     `${columns.map(({ title, width, of }) => (account ? of(account) : title).padEnd(width)).join('  ')}\n`;
 
   yield lineOf();
-  for (let next: string | null = ''; next !== null; ) {
+  for (let next: string | null = ''; next !== null;) {
     const page = await accounts.list(next, PAGE_SIZE);
     yield page.accounts.map(lineOf).join('');
     next = page.next;

@@ -6,7 +6,15 @@ import {
   Problem,
   type AccountCaller,
 } from '@shorthop/contracts';
-import { administer, createAccounts, createSignInLinks, SIGN_IN_LINK_MINUTES, type Account, type Accounts, type GatewayStores } from '@shorthop/gateway';
+import {
+  administer,
+  createAccounts,
+  createSignInLinks,
+  SIGN_IN_LINK_MINUTES,
+  type Account,
+  type Accounts,
+  type GatewayStores,
+} from '@shorthop/gateway';
 import { hashPassword, OperatorError, UnavailableError } from '@shorthop/platform';
 import type { z } from 'zod';
 import { planPolicy } from '../settings/gateway';
@@ -17,7 +25,10 @@ import { userTable } from './user-table';
 
 type PlanAndRole = Partial<Pick<AccountCaller, 'plan' | 'role'>>;
 export type AddUserFlags = PlanAndRole & { firstname?: string; lastname?: string };
-export type SetUserFlags = PlanAndRole & Partial<Record<'password' | 'confirmEmail' | 'resetTotp' | 'resetIdentity' | 'activate' | 'deactivate', true>>;
+export type SetUserFlags = PlanAndRole &
+  Partial<
+    Record<'password' | 'confirmEmail' | 'resetTotp' | 'resetIdentity' | 'activate' | 'deactivate', true>
+  >;
 
 function checked(what: string, schema: z.ZodType<string>, value: string): string {
   const { data, error } = schema.safeParse(value);
@@ -45,7 +56,9 @@ async function withAccounts<Result>(work: (context: Context) => Promise<Result>)
     const isTaken = error instanceof Problem && error.code === 'email_taken';
     if (isTaken)
       throw new OperatorError('This email has an account already. Change it with "shorthop users set".');
-    throw error instanceof UnavailableError || error instanceof Problem ? new OperatorError(error.message) : error;
+    throw error instanceof UnavailableError || error instanceof Problem
+      ? new OperatorError(error.message)
+      : error;
   } finally {
     await storage.close();
   }
@@ -74,13 +87,17 @@ export async function addUser(
     lastname: lastname === undefined ? '' : checked('--lastname', nameSchema, lastname),
     password: readSettings(process.env).PASSWORD_SIGN_IN === 'on' ? await readNewPassword() : null,
   };
-  return withAccounts(async ({ accounts, settings }) => `Added ${summaryOf(await accounts.create(account), settings)}`);
+  return withAccounts(
+    async ({ accounts, settings }) => `Added ${summaryOf(await accounts.create(account), settings)}`,
+  );
 }
 
 export async function setUser(address: string, flags: SetUserFlags): Promise<string> {
   const email = checked(`"${address}"`, emailSchema, address);
   if (Object.keys(flags).length === 0)
-    throw new OperatorError('Say what to change: --plan, --role, --password, or another option that --help lists.');
+    throw new OperatorError(
+      'Say what to change: --plan, --role, --password, or another option that --help lists.',
+    );
   const change = {
     plan: flags.plan,
     role: flags.role,

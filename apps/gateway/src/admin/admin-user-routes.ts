@@ -26,7 +26,8 @@ function viewOf(account: Account): AdminUserView {
 }
 
 /** So the last administrator cannot lock everyone out, nor a stolen session drop its account's second factor. */
-const notYourOwn = (): Problem => new Problem('forbidden', 'Only another administrator can do this to your account.');
+const notYourOwn = (): Problem =>
+  new Problem('forbidden', 'Only another administrator can do this to your account.');
 
 export function serveAdminUsers(router: Router, { accounts, apiKeys, invitations }: AdminUserParts): void {
   async function existing(id: string, callerId: string): Promise<Account> {
@@ -43,8 +44,12 @@ export function serveAdminUsers(router: Router, { accounts, apiKeys, invitations
   });
 
   route(router, operations.inviteUser, async ({ caller, body: { email }, request }) => {
-    if (await accounts.findByEmail(email)) throw fieldProblem('email_taken', 'email', 'has an account already');
-    return { status: 201, body: await invitations.invite(caller, { email, workspaceId: null, role: null }, request) };
+    if (await accounts.findByEmail(email))
+      throw fieldProblem('email_taken', 'email', 'has an account already');
+    return {
+      status: 201,
+      body: await invitations.invite(caller, { email, workspaceId: null, role: null }, request),
+    };
   });
 
   route(router, operations.administerUser, async ({ caller, params, body }) => {

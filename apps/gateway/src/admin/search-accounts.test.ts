@@ -19,7 +19,7 @@ it('finds every match once, over pages that end by count and by effort', async (
   const accounts = createAccounts(stores.accounts, Date.now);
 
   const pages = [];
-  for (let cursor = ''; cursor !== null; ) {
+  for (let cursor = ''; cursor !== null;) {
     const { found, next } = await searchAccounts(accounts, { q: ' MULL zoe', cursor, limit: 3 });
     pages.push(found.map(({ id }) => Number(id)));
     cursor = next;

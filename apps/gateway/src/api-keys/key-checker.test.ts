@@ -5,7 +5,8 @@ import { createKeyChecker } from './key-checker';
 const { apiKeys } = useTemporaryStorage()().stores;
 let now = Date.UTC(2030, 0, 1);
 const checkerOn = (store) => createKeyChecker(store, () => now);
-const add = (id, more = {}) => apiKeys.add({ id, accountId: id, name: id, keyHash: hashToken(id), createdAt: now, ...more });
+const add = (id, more = {}) =>
+  apiKeys.add({ id, accountId: id, name: id, keyHash: hashToken(id), createdAt: now, ...more });
 
 it('writes the last use once a minute, however many calls and gateways there are', async () => {
   await add('busy');
@@ -31,5 +32,8 @@ it('refuses a key from the moment that it expires', async () => {
   const check = checkerOn(apiKeys);
   expect(await check('brief')).toMatchObject({ id: 'brief' });
   now += 1;
-  await expect(check('brief')).rejects.toMatchObject({ code: 'unauthorized', message: expect.stringContaining('expired') });
+  await expect(check('brief')).rejects.toMatchObject({
+    code: 'unauthorized',
+    message: expect.stringContaining('expired'),
+  });
 });

@@ -16,11 +16,15 @@ export type Identities = ReturnType<typeof createIdentities>;
 
 const issuerOf = (identity: string): string => identity.slice(0, identity.indexOf(' '));
 
-function refuseUnlessJoinable(account: Account, { identity, email }: Pick<Person, 'identity' | 'email'>): void {
+function refuseUnlessJoinable(
+  account: Account,
+  { identity, email }: Pick<Person, 'identity' | 'email'>,
+): void {
   // Anyone can sign up with an address that is not theirs, and wait for its owner to move in.
   if (!account.emailVerified || account.email !== email) throw new SignOnFailure('account_unconfirmed');
   // The provider has given the address to another person. After a change of provider, the address is all there is.
-  if (account.identity && issuerOf(account.identity) === issuerOf(identity)) throw new SignOnFailure('other_identity');
+  if (account.identity && issuerOf(account.identity) === issuerOf(identity))
+    throw new SignOnFailure('other_identity');
 }
 
 export function createIdentities({ accounts, invitations, access, emailDomains }: IdentityParts) {
@@ -30,7 +34,14 @@ export function createIdentities({ accounts, invitations, access, emailDomains }
     const isAdmitted = isOpenToAll || emailDomains.includes(email.slice(email.indexOf('@') + 1));
     const invitation = isAdmitted ? null : await invitations.findByAdministrator(email);
     if (!isAdmitted && !invitation) throw new SignOnFailure('not_invited');
-    const account = await accounts.create({ firstname, lastname, email, emailVerified: true, password: null, identity });
+    const account = await accounts.create({
+      firstname,
+      lastname,
+      email,
+      emailVerified: true,
+      password: null,
+      identity,
+    });
     if (invitation) await invitations.redeem(invitation, account);
     return account;
   }

@@ -44,7 +44,9 @@ interface Pending {
 
 function ownPage(asked: string | undefined): string {
   const isOurs = asked === '/' || asked?.startsWith('/app/');
-  return asked && isOurs && Buffer.byteLength(JSON.stringify(asked)) <= MAX_PAGE_LENGTH ? asked : DEFAULT_PAGE;
+  return asked && isOurs && Buffer.byteLength(JSON.stringify(asked)) <= MAX_PAGE_LENGTH
+    ? asked
+    : DEFAULT_PAGE;
 }
 
 /** A browser cannot show a problem document, so every expected failure becomes a reason for the sign-in page. */
@@ -58,7 +60,10 @@ function reasonOf(error: unknown): SingleSignOnError {
 }
 
 const tooLate = (): Problem =>
-  new Problem('invalid_request', 'This sign-in has expired, or was started in another browser. Start it again.');
+  new Problem(
+    'invalid_request',
+    'This sign-in has expired, or was started in another browser. Start it again.',
+  );
 
 export function refuseSingleSignOn(router: Router): void {
   router.use(`${API_PREFIX}/auth/oidc`, () => {

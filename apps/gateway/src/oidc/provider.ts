@@ -76,7 +76,10 @@ function profileOf(claims: Record<string, unknown>): Pick<Person, 'email' | 'fir
 }
 
 /** Every failure is a `SignOnFailure`. */
-export function createProvider({ issuer, clientId, clientSecret, timeoutSeconds }: OidcOptions, redirectUri: string) {
+export function createProvider(
+  { issuer, clientId, clientSecret, timeoutSeconds }: OidcOptions,
+  redirectUri: string,
+) {
   let discovering: Promise<openid.Configuration> | undefined;
 
   /** Not cached: sign-ins are rare, a new key works at once, and an outage shows on our page and not the browser's. */
@@ -125,7 +128,9 @@ export function createProvider({ issuer, clientId, clientSecret, timeoutSeconds 
     const claims = tokens.claims() as openid.IDToken;
     const needsUserInfo = claims.email_verified === undefined && config.serverMetadata().userinfo_endpoint;
     return {
-      ...profileOf(needsUserInfo ? await openid.fetchUserInfo(config, tokens.access_token, claims.sub) : claims),
+      ...profileOf(
+        needsUserInfo ? await openid.fetchUserInfo(config, tokens.access_token, claims.sub) : claims,
+      ),
       identity: `${claims.iss} ${claims.sub}`,
       authenticatedAt: claims.auth_time === undefined ? undefined : claims.auth_time * SECOND_MS,
     };

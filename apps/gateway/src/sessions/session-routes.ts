@@ -63,7 +63,9 @@ export function serveSessions(
 
   route(router, operations.signInWithLink, async ({ body: { token, totp }, request, response }) => {
     await limiter.charge('signIns', limiter.addressOf(request));
-    const grant = await sessions.start(await signInLinks.redeem(token, (account) => secondFactor(account, totp)));
+    const grant = await sessions.start(
+      await signInLinks.redeem(token, (account) => secondFactor(account, totp)),
+    );
     cookie.set(response, grant.tokens.cookie);
     return { status: 200, body: sessionViewOf(grant) };
   });

@@ -23,7 +23,13 @@ const attempt = (code) =>
 beforeEach(async () => {
   now = Date.UTC(2030, 0, 1);
   const { id } = await accounts.create({ firstname: '', lastname: '', email: randomUUID(), password: null });
-  const totp = { secret, lastStep: 0, recoveryHashes: [recoveryHashOf('abcd-efgh')], failures: 0, lastFailureAt: 0 };
+  const totp = {
+    secret,
+    lastStep: 0,
+    recoveryHashes: [recoveryHashOf('abcd-efgh')],
+    failures: 0,
+    lastFailureAt: 0,
+  };
   account = await accounts.change(id, () => ({ totp }));
 });
 
@@ -34,7 +40,15 @@ it.each(['081804', ' 081 804\n', '０８１８０４'])("reads %j as RFC 6238's 
 it('takes the codes of the neighbouring steps, each once, and no others', async () => {
   const outcomes = [];
   for (const step of [-2, 2, -1, -1, 0, 1, 0]) outcomes.push(await attempt(codeAt(now + step * 30_000)));
-  expect(outcomes.map((outcome) => outcome === 'accepted')).toEqual([false, false, true, false, true, true, false]);
+  expect(outcomes.map((outcome) => outcome === 'accepted')).toEqual([
+    false,
+    false,
+    true,
+    false,
+    true,
+    true,
+    false,
+  ]);
 });
 
 it('judges ten of many guesses at once, then one for each doubling wait, up to a day', async () => {

@@ -43,11 +43,19 @@ export function createSecondFactor(accounts: Accounts, clock: Clock) {
     refuseUnlessCanSignIn(account);
     if (!account.totp) return;
     if (!code?.trim())
-      throw fieldProblem('totp_required', 'totp', "is required: your authenticator app's code, or a recovery code");
+      throw fieldProblem(
+        'totp_required',
+        'totp',
+        "is required: your authenticator app's code, or a recovery code",
+      );
     const { totp } = await accounts.change(account.id, (current) => ({
       totp: current.totp && afterAttempt(current.totp, code, clock()),
     }));
     if (totp?.failures)
-      throw fieldProblem('invalid_credentials', 'totp', "is wrong, or was used before; try your app's next code");
+      throw fieldProblem(
+        'invalid_credentials',
+        'totp',
+        "is wrong, or was used before; try your app's next code",
+      );
   };
 }

@@ -24,10 +24,17 @@ interface CallWithPassword {
 }
 
 function refuseIfOn({ totp }: Account): void {
-  if (totp) throw new Problem('invalid_request', 'Your second factor is on already. To replace it, turn it off first.');
+  if (totp)
+    throw new Problem(
+      'invalid_request',
+      'Your second factor is on already. To replace it, turn it off first.',
+    );
 }
 
-export function serveTotp(router: Router, { accounts, sessions, changeWithProof, publicUrl, clock }: TotpParts): void {
+export function serveTotp(
+  router: Router,
+  { accounts, sessions, changeWithProof, publicUrl, clock }: TotpParts,
+): void {
   function change(
     { caller, body: { password }, response }: CallWithPassword,
     decide: (current: Account) => AccountChange,
@@ -50,10 +57,15 @@ export function serveTotp(router: Router, { accounts, sessions, changeWithProof,
     const account = await accounts.change(caller.id, (current) => {
       refuseIfOn(current);
       const secret = current.pendingTotpSecret;
-      if (!secret) throw new Problem('invalid_request', 'There is no secret to confirm. Start the set-up again.');
+      if (!secret)
+        throw new Problem('invalid_request', 'There is no secret to confirm. Start the set-up again.');
       const lastStep = stepOf(code, secret, clock());
       if (lastStep === null)
-        throw fieldProblem('invalid_request', 'code', "is wrong; check your device's clock, or start the set-up again");
+        throw fieldProblem(
+          'invalid_request',
+          'code',
+          "is wrong; check your device's clock, or start the set-up again",
+        );
       const recoveryHashes = recovery_codes.map(recoveryHashOf);
       return {
         ...endSessions(current),

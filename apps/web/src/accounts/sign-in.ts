@@ -32,7 +32,10 @@ interface SignInForm {
   needsCode: boolean;
 }
 
-export function useSignIn(send: (values: FormValues) => Promise<unknown>, onSignedIn?: () => void): SignInForm {
+export function useSignIn(
+  send: (values: FormValues) => Promise<unknown>,
+  onSignedIn?: () => void,
+): SignInForm {
   const [needsCode, setNeedsCode] = useState(false);
   const submission = useMutation({
     async mutationFn(values: FormValues) {

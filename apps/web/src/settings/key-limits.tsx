@@ -51,8 +51,8 @@ export function KeyLimitFields(): ReactNode {
         ))}
       </fieldset>
       <p className="muted small">
-        With nothing ticked, the key may do all that you may. A key with a workspace or a tick cannot make keys,
-        manage members or administer.
+        With nothing ticked, the key may do all that you may. A key with a workspace or a tick cannot make
+        keys, manage members or administer.
       </p>
     </Fold>
   );

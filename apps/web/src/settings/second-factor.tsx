@@ -75,7 +75,9 @@ export function SecondFactorCard({ user }: { user: User }): ReactNode {
       );
     }
     if (enrolment)
-      return <Confirmation {...enrolment} onCodes={setRecoveryCodes} onCancel={() => setEnrolment(undefined)} />;
+      return (
+        <Confirmation {...enrolment} onCodes={setRecoveryCodes} onCancel={() => setEnrolment(undefined)} />
+      );
     return (
       <div className="actions">
         <DialogButton
@@ -92,7 +94,11 @@ export function SecondFactorCard({ user }: { user: User }): ReactNode {
   }
 
   return (
-    <Card id="second-factor" title="Second factor" lead="Asks for a code from an authenticator app when you sign in.">
+    <Card
+      id="second-factor"
+      title="Second factor"
+      lead="Asks for a code from an authenticator app when you sign in."
+    >
       {body()}
     </Card>
   );
@@ -133,8 +139,8 @@ function RecoveryCodes({ codes }: { codes: string[] }): ReactNode {
   return (
     <>
       <Notice tone="success">
-        Your second factor is on. Keep these recovery codes somewhere safe: each signs you in once without the app.
-        They are not shown again.
+        Your second factor is on. Keep these recovery codes somewhere safe: each signs you in once without the
+        app. They are not shown again.
       </Notice>
       <ul className="recovery-codes inset mono" aria-label="Recovery codes">
         {codes.map((code) => (

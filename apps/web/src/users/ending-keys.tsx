@@ -38,8 +38,8 @@ export function SuspensionEffects({ id, name }: { id: string; name: string }): R
   return (
     <>
       <p className="muted">
-        Until you lift the suspension, <strong>{name}</strong> cannot sign in, and their links are blocked, except
-        in workspaces that have other members.
+        Until you lift the suspension, <strong>{name}</strong> cannot sign in, and their links are blocked,
+        except in workspaces that have other members.
       </p>
       <EndingKeys userId={id} />
     </>

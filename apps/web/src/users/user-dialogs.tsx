@@ -37,8 +37,8 @@ export function DeactivateDialog({ user: { id, email }, onClose }: UserDialogPro
       onClose={onClose}
     >
       <p className="muted">
-        <strong>{email}</strong> is signed out and cannot sign in. Their links keep working. You can reactivate the
-        account, but not its API keys.
+        <strong>{email}</strong> is signed out and cannot sign in. Their links keep working. You can
+        reactivate the account, but not its API keys.
       </p>
       <EndingKeys userId={id} />
     </FormDialog>

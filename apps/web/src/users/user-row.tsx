@@ -8,7 +8,13 @@ import { moderate } from '../moderation/admin-calls';
 import { formatDate } from '../ui/format';
 import { Menu, MenuItem } from '../ui/menu';
 import { toast } from '../ui/toasts';
-import { DeactivateDialog, PromoteDialog, ResetTotpDialog, SuspendDialog, type UserDialogProps } from './user-dialogs';
+import {
+  DeactivateDialog,
+  PromoteDialog,
+  ResetTotpDialog,
+  SuspendDialog,
+  type UserDialogProps,
+} from './user-dialogs';
 
 export function UserRow({ user }: { user: AdminUser }): ReactNode {
   const { instance, user: me } = useSession();
@@ -43,7 +49,15 @@ export function UserRow({ user }: { user: AdminUser }): ReactNode {
   );
 }
 
-function UserActions({ user, isMe, hasPlans }: { user: AdminUser; isMe: boolean; hasPlans: boolean }): ReactNode {
+function UserActions({
+  user,
+  isMe,
+  hasPlans,
+}: {
+  user: AdminUser;
+  isMe: boolean;
+  hasPlans: boolean;
+}): ReactNode {
   const [open, setOpen] = useState<{ Dialog: ComponentType<UserDialogProps> }>();
   const { id } = user;
 
@@ -97,7 +111,14 @@ function UserActions({ user, isMe, hasPlans }: { user: AdminUser; isMe: boolean;
   );
   return (
     <>
-      <Menu button={{ look: 'quiet', iconOnly: true, 'aria-label': `Actions for ${user.email}`, children: <Ellipsis /> }}>
+      <Menu
+        button={{
+          look: 'quiet',
+          iconOnly: true,
+          'aria-label': `Actions for ${user.email}`,
+          children: <Ellipsis />,
+        }}
+      >
         {hasPlans && (
           <MenuItem icon={Gem} action={() => change({ plan: otherPlan }, 'Plan changed.')}>
             Change to the {otherPlan} plan

@@ -37,8 +37,8 @@ export default function UsersPage({ user }: { user: User }): ReactNode {
       {invitation && (
         <Notice tone="success">
           <p>
-            {invitation.mailed ? 'This link was mailed to' : 'No mail was sent. Pass this link to'} {invitation.email}.
-            It works once, for a week, and is not shown again.
+            {invitation.mailed ? 'This link was mailed to' : 'No mail was sent. Pass this link to'}{' '}
+            {invitation.email}. It works once, for a week, and is not shown again.
           </p>
           <Secret label="invitation link" value={invitation.url} />
         </Notice>

@@ -25,11 +25,19 @@ interface Faults {
 
 export type IdentityProvider = Awaited<ReturnType<typeof startIdentityProvider>>;
 
-async function interact(provider: Provider, request: IncomingMessage, response: ServerResponse): Promise<void> {
+async function interact(
+  provider: Provider,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
   if (request.method === 'GET') return void response.setHeader('Content-Type', 'text/html').end(LOGIN_PAGE);
   const form = new URLSearchParams(await text(request));
   const login = { accountId: String(form.get('subject')) };
-  await provider.interactionFinished(request, response, form.has('cancel') ? { error: 'access_denied' } : { login });
+  await provider.interactionFinished(
+    request,
+    response,
+    form.has('cancel') ? { error: 'access_denied' } : { login },
+  );
 }
 
 /** A real `oidc-provider` on loopback. It answers once `register` has named the Shorthop that is its client. */
@@ -60,7 +68,9 @@ export async function startIdentityProvider() {
       pkce: { required: () => true },
       claims: { email: ['email', 'email_verified'], profile: ['given_name', 'family_name'] },
       features: { devInteractions: { enabled: false } },
-      ttl: Object.fromEntries(['AccessToken', 'Grant', 'IdToken', 'Interaction', 'Session'].map((name) => [name, LIFE_SECONDS])),
+      ttl: Object.fromEntries(
+        ['AccessToken', 'Grant', 'IdToken', 'Interaction', 'Session'].map((name) => [name, LIFE_SECONDS]),
+      ),
       findAccount: (_context, sub) => ({ accountId: sub, claims: () => ({ sub, ...people.get(sub) }) }),
       // Consent is given in advance, as a company's provider does for its own applications.
       async loadExistingGrant({ oidc }) {
@@ -76,7 +86,9 @@ export async function startIdentityProvider() {
     });
     const serve = provider.callback();
     listener = (request, response) =>
-      void (request.url?.startsWith('/interaction/') ? interact(provider, request, response) : serve(request, response));
+      void (request.url?.startsWith('/interaction/')
+        ? interact(provider, request, response)
+        : serve(request, response));
   }
 
   return {
