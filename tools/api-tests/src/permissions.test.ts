@@ -35,7 +35,7 @@ const isLimited = ({ key }) => Boolean(key?.workspace ?? key?.scopes);
 const holds = (caller, role) => RANKS.indexOf(caller.role) >= RANKS.indexOf(role);
 const hasScopes = ({ key }, scopes) => scopes.every((scope) => (key?.scopes ?? ALL_SCOPES).includes(scope));
 
-const anyone = ({ key, isUnknown }) => !(key && isUnknown);
+const anyone = () => true;
 const anyCredentialsOfAnAccount = ({ account }) => account !== undefined;
 const anyAccount = (caller) => caller.account !== undefined && !isLimited(caller);
 const theOwnerAlone = (caller) => caller.account === 'owner' && !isLimited(caller);
@@ -140,6 +140,8 @@ const ROWS = {
     may: managers('owner'),
     send: () => deleteTeam().then(() => ({})),
     always: restoreTeam,
+// The keys of a deleted workspace do not work at all.
+refusal: (caller) => caller.key?.workspace === 'team' && 401,
   },
   listMembers: { may: managers('viewer') },
   editMember: { may: managers('owner'), send: () => ({ ...aboutMember(), body: { role: 'editor' } }) },
@@ -242,7 +244,7 @@ const ROWS = {
   reportLink: { may: anyone, send: () => ({ body: { short_url: teamLink.short_url, reason: 'Spam' } }) },
   unsubscribe: { may: anyone, send: () => ({ body: { token } }), heard: 'token' },
   unsubscribeInOneClick: { may: anyone, send: () => ({ query: { token } }), heard: 'token' },
-  openUnsubscribePage: { may: anyone, send: () => ({ query: { token } }) },
+  openUnsubscribePage: { may: anyone, send: () => ({ query: { token } }), heard: 'token' },
   getInstance: { may: anyone },
   getChallenge: { may: anyone },
   getOpenApi: { may: anyone },
@@ -304,7 +306,9 @@ async function verdictOn(name, client, { workspace, code, self }) {
 
 function wantedFor(name, caller) {
   const { may, refusal } = ROWS[name];
-  if (caller.isUnknown && !(may === anyone && may(caller))) return 401;
+  // The gateway's open calls ignore credentials. Any other call refuses a key that has ended.
+const isOpen = may === anyone && (!caller.key || operations[name].service === 'gateway');
+if (caller.isUnknown && !isOpen) return 401;
   return may(caller) ? IN : refusal?.(caller) || 403;
 }
 
