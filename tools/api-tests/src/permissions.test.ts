@@ -95,8 +95,9 @@ const ROWS = {
     undo: ({ code }, client) => made(client.post(`/links/${code}/restore`)),
   },
   restoreLink: { may: members('editor', WRITE) },
-  editLinks: {
-    may: members('editor', WRITE),
+  editLinks: { may: members('editor', WRITE),
+// A link outside the caller's workspaces counts as not found.
+refusal: (caller) => caller.account !== undefined && caller.role === undefined && 404,
     send: ({ code }) => ({ body: { links: [{ code }], add_tags: ['print'] } }),
   },
   claimLink: {

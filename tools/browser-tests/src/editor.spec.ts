@@ -107,7 +107,7 @@ test('a create whose answer is lost works when it is tried again', async ({
   watch.expectError(/ERR_FAILED/);
   await page.goto(`/app/new?url=${landing}`);
   await field(page, 'Custom ending').fill('lost-answer');
-  await loseAnswers(page, 'POST', '**/api/v1/links');
+  await loseAnswers(page, 'POST', '**/api/v1/links?*');
   await button(page, 'Create link').click();
   await expect(page.getByRole('alert')).toContainText('could not be reached');
 

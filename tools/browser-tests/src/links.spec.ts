@@ -228,7 +228,7 @@ test('markup in a title or tag shows as text', async ({ page, account, shorthop,
 test('a list that did not load says so and can be tried again', async ({ page, account, landing, watch }) => {
   watch.expectError(/ERR_FAILED/);
   await makeLink(account, { long_url: landing });
-  await page.route('**/api/v1/links', (route) => route.abort());
+  await page.route('**/api/v1/links?*', (route) => route.abort());
   await page.goto('/app/links');
   await expect(page.getByRole('alert')).toContainText('could not be reached');
 
