@@ -95,9 +95,10 @@ const ROWS = {
     undo: ({ code }, client) => made(client.post(`/links/${code}/restore`)),
   },
   restoreLink: { may: members('editor', WRITE) },
-  editLinks: { may: members('editor', WRITE),
-// A link outside the caller's workspaces counts as not found.
-refusal: (caller) => caller.account !== undefined && caller.role === undefined && 404,
+  editLinks: {
+    may: members('editor', WRITE),
+    // A link outside the caller's workspaces counts as not found.
+    refusal: (caller) => caller.account !== undefined && caller.role === undefined && 404,
     send: ({ code }) => ({ body: { links: [{ code }], add_tags: ['print'] } }),
   },
   claimLink: {
@@ -141,8 +142,8 @@ refusal: (caller) => caller.account !== undefined && caller.role === undefined &
     may: managers('owner'),
     send: () => deleteTeam().then(() => ({})),
     always: restoreTeam,
-// The keys of a deleted workspace do not work at all.
-refusal: (caller) => caller.key?.workspace === 'team' && 401,
+    // The keys of a deleted workspace do not work at all.
+    refusal: (caller) => caller.key?.workspace === 'team' && 401,
   },
   listMembers: { may: managers('viewer') },
   editMember: { may: managers('owner'), send: () => ({ ...aboutMember(), body: { role: 'editor' } }) },
@@ -308,8 +309,8 @@ async function verdictOn(name, client, { workspace, code, self }) {
 function wantedFor(name, caller) {
   const { may, refusal } = ROWS[name];
   // The gateway's open calls ignore credentials. Any other call refuses a key that has ended.
-const isOpen = may === anyone && (!caller.key || operations[name].service === 'gateway');
-if (caller.isUnknown && !isOpen) return 401;
+  const isOpen = may === anyone && (!caller.key || operations[name].service === 'gateway');
+  if (caller.isUnknown && !isOpen) return 401;
   return may(caller) ? IN : refusal?.(caller) || 403;
 }
 

@@ -33,7 +33,10 @@ test('Shorten makes no ownerless link once the session has ended', async ({ page
   await page.goto('/');
   await field(page, 'Long link').fill(landing);
   await signOutElsewhere(page);
-  const [answer] = await Promise.all([page.waitForResponse('**/api/v1/links?*'), page.keyboard.press('Enter')]);
+  const [answer] = await Promise.all([
+    page.waitForResponse('**/api/v1/links?*'),
+    page.keyboard.press('Enter'),
+  ]);
   expect(answer.status()).toBe(401);
 
   await signInAgain(page, account.password);

@@ -1,3 +1,4 @@
+import { MAX_API_KEYS } from '@shorthop/contracts/limits';
 import { randomUUID } from 'node:crypto';
 import { authorize, fieldProblem, operations, Problem, type AccountCaller } from '@shorthop/contracts';
 import { route } from '@shorthop/http';
@@ -6,8 +7,6 @@ import type { Router } from 'express';
 import type { Callers } from '../callers/identify';
 import { API_KEY_PREFIX, type ApiKey, type ApiKeyStore } from './api-key-store';
 import { apiKeyViewOf } from './api-key-view';
-
-const MAX_KEYS = 100;
 
 /** A key that expires cannot make one that outlasts it. Infinity for never. */
 async function latestExpiryFor({ id, apiKeyId }: AccountCaller, store: ApiKeyStore): Promise<number> {
@@ -36,9 +35,9 @@ export function serveApiKeys(router: Router, store: ApiKeyStore, callers: Caller
     };
     // Counted after the write, so that calls at the same moment cannot pass the cap together.
     await store.add(stored);
-    if ((await store.listOf(caller.id)).length > MAX_KEYS) {
+    if ((await store.listOf(caller.id)).length > MAX_API_KEYS) {
       await store.remove(caller.id, stored.id);
-      throw new Problem('forbidden', `An account can have ${MAX_KEYS} API keys. Revoke one first.`);
+      throw new Problem('forbidden', `An account can have ${MAX_API_KEYS} API keys. Revoke one first.`);
     }
     // The caller was identified before the body arrived. A reset may have ended its credential since, and a key made
     // now would outlive that reset.

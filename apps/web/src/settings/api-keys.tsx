@@ -1,4 +1,5 @@
 import type { ApiKey } from '@shorthop/client';
+import { MAX_API_KEYS } from '@shorthop/contracts/limits';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'wouter';
@@ -12,8 +13,6 @@ import { Notice } from '../ui/notice';
 import { Card } from '../ui/page';
 import { Loaded } from '../ui/states';
 import { KeyFacts, KeyLimitFields, limitsFrom } from './key-limits';
-
-const MAX_KEYS = 100;
 
 export function ApiKeys(): ReactNode {
   const [name, setName] = useState('');
@@ -41,8 +40,8 @@ export function ApiKeys(): ReactNode {
   );
   return (
     <Card id="api-keys" title="API keys" lead={lead}>
-      {(keys.data?.api_keys.length ?? 0) >= MAX_KEYS ? (
-        <Notice tone="info">An account can have {MAX_KEYS} keys. Revoke one to create another.</Notice>
+      {(keys.data?.api_keys.length ?? 0) >= MAX_API_KEYS ? (
+        <Notice tone="info">An account can have {MAX_API_KEYS} keys. Revoke one to create another.</Notice>
       ) : (
         <Form submission={create} onSubmit={create.mutate}>
           <div className="joined">

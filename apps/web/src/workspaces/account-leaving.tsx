@@ -6,7 +6,6 @@ import { api } from '../api/client';
 import { SelectField } from '../ui/fields';
 import { countOf } from '../ui/format';
 import { Notice } from '../ui/notice';
-import { Loaded } from '../ui/states';
 import { pageIn, useWorkspaces } from './current-workspace';
 import { canEdit, canManage } from './rights';
 import { isLastOwner } from './roles';
@@ -48,42 +47,38 @@ export function FateOfLinks({ accountId }: { accountId: string }): ReactNode {
   const shared = all.filter(({ members }) => members > 1);
   const alone = all.filter(({ members, personal }) => members <= 1 && !personal);
   const targets = shared.filter(canEdit);
-  const personal = useQuery({
+  const { data: total } = useQuery({
     queryKey: ['personal-links', accountId],
-    queryFn: () => api.listLinks({ workspace: accountId, limit: 1 }),
+    queryFn: async () => (await api.listLinks({ workspace: accountId, limit: 1 })).total,
   });
   return (
     <>
-      <Loaded query={personal}>
-        {({ total }) =>
-          total > 0 && targets.length > 0 ? (
-            <SelectField
-              label={`Your ${countOf(total, 'personal link')}`}
-              name="move_links_to"
-              hint="Moved links keep working, with their history and statistics."
-              required
-              defaultValue=""
-            >
-              <option value="" disabled>
-                Choose what becomes of them
-              </option>
-              {targets.map(({ id, name }) => (
-                <option key={id} value={id}>
-                  Move to {name}
-                </option>
-              ))}
-              <option value={ERASE_LINKS}>Erase, so that they stop working</option>
-            </SelectField>
-          ) : (
-            total > 0 && (
-              <p className="muted">
-                Your personal links stop working, printed ones too. To keep them, first share a workspace with
-                someone.
-              </p>
-            )
-          )
-        }
-      </Loaded>
+      {/* Also while the count is unknown, so that nobody erases links without having been offered to move them. */}
+      {total !== 0 && targets.length > 0 && (
+        <SelectField
+          label={total ? `Your ${countOf(total, 'personal link')}` : 'Your personal links'}
+          name="move_links_to"
+          hint="Moved links keep working, with their history and statistics."
+          required
+          defaultValue=""
+        >
+          <option value="" disabled>
+            Choose what becomes of them
+          </option>
+          {targets.map(({ id, name }) => (
+            <option key={id} value={id}>
+              Move to {name}
+            </option>
+          ))}
+          <option value={ERASE_LINKS}>Erase, so that they stop working</option>
+        </SelectField>
+      )}
+      {total !== 0 && targets.length === 0 && (
+        <p className="muted">
+          Your personal links stop working, printed ones too. To keep them, first share a workspace with
+          someone.
+        </p>
+      )}
       {alone.length > 0 && (
         <Notice tone="warning">Nobody else is in {namesOf(alone)}, so the links there stop working.</Notice>
       )}

@@ -5,6 +5,7 @@ import { useEffect, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';
 import { withNextPage } from '../accounts/next-page';
+import { SingleSignOnButton } from '../accounts/single-sign-on';
 import { problemOf } from '../api/api-error';
 import { api } from '../api/client';
 import { signOut, useSession } from '../api/session';
@@ -58,7 +59,7 @@ function Preview({ token }: { token: string }): ReactNode {
       <NarrowPage
         icon={MailX}
         title="This invitation no longer works"
-        lead="It has been used or withdrawn, or is more than a week old. If you have not joined yet, ask for a new one."
+        lead={`It has been used or withdrawn, or is more than a week old. ${user ? 'You may have joined already. If not' : 'If you have not joined yet'}, ask for a new one.`}
       >
         <Link
           href={user ? '/app/workspaces' : withNextPage('/app/sign-in', '/app/workspaces')}
@@ -74,7 +75,8 @@ function Preview({ token }: { token: string }): ReactNode {
 
 function Offer({ token, invitation }: InvitationProps): ReactNode {
   const { email, role, workspace_name, invited_by, can_sign_up } = invitation;
-  const { user } = useSession();
+  const { instance, user } = useSession();
+  const offersSignUp = can_sign_up && instance.password_sign_in;
   const asRole = role ? ` Your role will be ${ROLES[role].label}.` : '';
   return (
     <NarrowPage
@@ -83,7 +85,7 @@ function Offer({ token, invitation }: InvitationProps): ReactNode {
       lead={`${invited_by} has invited ${email}.${asRole}`}
       footer={
         !user &&
-        can_sign_up && (
+        offersSignUp && (
           <>
             Have an account? <Link href={SIGN_IN_PAGE}>Sign in to accept</Link>
           </>
@@ -96,14 +98,19 @@ function Offer({ token, invitation }: InvitationProps): ReactNode {
         ) : (
           <WrongAddress email={user.email} />
         )
-      ) : can_sign_up ? (
-        <InvitedSignUp token={token} email={email} />
+      ) : offersSignUp ? (
+        <>
+          <InvitedSignUp token={token} email={email} />
+          <SingleSignOnButton next={THIS_PAGE} />
+        </>
       ) : (
         <>
           <Link href={SIGN_IN_PAGE} className="button primary">
             Sign in to accept
           </Link>
-          <p className="muted small">If this address has no account here, ask an administrator for one.</p>
+          {!can_sign_up && (
+            <p className="muted small">If this address has no account here, ask an administrator for one.</p>
+          )}
         </>
       )}
     </NarrowPage>

@@ -1,0 +1,4 @@
+// The limits that the web app states too. This file imports nothing, so it keeps zod out of the app's bundle.
+
+/** For one account. */
+export const MAX_API_KEYS = 100;
