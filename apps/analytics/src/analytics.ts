@@ -1,49 +1,73 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ClickSink } from '@shorthop/clicks';
-import type { AnalyticsService } from '@shorthop/contracts';
-import { repeat, type Clock, type Stoppable } from '@shorthop/platform';
-import type { AnalyticsStores } from './counts/count-store';
-import { listOf } from './counts/tally';
-import { periodsOf } from './statistics/periods';
-import { breakdownOf, reportOf } from './statistics/report';
+import { MAX_QUERY_LINKS, type AnalyticsService, type ClickQuery } from '@shorthop/contracts';
+import { repeat, SECOND_MS, type Clock, type Stoppable } from '@shorthop/platform';
+import type { AnalyticsStores, ClickStore, Selection } from './log/click-store';
+import { dropOldClicks } from './retention';
+import { boundsOf, periodsOf } from './statistics/periods';
+import { reportOf } from './statistics/report';
+import { createRunningQueries } from './statistics/running-queries';
 
-const TOP_LINKS = 10;
-const TIDY_EVERY_MS = 1000;
+interface AnalyticsOptions {
+  stores: AnalyticsStores;
+  clock: Clock;
+  /** Without it, clicks are kept for ever. */
+  retentionDays?: number;
+}
 
 export interface Analytics extends Stoppable {
   service: AnalyticsService;
   sink: ClickSink;
 }
 
-export function createAnalytics({
-  stores: { counts },
-  clock,
-}: {
-  stores: AnalyticsStores;
-  clock: Clock;
-}): Analytics {
-  const tidying = repeat('tidy the counts', TIDY_EVERY_MS, async (stopping) => {
-    do await nextTurn();
-    while (!stopping.aborted && (await counts.tidy(clock())));
-  });
+function selectionOf(
+  { workspaceId, linkIds, domain, filters }: ClickQuery,
+  { from, to }: Pick<Selection, 'from' | 'to'>,
+): Selection {
+  return { workspaceId, linkIds, domain, filters, from, to };
+}
+
+function createService(store: ClickStore, clock: Clock): AnalyticsService {
+  const queries = createRunningQueries();
 
   return {
-    service: {
-      totals: ({ linkIds }) => counts.totals(linkIds),
-      async linkStatistics({ linkId, range }) {
-        const periods = periodsOf(range, clock());
-        const tally = await counts.linkTally(linkId, periods.quarters);
-        return { ...reportOf(tally, periods), destinations: breakdownOf(listOf(tally, 'destinations')) };
-      },
-      async ownerStatistics({ ownerId, range }) {
-        const periods = periodsOf(range, clock());
-        const { tally, topLinks } = await counts.accountTally(ownerId, periods.quarters, TOP_LINKS);
-        return { ...reportOf(tally, periods), topLinks };
-      },
-      move: () => Promise.reject(new Error('tallies cannot be moved')),
-      erase: ({ linkIds }) => counts.erase(linkIds),
+    totals: ({ linkIds }) => store.totals(linkIds),
+    workspaceTotals: ({ queryId, workspaceId }) =>
+      queries.run(queryId, (signal) => store.workspaceTotals(workspaceId, MAX_QUERY_LINKS, signal)),
+    statistics: (query) =>
+      queries.run(query.queryId, async (signal) => {
+        const periods = periodsOf(query.range, clock());
+        const summary = await store.summarize(selectionOf(query, periods), signal);
+        return { ...reportOf(summary, periods), topLinks: summary.topLinks };
+      }),
+    rankLinks: ({ after, limit, ...query }) =>
+      queries.run(query.queryId, (signal) =>
+        store.rankLinks(selectionOf(query, boundsOf(query.range, clock())), { after, limit }, signal),
+      ),
+    listClicks: ({ after, limit, withBots, ...query }) =>
+      queries.run(query.queryId, async (signal) => {
+        const selection = selectionOf(query, boundsOf(query.range, clock()));
+        const rows = await store.list(selection, { after, limit, withBots }, signal);
+        return rows.map(({ kind, weight, visitor, workspaceId, ...click }) => click);
+      }),
+    cancel: async ({ queryId }) => queries.cancel(queryId),
+    erase: ({ linkIds }) => store.erase(linkIds),
+    move: ({ moves }) => store.move(moves),
+  };
+}
+
+export function createAnalytics({ stores: { clicks }, clock, retentionDays }: AnalyticsOptions): Analytics {
+  const upkeep = repeat('maintain the click log', SECOND_MS, async (stopping) => {
+    do await nextTurn();
+    while (!stopping.aborted && (await clicks.maintain(clock())));
+  });
+  const retention = retentionDays === undefined ? null : dropOldClicks(clicks, retentionDays, clock);
+
+  return {
+    service: createService(clicks, clock),
+    sink: { send: (batches) => clicks.append(batches) },
+    async stop() {
+      await Promise.all([upkeep.stop(), retention?.stop()]);
     },
-    sink: { send: (batches) => counts.count(batches) },
-    stop: () => tidying.stop(),
   };
 }

@@ -14,14 +14,13 @@ export interface AllStorage {
   close(): Promise<void>;
 }
 
-/** Opens the files as they are. The caller has checked that none is lost. */
+/** Opens the files as they are, all but the click log, which a running server holds. None may be lost. */
 export async function openEmbeddedStorage(dataDir: string): Promise<AllStorage> {
   const gateway = (await import('@shorthop/gateway/sqlite')).openSqliteStorage(dataDir);
   const all = [
     gateway,
     (await import('@shorthop/shortening/sqlite')).openSqliteStorage(dataDir),
     (await import('@shorthop/keygen/sqlite')).openSqliteStorage(dataDir),
-    (await import('@shorthop/analytics/sqlite')).openSqliteStorage(dataDir),
   ];
   const maintenance = openSqliteMaintenanceStore(dataDir);
   return {

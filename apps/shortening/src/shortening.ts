@@ -11,9 +11,11 @@ import { serveEdits } from './links/edit-routes';
 import { createKeyedLock } from './links/keyed-lock';
 import { createLinkViews } from './links/link-view';
 import { createLinkWriter } from './links/link-writer';
+import { createListByClicks } from './links/list-by-clicks';
 import { serveReads } from './links/read-routes';
 import { serveQrCodes } from './qr/routes';
 import { startSafeguards, type Safeguards, type SafetyOptions } from './safeguards';
+import { createQueryQueue } from './statistics/query-queue';
 import { serveStatistics } from './statistics/routes';
 import type { ShorteningStores } from './stores';
 import { serveTransfers } from './transfers/routes';
@@ -53,12 +55,16 @@ function routesOf(
   { analytics, secret }: ShorteningOptions,
 ): Router {
   const views = createLinkViews(context.domains, analytics, context.clock);
+  const queue = createQueryQueue(analytics);
+  const listByClicks = createListByClicks(context, (workspaceId, rank) =>
+    queue(async (queryId) => rank(await analytics.workspaceTotals({ queryId, workspaceId }))),
+  );
   const routes = Router();
   serveCreates(routes, context, views);
-  serveReads(routes, context, views);
+  serveReads(routes, context, views, listByClicks);
   serveEdits(routes, context, views);
   serveQrCodes(routes, context);
-  serveStatistics(routes, context, analytics);
+  serveStatistics(routes, { ...context, analytics, queue });
   safeguards.serve(routes, views);
   serveTransfers(routes, { ...context, safety: safeguards.safety, analytics, secret });
   return routes;

@@ -91,36 +91,3 @@ export const clickBatchSchema = z
     );
   }, 'every column must be as long as `link`, and point inside its table');
 export type ClickBatch = z.infer<typeof clickBatchSchema>;
-
-type NamedClicks = [name: string, clicks: number][];
-
-/** A link's quarter hour. Roll-ups are not backed up: a restore adds them up again, so they always agree. */
-export interface CountRecord {
-  kind: 'count';
-  linkId: string;
-  ownerId: string | null;
-  startsAt: number;
-  clicks: number;
-  bots: number;
-  countries: NamedClicks;
-  referrers: NamedClicks;
-  devices: NamedClicks;
-  browsers: NamedClicks;
-  systems: NamedClicks;
-  destinations: NamedClicks;
-}
-
-export interface ErasedRecord {
-  kind: 'erased';
-  linkId: string;
-}
-
-/** No count in the backup holds a later batch of this producer, so a replay may go on from here. */
-export interface ProducerRecord {
-  kind: 'producer';
-  producer: string;
-  sequence: number;
-}
-
-/** What a backup holds of the counts. */
-export type ClickRecord = CountRecord | ErasedRecord | ProducerRecord;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { clickBatchSchema, type ClickBatch } from './clicks';
-import { statisticsRangeSchema, type LinkStatistics, type Statistics } from './statistics';
+import { clickBatchSchema, MAX_BATCH_CLICKS, type ClickBatch } from './clicks';
+import { FILTER_NAMES, statisticsRangeSchema, type ClickView, type LinkStatistics } from './statistics';
 import { visitSchema, type VisitOutcome } from './visits';
 import { workspaceActionSchema } from './workspaces';
 
@@ -62,8 +62,6 @@ export const redirectContract: ServiceContract<RedirectService> = {
 };
 
 const linkIdsSchema = z.object({ linkIds: z.array(z.string()).max(1000) });
-const linkRangeSchema = z.object({ linkId: z.string(), range: statisticsRangeSchema });
-const ownerRangeSchema = z.object({ ownerId: z.string(), range: statisticsRangeSchema });
 
 const linkMoveSchema = z.object({
   linkId: z.string(),
@@ -74,16 +72,50 @@ const linkMoveSchema = z.object({
 export type LinkMove = z.infer<typeof linkMoveSchema>;
 const movesSchema = z.object({ moves: z.array(linkMoveSchema).max(1000) });
 
-interface OwnerStatistics extends Statistics {
-  topLinks: { linkId: string; clicks: number }[];
-}
+/** How many links a query may name, and how many totals it gets back. */
+export const MAX_QUERY_LINKS = 100_000;
 
+const queryIdSchema = z.object({ queryId: z.string() });
+const clickQuerySchema = queryIdSchema.extend({
+  // Whichever of these three are given must all hold. `domain` is a stored name.
+  workspaceId: z.string().optional(),
+  linkIds: z.array(z.string()).max(MAX_QUERY_LINKS).optional(),
+  domain: z.string().optional(),
+  range: statisticsRangeSchema,
+  filters: z.partialRecord(z.enum(FILTER_NAMES), z.array(z.string())),
+});
+export type ClickQuery = z.infer<typeof clickQuerySchema>;
+
+export const linkClicksSchema = z.object({ linkId: z.string(), clicks: z.int() });
+export type LinkClicks = z.infer<typeof linkClicksSchema>;
+
+/** A click's place in a list of clicks. All but `at` are its identity. */
+export const clickPositionSchema = z.object({
+  at: z.int().min(0),
+  producer: z.string().max(64),
+  sequence: z.int().min(0),
+  position: z.int().min(0).max(MAX_BATCH_CLICKS),
+});
+export type ClickPosition = z.infer<typeof clickPositionSchema>;
+export type ListedClick = ClickPosition & Omit<ClickView, 'id' | 'at' | 'code' | 'domain'> & { linkId: string };
+
+const pagedQuerySchema = clickQuerySchema.extend({ limit: z.int().min(1).max(10_000) });
+const rankQuerySchema = pagedQuerySchema.extend({ after: linkClicksSchema.optional() });
+const listQuerySchema = pagedQuerySchema.extend({ after: clickPositionSchema.optional(), withBots: z.boolean() });
+const workspaceQuerySchema = queryIdSchema.extend({ workspaceId: z.string() });
+
+/** A query throws a `Problem` for a bad zone, a backwards range, too many intervals or too many clicks. */
 export interface AnalyticsService {
   /** All-time clicks by people, in the order asked. */
   totals(request: z.infer<typeof linkIdsSchema>): Promise<number[]>;
-  /** Throws a `Problem` for a bad zone, a backwards range or too many intervals. */
-  linkStatistics(request: z.infer<typeof linkRangeSchema>): Promise<LinkStatistics>;
-  ownerStatistics(request: z.infer<typeof ownerRangeSchema>): Promise<OwnerStatistics>;
+  /** The same for a workspace's most clicked links, up to a minute old. */
+  workspaceTotals(query: z.infer<typeof workspaceQuerySchema>): Promise<LinkClicks[]>;
+  /** A query about a workspace gets `topLinks`, and any other `destinations`. */
+  statistics(query: ClickQuery): Promise<LinkStatistics & { topLinks: LinkClicks[] }>;
+  rankLinks(query: z.infer<typeof rankQuerySchema>): Promise<(LinkClicks & { visitors: number })[]>;
+  listClicks(query: z.infer<typeof listQuerySchema>): Promise<ListedClick[]>;
+  /** Ends a query whose caller has left, if this instance is running it. */
+  cancel(query: z.infer<typeof queryIdSchema>): Promise<void>;
   /** Forgets these links' counts for good. */
   erase(request: z.infer<typeof linkIdsSchema>): Promise<void>;
   /** Gives these links' clicks to other workspaces, also those still on their way. Repeat it until it succeeds. */
@@ -98,8 +130,11 @@ export const analyticsContract: ServiceContract<
   calls: {
     send: { input: z.array(clickBatchSchema), deadlineMs: 4000, safeToRetry: true },
     totals: { input: linkIdsSchema, deadlineMs: 1000, safeToRetry: true },
-    linkStatistics: { input: linkRangeSchema, deadlineMs: 8000, safeToRetry: true },
-    ownerStatistics: { input: ownerRangeSchema, deadlineMs: 8000, safeToRetry: true },
+    workspaceTotals: { input: workspaceQuerySchema, deadlineMs: 8000, safeToRetry: true },
+    statistics: { input: clickQuerySchema, deadlineMs: 8000, safeToRetry: true },
+    rankLinks: { input: rankQuerySchema, deadlineMs: 8000, safeToRetry: true },
+    listClicks: { input: listQuerySchema, deadlineMs: 8000, safeToRetry: true },
+    cancel: { input: queryIdSchema, deadlineMs: 1000, safeToRetry: false },
     move: { input: movesSchema, deadlineMs: 8000, safeToRetry: true },
     erase: { input: linkIdsSchema, deadlineMs: 8000, safeToRetry: true },
   },

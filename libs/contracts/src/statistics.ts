@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { lineOfText, pageQueryFields, timeSchema } from './fields';
+import { lineOfText, pageQueryFields, timeSchema, workspaceQueryFields } from './fields';
 import { oneLink } from './links';
 import type { Operations } from './operation';
 
@@ -116,6 +116,7 @@ const selectionFields = {
   format: z.enum(['json', 'csv']).default('json'),
 };
 const manyLinksFields = {
+  ...workspaceQueryFields,
   ...selectionFields,
   tag: z
     .union([lineOfText(64), z.array(lineOfText(64)).max(20)], {
@@ -149,7 +150,7 @@ export const statisticsOperations = {
     path: '/stats',
     service: 'shortening',
     access: 'account',
-    summary: 'Read the statistics of all your links',
+    summary: 'Read the statistics of all the links of a workspace',
     query: z.strictObject(manyLinksFields),
     responses: { 200: accountStatisticsSchema },
     alsoAnswersIn: ['text/csv'],
@@ -172,7 +173,7 @@ export const statisticsOperations = {
     path: '/clicks',
     service: 'shortening',
     access: 'account',
-    summary: 'List the clicks on all your links, newest first',
+    summary: 'List the clicks on all the links of a workspace, newest first',
     description: CSV_IS_WHOLE,
     query: z.strictObject({ ...manyLinksFields, ...clickPageFields }),
     responses: { 200: clickPageSchema },

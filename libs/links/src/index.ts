@@ -6,6 +6,7 @@ export { EDITABLE_FIELDS, editableFieldsOf, isSet } from './link-fields';
 export * from './link-id';
 export { blankLink } from './link-record';
 export * from './link-store';
+export { decodeCursor, encodeCursor } from './paging';
 export * from './reachable-destinations';
 export * from './route';
 export { searchTermsOf } from './search-words';

@@ -7,6 +7,9 @@ import type { SearchTerm } from './search-words';
 /** A link without the two fields that can make it large. It takes about 10 KB at most. */
 export type LinkSummary = Omit<Link, 'rules' | 'split'>;
 
+/** What it takes to sort a link by its clicks, or to ask for them. */
+export type ListedId = Pick<Link, 'id' | 'createdAt' | 'importedClicks'>;
+
 export interface LinkPage {
   links: Link[];
   /** Opaque; null on the last page. A made-up one is refused with an `invalid_request` problem. */
@@ -65,6 +68,8 @@ export interface LinkStore {
   history(id: LinkId, before: number, limit: number): Promise<{ events: LinkEvent[]; hasMore: boolean }>;
   /** Newest first, by `createdAt`. */
   list(query: LinkQuery): Promise<LinkPage>;
+  /** The same links as `list`, several times as fast. */
+  listIds(query: LinkQuery): Promise<{ links: ListedId[]; nextCursor: string | null }>;
   /** `capped` means that there are more than `total`, and counting them all would take too long. */
   count(filter: LinkFilter): Promise<{ total: number; capped: boolean }>;
   /** The tags of the owner's links that are not deleted, by name. Of very many, only the most used. */

@@ -1,5 +1,7 @@
-import type { ClickBatch, ClickFilters, LinkMove } from '@shorthop/contracts';
-import type { ClickId, ClickRow, Dimension } from './click-row';
+import type { ClickBatch, ClickFilters, ClickPosition, LinkClicks, LinkMove } from '@shorthop/contracts';
+import type { ClickRow, Dimension } from './click-row';
+
+export type { ClickPosition, LinkClicks };
 
 /** How many names a list shows. */
 export const MAX_NAMES = 256;
@@ -18,11 +20,6 @@ export interface Selection {
   filters: ClickFilters;
 }
 
-export interface LinkClicks {
-  linkId: string;
-  clicks: number;
-}
-
 export interface LinkFigures extends LinkClicks {
   visitors: number;
 }
@@ -39,8 +36,6 @@ export interface Summary {
   /** With a `workspaceId`, the ten links that `rankLinks` puts first. `lists.destination` may then be empty. */
   topLinks: LinkClicks[];
 }
-
-export type ClickPosition = ClickId & { at: number };
 
 /**
  * The click log. A query stops its work and rejects once `signal` aborts, which it does when the caller leaves or the

@@ -1,7 +1,6 @@
 import { fieldProblem, QUARTER_HOUR_MS, type StatisticsRange } from '@shorthop/contracts';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '@shorthop/platform';
 import { DateTime, IANAZone } from 'luxon';
-import type { QuarterRange } from '../counts/roll-ups';
 
 const MAX_INTERVALS = 4000;
 const DEFAULT_DAYS = 30;
@@ -9,9 +8,14 @@ const DEFAULT_DAYS = 30;
 const FIRST_YEAR = 1980;
 const LAST_YEAR = 9998;
 
-/** A range as the counts see it, and the hours or days that it touches. */
-export interface Periods {
-  quarters: QuarterRange;
+/** A range, widened to quarter hours. */
+interface Bounds {
+  from: number;
+  to: number;
+}
+
+/** A range and the starts of the intervals that it touches. */
+export interface Periods extends Bounds {
   starts: DateTime[];
 }
 
@@ -62,33 +66,60 @@ function parseBound(field: 'from' | 'to', text: string, zone: IANAZone): DateTim
   return text.includes('T') ? time : startOfDay(time);
 }
 
-export function periodsOf(range: StatisticsRange, now: number): Periods {
+interface Interval {
+  startOf(time: DateTime): DateTime;
+  next(start: DateTime): DateTime;
+  aboutMs: number;
+}
+
+/** Goes by noon, which no change of the clocks skips or repeats. */
+function calendarInterval(unit: 'week' | 'month', aboutMs: number): Interval {
+  const startOf = (time: DateTime): DateTime => startOfDay(time.startOf(unit).set({ hour: 12 }));
+  return { startOf, next: (start) => startOf(start.set({ hour: 12 }).plus({ [unit]: 1 })), aboutMs };
+}
+
+const INTERVALS: Record<StatisticsRange['interval'], Interval> = {
+  hour: { startOf: startOfHour, next: nextHour, aboutMs: HOUR_MS },
+  day: { startOf: startOfDay, next: dayAfter, aboutMs: DAY_MS },
+  week: calendarInterval('week', 7 * DAY_MS),
+  month: calendarInterval('month', 30.44 * DAY_MS),
+};
+
+function parseRange(range: StatisticsRange, now: number): { from: DateTime; to: DateTime } {
   const zone = zoneNamed(range.tz);
-  const at = (timeMs: number): DateTime => DateTime.fromMillis(timeMs, { zone });
   const givenFrom = range.from === undefined ? null : parseBound('from', range.from, zone);
-  const to = range.to === undefined ? nextDay(at(now)) : parseBound('to', range.to, zone);
+  const to = range.to === undefined ? nextDay(DateTime.fromMillis(now, { zone })) : parseBound('to', range.to, zone);
   const from = givenFrom ?? startOfDay(to.minus(1).minus({ days: DEFAULT_DAYS - 1 }));
   if (from >= to) {
     const end = range.to === undefined ? 'which is the end of today unless given' : 'which is not included';
     throw fieldProblem('invalid_request', 'from', `must be before \`to\`, ${end}`);
   }
+  return { from, to };
+}
 
-  const quarters = {
-    from: Math.floor(from.toMillis() / QUARTER_HOUR_MS),
-    to: Math.ceil(to.toMillis() / QUARTER_HOUR_MS),
+function widen({ from, to }: { from: DateTime; to: DateTime }): Bounds {
+  return {
+    from: Math.floor(from.toMillis() / QUARTER_HOUR_MS) * QUARTER_HOUR_MS,
+    to: Math.ceil(to.toMillis() / QUARTER_HOUR_MS) * QUARTER_HOUR_MS,
   };
-  const [startOf, next, lengthMs, remedy] =
-    range.interval === 'hour'
-      ? [startOfHour, nextHour, HOUR_MS, 'shorten it, or ask for days']
-      : [startOfDay, dayAfter, DAY_MS, 'shorten it'];
-  if (Math.round((to.toMillis() - from.toMillis()) / lengthMs) > MAX_INTERVALS) {
-    const cause = `too many intervals: the range is longer than ${MAX_INTERVALS} ${range.interval}s; ${remedy}`;
-    throw fieldProblem('invalid_request', 'interval', cause);
+}
+
+export function boundsOf(range: StatisticsRange, now: number): Bounds {
+  return widen(parseRange(range, now));
+}
+
+export function periodsOf(range: StatisticsRange, now: number): Periods {
+  const { from, to } = parseRange(range, now);
+  const interval = INTERVALS[range.interval];
+  if (Math.round((to.toMillis() - from.toMillis()) / interval.aboutMs) > MAX_INTERVALS) {
+    const longer = { hour: ', or ask for days', day: ', or ask for weeks', week: ', or ask for months', month: '' };
+    const cause = `the range is longer than ${MAX_INTERVALS} ${range.interval}s; shorten it${longer[range.interval]}`;
+    throw fieldProblem('invalid_request', 'interval', `too many intervals: ${cause}`);
   }
 
+  const bounds = widen({ from, to });
   const starts: DateTime[] = [];
-  for (let start = startOf(at(quarters.from * QUARTER_HOUR_MS)); start < to; start = next(start)) {
-    starts.push(start);
-  }
-  return { quarters, starts };
+  const first = interval.startOf(DateTime.fromMillis(bounds.from, { zone: from.zone }));
+  for (let start = first; start < to; start = interval.next(start)) starts.push(start);
+  return { ...bounds, starts };
 }

@@ -1,43 +1,55 @@
-import { QUARTER_HOUR_MS, type Statistics } from '@shorthop/contracts';
-import { listOf, MAX_NAMES, OTHER, type Counts, type Tally } from '../counts/tally';
+import type { LinkStatistics } from '@shorthop/contracts';
+import { UNNAMED } from '../log/click-row';
+import { MAX_NAMES, type Summary } from '../log/click-store';
 import type { Periods } from './periods';
 
-type Breakdown = Statistics['countries'];
+type Breakdown = LinkStatistics['countries'];
 
-/** Most clicks first, and last `other`, which also takes the tail of a long list. */
-export function breakdownOf(counts: Counts): Breakdown {
-  const named = [...counts]
-    .filter(([name]) => name !== OTHER)
-    .map(([name, clicks]) => ({ name, clicks }))
-    .sort((a, b) => b.clicks - a.clicks || (a.name < b.name ? -1 : 1));
-  const rest = named.splice(MAX_NAMES).reduce((sum, { clicks }) => sum + clicks, counts.get(OTHER) ?? 0);
+const OTHER = 'other';
+
+const sumOf = (items: { clicks: number }[]): number => items.reduce((sum, { clicks }) => sum + clicks, 0);
+
+/** Most clicks first, and last `other`, which takes whatever the largest names leave of `total`. */
+function breakdownOf(entries: Breakdown, total: number): Breakdown {
+  const named = entries
+    .filter(({ name }) => name !== OTHER)
+    .sort((a, b) => b.clicks - a.clicks || (a.name < b.name ? -1 : 1))
+    .slice(0, MAX_NAMES);
+  const rest = total - sumOf(named);
   return rest > 0 ? [...named, { name: OTHER, clicks: rest }] : named;
 }
 
-function seriesOf(byQuarter: Counts, { starts, quarters }: Periods): Statistics['series'] {
-  let quarter = quarters.from;
-  return starts.map((start, index) => {
-    const endMs = starts[index + 1]?.toMillis() ?? quarters.to * QUARTER_HOUR_MS;
-    let clicks = 0;
-    for (; quarter * QUARTER_HOUR_MS < endMs; quarter++) clicks += byQuarter.get(String(quarter)) ?? 0;
-    const offset = start.offset === 0 ? start.toUTC() : start;
-    return { start: offset.toISO({ suppressMilliseconds: true }) as string, clicks, visitors: 0 };
-  });
+function seriesOf(quarters: Summary['quarters'], { starts }: Periods): LinkStatistics['series'] {
+  const series = starts.map((start) => ({
+    start: (start.offset === 0 ? start.toUTC() : start).toISO({ suppressMilliseconds: true }) as string,
+    clicks: 0,
+    visitors: 0,
+  }));
+  let index = 0;
+  for (const { startsAt, clicks, visitors } of quarters.toSorted((a, b) => a.startsAt - b.startsAt)) {
+    while (startsAt >= (starts[index + 1]?.toMillis() ?? Infinity)) index++;
+    const item = series[index] as LinkStatistics['series'][number];
+    item.clicks += clicks;
+    item.visitors += visitors;
+  }
+  return series;
 }
 
-export function reportOf(tally: Tally, periods: Periods): Statistics {
+export function reportOf({ bots, clicksWithoutDetail, quarters, lists }: Summary, periods: Periods): LinkStatistics {
+  const clicks = sumOf(quarters);
   return {
-    clicks: tally.clicks,
-    bots: tally.bots,
-    visitors: 0,
-    clicks_without_detail: 0,
-    cities: [],
-    sources: [],
-    series: seriesOf(listOf(tally, 'quarters'), periods),
-    countries: breakdownOf(listOf(tally, 'countries')),
-    referrers: breakdownOf(listOf(tally, 'referrers')),
-    devices: breakdownOf(listOf(tally, 'devices')),
-    browsers: breakdownOf(listOf(tally, 'browsers')),
-    systems: breakdownOf(listOf(tally, 'systems')),
+    clicks,
+    visitors: quarters.reduce((sum, { visitors }) => sum + visitors, 0),
+    bots,
+    clicks_without_detail: clicksWithoutDetail,
+    series: seriesOf(quarters, periods),
+    countries: breakdownOf(lists.country, clicks),
+    cities: lists.city.some(({ name }) => name !== UNNAMED.city) ? breakdownOf(lists.city, clicks) : [],
+    referrers: breakdownOf(lists.referrer, clicks),
+    devices: breakdownOf(lists.device, clicks),
+    browsers: breakdownOf(lists.browser, clicks),
+    systems: breakdownOf(lists.system, clicks),
+    sources: breakdownOf(lists.source, clicks),
+    destinations: breakdownOf(lists.destination, clicks),
   };
 }

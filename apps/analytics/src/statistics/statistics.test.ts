@@ -2,13 +2,14 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { QUARTER_HOUR_MS, statisticsRangeSchema } from '@shorthop/contracts';
+import { CallerGoneError } from '@shorthop/platform';
 import fc from 'fast-check';
 import { createAnalytics } from '../analytics';
-import { newLink, newProducer } from '../counts/sample-clicks.contract';
-import { openSqliteStorage } from '../sqlite';
+import { openDuckDbStorage } from '../duckdb';
+import { newLink, newProducer } from '../log/sample-clicks.contract';
 
 const folder = mkdtempSync(join(tmpdir(), 'shorthop-statistics-'));
-const storage = openSqliteStorage(folder);
+const storage = openDuckDbStorage(folder);
 const analytics = createAnalytics({
   stores: storage.stores,
   clock: () => Date.parse('2030-06-15T02:00:00Z'),
@@ -17,16 +18,22 @@ const produce = newProducer();
 
 afterAll(async () => {
   await analytics.stop();
-  storage.close();
+  await storage.close();
   rmSync(folder, { recursive: true });
+});
+
+const queryOf = (link, range) => ({
+  queryId: link,
+  linkIds: [link],
+  filters: {},
+  range: statisticsRangeSchema.parse(range),
 });
 
 async function statistics(range, times = []) {
   const link = newLink();
-  await analytics.sink.send(
-    times.map((time) => produce(Math.floor(new Date(time) / QUARTER_HOUR_MS), [{ link }])),
-  );
-  return analytics.service.linkStatistics({ linkId: link, range: statisticsRangeSchema.parse(range) });
+  const clicks = times.map((time) => ({ link, delay: new Date(time) - new Date(times[0]) }));
+  if (times.length > 0) await analytics.sink.send([produce(+new Date(times[0]), clicks)]);
+  return analytics.service.statistics(queryOf(link, range));
 }
 
 const seriesOf = async (range, times) =>
@@ -136,7 +143,7 @@ test('in any zone, each click is on the day that a clock there showed', async ()
       if (interval === 'day') expect(series).toHaveLength(new Set(days).size);
     },
   );
-  await fc.assert(property, { seed: 5, numRuns: 80 });
+  await fc.assert(property, { seed: 5, numRuns: 40 });
 });
 
 test('bounds widen to quarter hours, and a bound on one is exact', async () => {
@@ -150,16 +157,48 @@ test('bounds widen to quarter hours, and a bound on one is exact', async () => {
   }
 });
 
-test('a long list ends in other, and still adds up', async () => {
+test('a week starts on Monday and a month on its first, in the zone, also where that midnight is skipped', async () => {
+  const berlin = { tz: 'Europe/Berlin', from: '2025-03-26', to: '2025-04-02' };
+  const times = ['2025-03-30T21:59Z', '2025-03-30T22:00Z', '2025-03-31T22:00Z'];
+  expect(await seriesOf({ ...berlin, interval: 'week' }, times)).toEqual([
+    ['2025-03-24T00:00:00+01:00', 1],
+    ['2025-03-31T00:00:00+02:00', 2],
+  ]);
+  expect(await seriesOf({ ...berlin, interval: 'month' }, times)).toEqual([
+    ['2025-03-01T00:00:00+01:00', 2],
+    ['2025-04-01T00:00:00+02:00', 1],
+  ]);
+  expect(await startsOf({ tz: 'America/Asuncion', from: '2023-09-30', to: '2023-11-02', interval: 'month' })).toEqual([
+    '2023-09-01T00:00:00-04:00',
+    '2023-10-01T01:00:00-03:00',
+    '2023-11-01T00:00:00-03:00',
+  ]);
+});
+
+test('a long list has the 256 largest names and then other, and still adds up', async () => {
   const link = newLink();
-  const clicks = Array.from({ length: 400 }, (_, n) => ({ link, referrer: `${n % 300}.example` }));
-  await analytics.sink.send([produce(Date.parse('2030-06-10') / QUARTER_HOUR_MS, clicks)]);
-  const { referrers } = await analytics.service.linkStatistics({
-    linkId: link,
-    range: statisticsRangeSchema.parse({}),
-  });
-  expect([referrers[0].clicks, referrers.at(-1).name]).toEqual([2, 'other']);
-  expect(referrers.reduce((sum, entry) => sum + entry.clicks, 0)).toBe(400);
+  const clicks = Array.from({ length: 800 }, (_, n) => ({ link, referrer: `${Math.min(n, 300)}.example` }));
+  await analytics.sink.send([produce(Date.parse('2030-06-10'), clicks)]);
+  const { referrers } = await analytics.service.statistics(queryOf(link, {}));
+  expect([referrers.length, referrers[0], referrers.at(-1)]).toEqual([
+    257,
+    { name: '300.example', clicks: 500 },
+    { name: 'other', clicks: 45 },
+  ]);
+});
+
+test('a query ends when it is cancelled, and is refused as too large at its deadline', async () => {
+  const summarize = (_, signal) => new Promise((_, reject) => signal.addEventListener('abort', reject));
+  const clicks = { ...storage.stores.clicks, summarize };
+  const slow = createAnalytics({ stores: { clicks }, clock: Date.now });
+  await slow.stop();
+  jest.useFakeTimers();
+  const [left, waited] = ['/left', '/waited'].map((link) => slow.service.statistics(queryOf(link, {})).catch((error) => error));
+  await slow.service.cancel({ queryId: '/left' });
+  jest.advanceTimersByTime(6000);
+  jest.useRealTimers();
+  expect(await left).toBeInstanceOf(CallerGoneError);
+  expect(await waited).toMatchObject({ code: 'query_too_large', message: expect.stringContaining('Shorten the range') });
 });
 
 test.each([

@@ -1,29 +1,28 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { chmod, copyFile, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { STORES } from './store-list';
+import { CLICK_LOG } from './store-list';
 
-const FILES = STORES.flatMap((store) => [store, `${store}-wal`]);
-
-/** For each file, a text that changes when it is written; undefined where there is none. */
-function versionsOf(dataDir: string): (string | undefined)[] {
-  return FILES.map((name) => {
-    const stats = statSync(join(dataDir, name), { bigint: true, throwIfNoEntry: false });
-    return stats && `${stats.size} ${stats.mtimeNs}`;
-  });
+/** For each file, a text that changes when it is written. */
+function versionsOf(dataDir: string, names: string[]): string {
+  const stats = names.map((name) => statSync(join(dataDir, name), { bigint: true, throwIfNoEntry: false }));
+  return stats.map((one) => one && `${one.size} ${one.mtimeNs}`).join();
 }
 
-/** Copies the stores to a new temporary folder, which the caller removes. Fails if they change meanwhile. */
-export async function copyStores(dataDir: string): Promise<string> {
+/** Copies stores to a new temporary folder, which the caller removes. Fails if they change meanwhile. */
+export async function copyStores(dataDir: string, stores: string[]): Promise<string> {
+  const files = stores.flatMap((store) => [store, `${store}-wal`]);
+  // DuckDB only appends to its write-ahead log, and ignores an unfinished end, so that file may grow meanwhile.
+  const growing = stores.includes(CLICK_LOG) ? [`${CLICK_LOG}.wal`, `${CLICK_LOG}.wal.checkpoint`] : [];
   const copy = await mkdtemp(join(tmpdir(), 'shorthop-copy-'));
   try {
-    const before = versionsOf(dataDir);
-    for (const name of FILES.filter((_, index) => before[index] !== undefined)) {
+    const before = versionsOf(dataDir, files);
+    for (const name of [...files, ...growing].filter((one) => existsSync(join(dataDir, one)))) {
       await copyFile(join(dataDir, name), join(copy, name));
       await chmod(join(copy, name), 0o600);
     }
-    if (versionsOf(dataDir).join() !== before.join()) throw new Error('a server wrote to them meanwhile');
+    if (versionsOf(dataDir, files) !== before) throw new Error('a server wrote to them meanwhile');
     return copy;
   } catch (error) {
     await rm(copy, { recursive: true });

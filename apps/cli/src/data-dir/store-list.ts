@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { OperatorError } from '@shorthop/platform';
+import { OperatorError, repeat, SECOND_MS, type Stoppable } from '@shorthop/platform';
 import { holdsDatabase, openDatabase } from '@shorthop/platform/sqlite';
 import { unwritable, writeAtomically } from './files';
 
@@ -11,11 +11,14 @@ const LIST = 'stores.txt';
 
 /** Format 1 kept no list, and every command of it made these files. */
 const FORMAT_1_STORES = ['links.db', 'accounts.db', 'clicks.db', 'shortening.db', 'mail.db', 'keygen.db'];
-export const STORES = [...FORMAT_1_STORES, 'backups.db'];
+const SQLITE_STORES = [...FORMAT_1_STORES, 'backups.db'];
+/** Analytics makes this one when it first opens it, and it is listed from then on. */
+export const CLICK_LOG = 'clicks.duckdb';
+export const STORES = [...SQLITE_STORES, CLICK_LOG];
 
 /** An operator may put `keygen.db` into a new folder before a restore, so it alone does not count. */
 export function holdsStores(dataDir: string): boolean {
-  return STORES.some((store) => store !== 'keygen.db' && holdsDatabase(join(dataDir, store)));
+  return SQLITE_STORES.some((store) => store !== 'keygen.db' && holdsDatabase(join(dataDir, store)));
 }
 
 function writeList(dataDir: string, stores: string[]): void {
@@ -50,12 +53,29 @@ export function refuseLostStores(dataDir: string): string[] {
 export function createStores(dataDir: string): void {
   // With an empty list, a crash halfway leaves no store that looks lost.
   writeList(dataDir, []);
-  for (const file of STORES.map((store) => join(dataDir, store))) {
+  for (const file of SQLITE_STORES.map((store) => join(dataDir, store))) {
     if (!holdsDatabase(file)) openDatabase(file).close();
   }
-  writeList(dataDir, STORES);
+  writeList(dataDir, holdsDatabase(join(dataDir, CLICK_LOG)) ? STORES : SQLITE_STORES);
 }
 
 export function prepareStores(dataDir: string): void {
-  if (refuseLostStores(dataDir).length < STORES.length) createStores(dataDir);
+  const listed = refuseLostStores(dataDir);
+  if (SQLITE_STORES.some((store) => !listed.includes(store))) createStores(dataDir);
+}
+
+export function listClickLog(dataDir: string): void {
+  const listed = readList(dataDir);
+  if (!listed.includes(CLICK_LOG)) writeList(dataDir, [...listed, CLICK_LOG]);
+}
+
+/** A server starts without waiting for `open`, which may have to convert format 1, or wait for room on the disk. */
+export function listClickLogOnceMade(dataDir: string, open: () => Promise<void>): Stoppable {
+  let isListed = false;
+  return repeat('list the click log', 2 * SECOND_MS, async () => {
+    if (isListed) return;
+    await open();
+    listClickLog(dataDir);
+    isListed = true;
+  });
 }

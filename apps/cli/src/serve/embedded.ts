@@ -3,6 +3,7 @@ import { openSqliteHostHistory, openSqliteRouteStore } from '@shorthop/links/sql
 import { createMemoryWindowCounter } from '@shorthop/platform';
 import { claimDataDir } from '../data-dir/claim';
 import { readOrMakeSecret } from '../data-dir/secret';
+import { listClickLogOnceMade } from '../data-dir/store-list';
 import { guardEmbeddedClock, watchEmbeddedBackups } from '../maintenance/watch-embedded';
 import type { Settings } from '../settings/settings';
 import type { Adapters } from './adapters';
@@ -18,7 +19,7 @@ export async function prepareEmbedded({ DATA_DIR, SECRET }: Settings, keep: Keep
   return secret;
 }
 
-export function embeddedAdapters({ DATA_DIR }: Settings, keep: Keep): Adapters {
+export function embeddedAdapters({ DATA_DIR, CLICK_RETENTION_DAYS }: Settings, keep: Keep): Adapters {
   function open<Opened extends { close(): void }>(opener: (dataDir: string) => Opened): Opened {
     const opened = opener(DATA_DIR);
     keep({ stop: async () => opened.close() });
@@ -33,7 +34,14 @@ export function embeddedAdapters({ DATA_DIR }: Settings, keep: Keep): Adapters {
       return open((await import('@shorthop/shortening/sqlite')).openSqliteStorage).stores;
     },
     keygenStores: async () => open((await import('@shorthop/keygen/sqlite')).openSqliteStorage).stores,
-    analyticsStores: async () => open((await import('@shorthop/analytics/sqlite')).openSqliteStorage).stores,
+    async analyticsStores() {
+      if (CLICK_RETENTION_DAYS !== undefined) keep(guardEmbeddedClock(DATA_DIR));
+      const storage = (await import('@shorthop/analytics/duckdb')).openDuckDbStorage(DATA_DIR);
+      keep({ stop: () => storage.close() });
+      keep(await (await import('../backup/click-endpoint')).serveClickLog(DATA_DIR, storage.datasets[0]));
+      keep(listClickLogOnceMade(DATA_DIR, () => storage.connect()));
+      return storage.stores;
+    },
     routes: async () => open(openSqliteRouteStore),
     hostHistoryReader: async () => open(openSqliteHostHistory).stores.read,
     linkCache: async () => noLinkCache,

@@ -77,9 +77,10 @@ export const roleTable: { [Name in PartName]: Part<Services[Name]> } = {
     // Counting and statistics keep a thread busy for long, which would delay API calls.
     thread: 'analytics',
     calls: [],
-    async start({ adapters, keep }) {
+    async start({ settings, adapters, keep }) {
       const { createAnalytics } = await import('@shorthop/analytics');
-      const { service, sink } = keep(createAnalytics({ stores: await adapters.analyticsStores(), clock }));
+      const stores = await adapters.analyticsStores();
+      const { service, sink } = keep(createAnalytics({ stores, clock, retentionDays: settings.CLICK_RETENTION_DAYS }));
       await adapters.clickStream?.consume(sink);
       return { service: { ...service, ...sink } };
     },

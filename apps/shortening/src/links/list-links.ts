@@ -4,8 +4,9 @@ import type { z } from 'zod';
 import type { LinkContext } from './context';
 import { checkDestination } from './destination';
 
-type ListQuery = z.output<typeof operations.listLinks.query>;
-export type FilterQuery = Omit<ListQuery, 'limit' | 'cursor'>;
+export type ListQuery = z.output<typeof operations.listLinks.query>;
+export type FilterQuery = Omit<ListQuery, 'limit' | 'cursor' | 'sort'>;
+export type LinkList = LinkPage & { total: number; capped: boolean };
 
 export function filterOf(
   { domains, clock }: Pick<LinkContext, 'domains' | 'clock'>,
@@ -29,7 +30,7 @@ export async function listLinks(
   context: LinkContext,
   actor: AccountCaller,
   query: ListQuery,
-): Promise<LinkPage & { total: number; capped: boolean }> {
+): Promise<LinkList> {
   const filter = filterOf(context, workspaceFor(actor, 'list', query.workspace), query);
   const cursor = query.cursor || undefined;
   const page = await context.store.list({ ...filter, limit: query.limit, cursor });

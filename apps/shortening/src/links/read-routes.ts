@@ -5,6 +5,7 @@ import type { LinkContext } from './context';
 import { findLink, refOf } from './find-link';
 import { readHistory } from './history';
 import { etagOf, type LinkViews } from './link-view';
+import type { ListByClicks } from './list-by-clicks';
 import { listLinks } from './list-links';
 
 const FIELD_NAMES = Object.keys(linkSchema.shape) as (keyof LinkView)[];
@@ -19,9 +20,9 @@ function fieldsNamed(list: string): (keyof LinkView)[] {
   );
 }
 
-export function serveReads(router: Router, context: LinkContext, views: LinkViews): void {
+export function serveReads(router: Router, context: LinkContext, views: LinkViews, listByClicks: ListByClicks): void {
   route(router, operations.listLinks, async ({ caller, query }) => {
-    const { links, nextCursor, total, capped } = await listLinks(context, caller, query);
+    const { links, nextCursor, total, capped } = await (query.sort === 'clicks' ? listByClicks(caller, query) : listLinks(context, caller, query));
     return {
       status: 200,
       body: { links: await views.withClicks(links), next_cursor: nextCursor, total, total_capped: capped },

@@ -10,7 +10,7 @@ import { linkOf } from './documents';
 import { findPage } from './reads';
 import { linksIn, NEWEST_FIRST, NEWEST_STATE } from './schema';
 
-type Searches = Pick<LinkStore, 'list' | 'count' | 'tagCounts' | 'findReusable' | 'findByHosts'>;
+type Searches = Pick<LinkStore, 'list' | 'listIds' | 'count' | 'tagCounts' | 'findReusable' | 'findByHosts'>;
 
 /** MongoDB reads each document that it counts, so a count stops here. */
 const MAX_COUNT = 10_000;
@@ -52,6 +52,14 @@ export function createMongoSearches(mongo: Mongo): Searches {
     async list(query) {
       if (query.search?.length === 0) return { links: [], nextCursor: null };
       return pageOf(mongo, await conditionOf(mongo, query), query);
+    },
+
+    async listIds(query) {
+      if (query.search?.length === 0) return { links: [], nextCursor: null };
+      const projection = { createdAt: 1, writtenAt: 1, importedClicks: 1 };
+      const page = await pageOf(mongo, await conditionOf(mongo, query), query, { projection });
+      const ids = page.links.map(({ id, createdAt, importedClicks }) => ({ id, createdAt, importedClicks }));
+      return { ...page, links: ids };
     },
 
     async count(filter) {

@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import type { Database } from '@shorthop/platform/sqlite';
 import { MAX_REUSABLE, MAX_TAGS, urlKeyOf } from '../link-queries';
-import type { LinkPage, LinkStore } from '../link-store';
+import type { LinkPage, LinkQuery, LinkStore, ListedId } from '../link-store';
 import { decodeCursor, encodeCursor } from '../paging';
 import { NEVER } from './indexes';
 import { listSqlOf } from './list-sql';
 import { selectLinks, takePage, type Stored } from './rows';
 
-type Searches = Pick<LinkStore, 'list' | 'count' | 'tagCounts' | 'findReusable' | 'findByHosts'>;
+type Searches = Pick<LinkStore, 'list' | 'listIds' | 'count' | 'tagCounts' | 'findReusable' | 'findByHosts'>;
 
 /** FTS5 ignores a bound on the row id unless it is an integer, and a JavaScript number is bound as a float. */
 function startOf(cursor: string | undefined): bigint {
@@ -16,6 +16,10 @@ function startOf(cursor: string | undefined): bigint {
 
 export function prepareSearches(database: Database): Searches {
   const atPosition = selectLinks(database, 'links.position = ?');
+  const idsAt = database.prepare<[string], ListedId>(
+    `SELECT links.id, created_at AS createdAt, coalesce(rest ->> 'importedClicks', 0) AS importedClicks
+     FROM json_each(?) CROSS JOIN links ON position = value`,
+  );
   const toUrl = database
     .prepare<[string], number>('SELECT position FROM listings WHERE url_key = ? ORDER BY position DESC')
     .pluck();
@@ -43,16 +47,26 @@ export function prepareSearches(database: Database): Searches {
     };
   }
 
+  /** One more than `limit`, if more follow. */
+  function positionsOf({ cursor, limit, ...filter }: LinkQuery): number[] {
+    const before = startOf(cursor);
+    if (filter.search?.length === 0) return [];
+    const { ordered, values } = listSqlOf(database, filter);
+    return database
+      .prepare<[object], number>(`${ordered} AND position < :before ORDER BY position DESC LIMIT :limit`)
+      .pluck()
+      .all({ ...values, before, limit: limit + 1 });
+  }
+
   return {
-    async list({ cursor, limit, ...filter }) {
-      const before = startOf(cursor);
-      if (filter.search?.length === 0) return { links: [], nextCursor: null };
-      const { ordered, values } = listSqlOf(database, filter);
-      const positions = database
-        .prepare<[object], number>(`${ordered} AND position < :before ORDER BY position DESC LIMIT :limit`)
-        .pluck()
-        .all({ ...values, before, limit: limit + 1 });
-      return pageAt(positions, limit);
+    list: async (query) => pageAt(positionsOf(query), query.limit),
+
+    async listIds(query) {
+      const positions = positionsOf(query);
+      return {
+        links: idsAt.all(JSON.stringify(positions.slice(0, query.limit))),
+        nextCursor: positions.length > query.limit ? encodeCursor(positions[query.limit - 1]) : null,
+      };
     },
 
     async count(filter) {
