@@ -1,17 +1,19 @@
 import type { Storage } from '@shorthop/platform';
 import type { Mongo, MongoSchema } from '@shorthop/platform/mongo';
-import type { AnalyticsStores } from './counts/count-store';
-import { clicksSchema, openCollections } from './counts/mongo/collections';
-import { createMongoCountStore } from './counts/mongo/mongo-count-store';
-import { createMongoDataset } from './counts/mongo/mongo-dataset';
+import type { AnalyticsStores } from './log/click-store';
+import { openClickLog } from './log/mongo/collections';
+import { createMongoClickStore } from './log/mongo/mongo-click-store';
+import { createMongoDataset } from './log/mongo/mongo-dataset';
+import { clicksSchema } from './log/mongo/schema';
 
 export const mongoSchemas: MongoSchema[] = [clicksSchema];
 
-export function openMongoStorage(mongo: Mongo): Storage<AnalyticsStores> {
-  const collections = openCollections(mongo);
+/** `coldAfterDays` matters only to a process that runs the store's upkeep. */
+export function openMongoStorage(mongo: Mongo, coldAfterDays = Infinity): Storage<AnalyticsStores> {
+  const log = openClickLog(mongo);
   return {
-    stores: { counts: createMongoCountStore(collections) },
-    datasets: [createMongoDataset(collections)],
+    stores: { clicks: createMongoClickStore(log, coldAfterDays) },
+    datasets: [createMongoDataset(log)],
     close: () => undefined,
   };
 }
