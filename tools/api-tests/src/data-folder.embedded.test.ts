@@ -1,10 +1,10 @@
 import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, truncateSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, truncateSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { eventually, freePort, runShorthop, shorthopBin, startShorthop } from '@shorthop/testing';
+import { eventually, freePort, runShorthop, shorthopBin, startShorthop, userAgents } from '@shorthop/testing';
 import supertest from 'supertest';
 
 const scratch = mkdtempSync(join(tmpdir(), 'shorthop-folder-'));
@@ -13,6 +13,7 @@ const dest = join(scratch, 'backups');
 const original = join(scratch, 'original');
 const link = { long_url: 'https://example.com/menu', alias: 'menu' };
 const servers = [];
+let apiKey;
 
 function newCopy() {
   const copy = mkdtempSync(join(scratch, 'copy-'));
@@ -40,7 +41,9 @@ const healthOf = async (url) => (await supertest(url).get('/api/health')).body;
 
 beforeAll(async () => {
   const first = await serve(original);
-  await (await first.account({ email: 'ada@example.com' })).post('/links', link).expect(201);
+  const ada = await first.account({ email: 'ada@example.com' });
+  await ada.post('/links', link).expect(201);
+  apiKey = (await ada.post('/api-keys', { name: 'test' }).expect(201)).body.key;
   await first.halt();
   expect(await run(original, ['backup', dest])).toEqual(success);
 }, 120_000);
@@ -66,10 +69,28 @@ test('a server keeps other servers and restores out, but not other commands, unt
   await server.visit('/menu').expect(302);
 }, 120_000);
 
+test('a backup gets the clicks from the running server, from a copy if that is out of reach, or from a killed one', async () => {
+  const dataDir = newCopy();
+  const server = await serve(dataDir);
+  await server.visit('/menu').expect(302);
+  await eventually(async () => expect((await server.as(apiKey).get('/links/menu')).body.clicks).toBe(1));
+  const backUp = () => run(dataDir, ['backup', join(scratch, 'of-clicks')]);
+  const [direct, copied] = [/^(?![^]*temporary copy)[^]*clicks: 1\b/, /temporary copy[^]*clicks: 1\b/];
+  expect(await backUp()).toEqual([0, expect.stringMatching(direct)]);
+
+  const endpoint = join(dataDir, 'backup-endpoint.json');
+  await supertest(`http://127.0.0.1:${JSON.parse(readFileSync(endpoint, 'utf8')).port}`).get('/dump').expect(403);
+  rmSync(endpoint);
+  expect(await backUp()).toEqual([0, expect.stringMatching(copied)]);
+
+  await server.halt('SIGKILL');
+  expect(await backUp()).toEqual([0, expect.stringMatching(direct)]);
+}, 120_000);
+
 test('a start names every store that is missing or empty, also in a folder of format 1', async () => {
   const dataDir = newCopy();
-  const stores = readdirSync(dataDir).filter((name) => name.endsWith('.db'));
-  expect(stores).toContain('links.db');
+  const stores = readdirSync(dataDir).filter((name) => /\.(duck)?db$/.test(name));
+  expect(stores).toEqual(expect.arrayContaining(['links.db', 'clicks.duckdb']));
   for (const store of stores) truncateSync(join(dataDir, store));
   const [, stderr] = await run(dataDir, ['serve']);
   expect(stores.filter((store) => !stderr.includes(store))).toEqual([]);
@@ -140,8 +161,10 @@ if (process.platform === 'linux') {
     // A limit on file size fails writes as a full disk does, and needs no root.
     const child = spawn('prlimit', ['--fsize=0:', process.execPath, shorthopBin(), 'serve'], {
       env,
-      stdio: 'ignore',
+      stdio: ['ignore', 'pipe', 'pipe'],
     });
+    let output = '';
+    for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
     const closed = once(child, 'close');
     servers.push({ stop: () => (child.kill('SIGKILL'), closed) });
     const create = () => supertest(url).post('/api/v1/links').send({ long_url: 'https://example.com/' });
@@ -149,11 +172,15 @@ if (process.platform === 'linux') {
     await eventually(async () =>
       expect(await healthOf(url)).toMatchObject({ status: 'degraded', down: ['disk'] }),
     );
-    await supertest(url).get('/menu').expect('Location', link.long_url);
+    await supertest(url).get('/menu').set('User-Agent', userAgents.desktop).expect('Location', link.long_url);
     await create().expect(503);
+    const clicks = async () => (await supertest(url).get('/api/v1/links/menu').auth(apiKey, { type: 'bearer' })).body.clicks;
+    await eventually(() => expect(output).toContain('clicks.duckdb'));
+    await eventually(async () => expect(await clicks()).toBe(0));
 
     execFileSync('prlimit', ['--pid', String(child.pid), '--fsize=unlimited:']);
     await create().expect(201);
+    await eventually(async () => expect(await clicks()).toBe(1));
     await eventually(async () => expect(await healthOf(url)).toMatchObject({ status: 'ok' }));
   }, 120_000);
 

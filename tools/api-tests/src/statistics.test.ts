@@ -128,7 +128,7 @@ describe('a link with varied visitors', () => {
     ['from=2020-01-01&to=2030-01-01&interval=hour', 'interval', /too many intervals/],
     ['from=2030-02-30', 'from', /real date/],
     ['to=2030-01-01T09:00:00', 'to', /offset/],
-    ['interval=week', 'interval', /hour/],
+    ['interval=fortnight', 'interval', /hour/],
   ])('refuses %s, as does the account', async (query, field, detail) => {
     for (const asked of [path, '/stats']) {
       const { body } = await owner.get(`${asked}?${query}`).expect(400);
