@@ -97,11 +97,15 @@ export const clickPositionSchema = z.object({
   position: z.int().min(0).max(MAX_BATCH_CLICKS),
 });
 export type ClickPosition = z.infer<typeof clickPositionSchema>;
-export type ListedClick = ClickPosition & Omit<ClickView, 'id' | 'at' | 'code' | 'domain'> & { linkId: string };
+export type ListedClick = ClickPosition &
+  Omit<ClickView, 'id' | 'at' | 'code' | 'domain'> & { linkId: string };
 
 const pagedQuerySchema = clickQuerySchema.extend({ limit: z.int().min(1).max(10_000) });
 const rankQuerySchema = pagedQuerySchema.extend({ after: linkClicksSchema.optional() });
-const listQuerySchema = pagedQuerySchema.extend({ after: clickPositionSchema.optional(), withBots: z.boolean() });
+const listQuerySchema = pagedQuerySchema.extend({
+  after: clickPositionSchema.optional(),
+  withBots: z.boolean(),
+});
 const workspaceQuerySchema = queryIdSchema.extend({ workspaceId: z.string() });
 
 /** A query throws a `Problem` for a bad zone, a backwards range, too many intervals or too many clicks. */

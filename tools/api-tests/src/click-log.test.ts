@@ -7,14 +7,15 @@ const AMERICAN_DESKTOP = { 'X-Forwarded-For': '8.8.8.8' };
 let owner, poster, flyer, quiet;
 
 const create = async (fields, account = owner) =>
-  (await account.post('/links', { long_url: `https://example.com/${Math.random()}`, ...fields }).expect(201)).body;
+  (await account.post('/links', { long_url: `https://example.com/${Math.random()}`, ...fields }).expect(201))
+    .body;
 const click = (path, headers = {}) => shorthop.visit(`/${path}`).set(headers).expect(302);
 const read = async (path, account = owner) => (await account.get(path).expect(200)).body;
 const codesOf = (links) => links.map(({ code }) => code);
 
 async function allPages(path, field) {
   const items = [];
-  for (let cursor = ''; cursor !== null; ) {
+  for (let cursor = ''; cursor !== null;) {
     const page = await read(`${path}&cursor=${cursor}`);
     items.push(...page[field]);
     cursor = page.next_cursor;
@@ -38,9 +39,17 @@ beforeAll(async () => {
 test('people are counted once a link, and scans apart from clicks', async () => {
   const { visitors, sources, cities, series } = await read('/stats?interval=month');
   expect([visitors, cities, series.reduce((sum, item) => sum + item.visitors, 0)]).toEqual([3, [], 3]);
-  expect(sources).toEqual([{ name: 'link', clicks: 2 }, { name: 'qr', clicks: 2 }]);
+  expect(sources).toEqual([
+    { name: 'link', clicks: 2 },
+    { name: 'qr', clicks: 2 },
+  ]);
   const rows = parse((await owner.get('/stats?format=csv')).text);
-  expect(rows).toEqual(expect.arrayContaining([['source', 'qr', '2'], ['total', 'visitors', '3']]));
+  expect(rows).toEqual(
+    expect.arrayContaining([
+      ['source', 'qr', '2'],
+      ['total', 'visitors', '3'],
+    ]),
+  );
 });
 
 test.each([
@@ -55,7 +64,9 @@ test.each([
 ])('%s selects %i clicks in every kind of answer', async (query, clicks) => {
   expect(await read(`/stats?${query}`)).toMatchObject({ clicks, clicks_without_detail: 0 });
   expect((await read(`/clicks?${query}`)).clicks).toHaveLength(clicks);
-  expect((await read(`/stats/links?${query}`)).links.reduce((sum, link) => sum + link.clicks, 0)).toBe(clicks);
+  expect((await read(`/stats/links?${query}`)).links.reduce((sum, link) => sum + link.clicks, 0)).toBe(
+    clicks,
+  );
 });
 
 test('a domain selects its links', async () => {
@@ -75,11 +86,27 @@ test('links are ranked in pages and as CSV', async () => {
 test('single clicks come newest first, with bots on request, and as CSV whose cells stay text', async () => {
   const clicks = await allPages('/clicks?limit=2&bots=true', 'clicks');
   expect(new Set(clicks.map(({ id }) => id)).size).toBe(5);
-  expect(clicks.map(({ at }) => at)).toEqual(clicks.map(({ at }) => at).sort().reverse());
+  expect(clicks.map(({ at }) => at)).toEqual(
+    clicks
+      .map(({ at }) => at)
+      .sort()
+      .reverse(),
+  );
   expect((await read(`/links/${flyer.code}/clicks`)).clicks).toEqual([
     {
-      id: expect.any(String), at: expect.any(String), code: flyer.code, domain: flyer.domain, bot: false, country: 'DE',
-      city: 'unknown', referrer: 'news.example', device: 'phone', browser: 'Safari', system: 'iOS', source: 'link', destination: 'default',
+      id: expect.any(String),
+      at: expect.any(String),
+      code: flyer.code,
+      domain: flyer.domain,
+      bot: false,
+      country: 'DE',
+      city: 'unknown',
+      referrer: 'news.example',
+      device: 'phone',
+      browser: 'Safari',
+      system: 'iOS',
+      source: 'link',
+      destination: 'default',
     },
   ]);
   const { text } = await owner.get('/clicks?format=csv&bots=true').expect('Content-Type', /^text\/csv/);
@@ -88,12 +115,19 @@ test('single clicks come newest first, with bots on request, and as CSV whose ce
   expect(rows.map(({ referrer }) => referrer)).toContain("'=1+1.example");
 });
 
-test.each(['/clicks?', '/stats/links?', '/links?sort=clicks&'])('%s refuses a made-up cursor', async (path) => {
-  expect((await owner.get(`${path}cursor=e30`).expect(400)).body.field).toBe('cursor');
-});
+test.each(['/clicks?', '/stats/links?', '/links?sort=clicks&'])(
+  '%s refuses a made-up cursor',
+  async (path) => {
+    expect((await owner.get(`${path}cursor=e30`).expect(400)).body.field).toBe('cursor');
+  },
+);
 
 test('links sort by all their clicks, imported ones too, under any filter', async () => {
-  await owner.post('/imports').type('text/csv').send('long_url,clicks\nhttps://example.com/imported,2\n').expect(200);
+  await owner
+    .post('/imports')
+    .type('text/csv')
+    .send('long_url,clicks\nhttps://example.com/imported,2\n')
+    .expect(200);
   const links = await eventually(async () => {
     const all = await allPages('/links?sort=clicks&limit=1', 'links');
     expect(all.map(({ clicks }) => clicks)).toEqual([3, 2, 1, 0]);

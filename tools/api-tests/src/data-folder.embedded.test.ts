@@ -79,7 +79,9 @@ test('a backup gets the clicks from the running server, from a copy if that is o
   expect(await backUp()).toEqual([0, expect.stringMatching(direct)]);
 
   const endpoint = join(dataDir, 'backup-endpoint.json');
-  await supertest(`http://127.0.0.1:${JSON.parse(readFileSync(endpoint, 'utf8')).port}`).get('/dump').expect(403);
+  await supertest(`http://127.0.0.1:${JSON.parse(readFileSync(endpoint, 'utf8')).port}`)
+    .get('/dump')
+    .expect(403);
   rmSync(endpoint);
   expect(await backUp()).toEqual([0, expect.stringMatching(copied)]);
 
@@ -174,7 +176,8 @@ if (process.platform === 'linux') {
     );
     await supertest(url).get('/menu').set('User-Agent', userAgents.desktop).expect('Location', link.long_url);
     await create().expect(503);
-    const clicks = async () => (await supertest(url).get('/api/v1/links/menu').auth(apiKey, { type: 'bearer' })).body.clicks;
+    const clicks = async () =>
+      (await supertest(url).get('/api/v1/links/menu').auth(apiKey, { type: 'bearer' })).body.clicks;
     await eventually(() => expect(output).toContain('clicks.duckdb'));
     await eventually(async () => expect(await clicks()).toBe(0));
 

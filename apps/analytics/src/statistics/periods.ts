@@ -88,7 +88,8 @@ const INTERVALS: Record<StatisticsRange['interval'], Interval> = {
 function parseRange(range: StatisticsRange, now: number): { from: DateTime; to: DateTime } {
   const zone = zoneNamed(range.tz);
   const givenFrom = range.from === undefined ? null : parseBound('from', range.from, zone);
-  const to = range.to === undefined ? nextDay(DateTime.fromMillis(now, { zone })) : parseBound('to', range.to, zone);
+  const to =
+    range.to === undefined ? nextDay(DateTime.fromMillis(now, { zone })) : parseBound('to', range.to, zone);
   const from = givenFrom ?? startOfDay(to.minus(1).minus({ days: DEFAULT_DAYS - 1 }));
   if (from >= to) {
     const end = range.to === undefined ? 'which is the end of today unless given' : 'which is not included';
@@ -112,7 +113,12 @@ export function periodsOf(range: StatisticsRange, now: number): Periods {
   const { from, to } = parseRange(range, now);
   const interval = INTERVALS[range.interval];
   if (Math.round((to.toMillis() - from.toMillis()) / interval.aboutMs) > MAX_INTERVALS) {
-    const longer = { hour: ', or ask for days', day: ', or ask for weeks', week: ', or ask for months', month: '' };
+    const longer = {
+      hour: ', or ask for days',
+      day: ', or ask for weeks',
+      week: ', or ask for months',
+      month: '',
+    };
     const cause = `the range is longer than ${MAX_INTERVALS} ${range.interval}s; shorten it${longer[range.interval]}`;
     throw fieldProblem('invalid_request', 'interval', `too many intervals: ${cause}`);
   }

@@ -35,7 +35,10 @@ function seriesOf(quarters: Summary['quarters'], { starts }: Periods): LinkStati
   return series;
 }
 
-export function reportOf({ bots, clicksWithoutDetail, quarters, lists }: Summary, periods: Periods): LinkStatistics {
+export function reportOf(
+  { bots, clicksWithoutDetail, quarters, lists }: Summary,
+  periods: Periods,
+): LinkStatistics {
   const clicks = sumOf(quarters);
   return {
     clicks,

@@ -168,11 +168,9 @@ test('a week starts on Monday and a month on its first, in the zone, also where 
     ['2025-03-01T00:00:00+01:00', 2],
     ['2025-04-01T00:00:00+02:00', 1],
   ]);
-  expect(await startsOf({ tz: 'America/Asuncion', from: '2023-09-30', to: '2023-11-02', interval: 'month' })).toEqual([
-    '2023-09-01T00:00:00-04:00',
-    '2023-10-01T01:00:00-03:00',
-    '2023-11-01T00:00:00-03:00',
-  ]);
+  expect(
+    await startsOf({ tz: 'America/Asuncion', from: '2023-09-30', to: '2023-11-02', interval: 'month' }),
+  ).toEqual(['2023-09-01T00:00:00-04:00', '2023-10-01T01:00:00-03:00', '2023-11-01T00:00:00-03:00']);
 });
 
 test('a long list has the 256 largest names and then other, and still adds up', async () => {
@@ -193,12 +191,17 @@ test('a query ends when it is cancelled, and is refused as too large at its dead
   const slow = createAnalytics({ stores: { clicks }, clock: Date.now });
   await slow.stop();
   jest.useFakeTimers();
-  const [left, waited] = ['/left', '/waited'].map((link) => slow.service.statistics(queryOf(link, {})).catch((error) => error));
+  const [left, waited] = ['/left', '/waited'].map((link) =>
+    slow.service.statistics(queryOf(link, {})).catch((error) => error),
+  );
   await slow.service.cancel({ queryId: '/left' });
   jest.advanceTimersByTime(6000);
   jest.useRealTimers();
   expect(await left).toBeInstanceOf(CallerGoneError);
-  expect(await waited).toMatchObject({ code: 'query_too_large', message: expect.stringContaining('Shorten the range') });
+  expect(await waited).toMatchObject({
+    code: 'query_too_large',
+    message: expect.stringContaining('Shorten the range'),
+  });
 });
 
 test.each([

@@ -4,7 +4,16 @@ import { createServer, get, type IncomingMessage, type ServerResponse } from 'no
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { hashToken, log, MINUTE_MS, randomToken, repeat, SECOND_MS, type Dataset, type Stoppable } from '@shorthop/platform';
+import {
+  hashToken,
+  log,
+  MINUTE_MS,
+  randomToken,
+  repeat,
+  SECOND_MS,
+  type Dataset,
+  type Stoppable,
+} from '@shorthop/platform';
 import { reportDiskFault } from '@shorthop/platform/sqlite';
 import { writeAtomically } from '../data-dir/files';
 import { CLICK_LOG } from '../data-dir/store-list';
@@ -35,7 +44,8 @@ async function* answerLines(dataset: Dataset, { pathname, searchParams }: URL): 
   else if (pathname === '/mark') yield `${JSON.stringify(await dataset.mark?.(0))}\n`;
   else if (pathname === '/is-empty') yield `${JSON.stringify(await dataset.isEmpty())}\n`;
   else if (pathname === '/dump') {
-    for await (const page of dataset.dump(since === null ? null : Number(since))) yield `${JSON.stringify(page)}\n`;
+    for await (const page of dataset.dump(since === null ? null : Number(since)))
+      yield `${JSON.stringify(page)}\n`;
   }
 }
 
@@ -76,7 +86,12 @@ export async function serveClickLog(dataDir: string, dataset: Dataset): Promise<
   };
 }
 
-async function* ask<Line>(port: number, authorization: string, path: string, timeout = IDLE_TIMEOUT_MS): AsyncIterable<Line> {
+async function* ask<Line>(
+  port: number,
+  authorization: string,
+  path: string,
+  timeout = IDLE_TIMEOUT_MS,
+): AsyncIterable<Line> {
   const request = get({ host: HOST, port, path, headers: { authorization }, agent: false, timeout });
   request.on('timeout', () => request.destroy(new Error('the server did not answer in time')));
   // Once the answer has started, a failure reaches the loop below through the response.
@@ -91,7 +106,9 @@ async function* ask<Line>(port: number, authorization: string, path: string, tim
       for (const line of lines) yield JSON.parse(line) as Line;
     }
   } catch (error) {
-    throw new Error("cannot read the click log from the running server; see the server's log", { cause: error });
+    throw new Error("cannot read the click log from the running server; see the server's log", {
+      cause: error,
+    });
   } finally {
     request.destroy();
   }

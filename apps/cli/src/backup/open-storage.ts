@@ -24,7 +24,10 @@ interface Opened {
   close(): Promise<void>;
 }
 
-function afterClosing<Storage extends Opened>(storage: Storage, cleanUp: () => Promise<void> | void): Storage {
+function afterClosing<Storage extends Opened>(
+  storage: Storage,
+  cleanUp: () => Promise<void> | void,
+): Storage {
   return { ...storage, close: () => storage.close().then(cleanUp) };
 }
 
@@ -42,7 +45,9 @@ async function withClickLog(storage: AllStorage, opening: Promise<Opened>): Prom
     await storage.close();
     throw error;
   });
-  return afterClosing({ ...storage, datasets: [...storage.datasets, ...clicks.datasets] }, () => clicks.close());
+  return afterClosing({ ...storage, datasets: [...storage.datasets, ...clicks.datasets] }, () =>
+    clicks.close(),
+  );
 }
 
 /** A store cannot be opened without writing beside it, and DuckDB's not while another process has it. */

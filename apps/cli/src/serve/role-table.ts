@@ -80,7 +80,9 @@ export const roleTable: { [Name in PartName]: Part<Services[Name]> } = {
     async start({ settings, adapters, keep }) {
       const { createAnalytics } = await import('@shorthop/analytics');
       const stores = await adapters.analyticsStores();
-      const { service, sink } = keep(createAnalytics({ stores, clock, retentionDays: settings.CLICK_RETENTION_DAYS }));
+      const { service, sink } = keep(
+        createAnalytics({ stores, clock, retentionDays: settings.CLICK_RETENTION_DAYS }),
+      );
       await adapters.clickStream?.consume(sink);
       return { service: { ...service, ...sink } };
     },

@@ -47,7 +47,9 @@ export const visitSettings = {
     .describe("A header in which a trusted proxy gives the visitor's country, such as `CF-IPCountry`."),
   CLICK_RETENTION_DAYS: wholeNumber(1, 36_500)
     .optional()
-    .describe("Drops clicks once they are this many days old, and keeps links' totals. By default, all are kept."),
+    .describe(
+      "Drops clicks once they are this many days old, and keeps links' totals. By default, all are kept.",
+    ),
   EDGE_CACHE_SECONDS: wholeNumber(0, 365 * DAY_SECONDS)
     .prefault('0')
     .describe(

@@ -15,7 +15,7 @@ export function tooManyLinks(): Problem {
 /** Every link that a filter matches, in pages, between which other calls get their turn. */
 export async function* allIds(store: LinkStore, filter: LinkFilter): AsyncIterable<ListedId[]> {
   const giveUpAt = monotonicClock() + DEADLINE_MS;
-  for (let cursor: string | undefined; ; ) {
+  for (let cursor: string | undefined; ;) {
     const { links, nextCursor } = await store.listIds({ ...filter, cursor, limit: IDS_PER_PAGE });
     yield links;
     if (nextCursor === null) return;

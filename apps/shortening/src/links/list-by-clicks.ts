@@ -26,16 +26,28 @@ const LINKS_PER_READ = 25;
 const MAX_PAGE_CHARACTERS = 4_000_000;
 
 /** Most clicks first, and the newest first among equals. */
-const compare = (a: Rank, b: Rank): number => b[0] - a[0] || b[1] - a[1] || Number(a[2] < b[2]) - Number(a[2] > b[2]);
+const compare = (a: Rank, b: Rank): number =>
+  b[0] - a[0] || b[1] - a[1] || Number(a[2] < b[2]) - Number(a[2] > b[2]);
 
-async function rankAfter(store: LinkStore, filter: LinkFilter, totals: LinkClicks[], after: Rank | undefined): Promise<Ranking> {
+async function rankAfter(
+  store: LinkStore,
+  filter: LinkFilter,
+  totals: LinkClicks[],
+  after: Rank | undefined,
+): Promise<Ranking> {
   const counted = new Map(totals.map(({ linkId, clicks }) => [linkId, clicks]));
   let [ranks, total] = [[] as Rank[], 0];
   for await (const links of allIds(store, filter)) {
     total += links.length;
-    const more = links.map(({ id, createdAt, importedClicks }): Rank => [importedClicks + (counted.get(id) ?? 0), createdAt, id]);
+    const more = links.map(({ id, createdAt, importedClicks }): Rank => [
+      importedClicks + (counted.get(id) ?? 0),
+      createdAt,
+      id,
+    ]);
     // One more than is kept, which shows that more follow.
-    ranks = [...ranks, ...more.filter((rank) => !after || compare(after, rank) < 0)].sort(compare).slice(0, RANKS_KEPT + 1);
+    ranks = [...ranks, ...more.filter((rank) => !after || compare(after, rank) < 0)]
+      .sort(compare)
+      .slice(0, RANKS_KEPT + 1);
   }
   return { after, ranks, total };
 }
@@ -48,7 +60,11 @@ function ranksAfter(ranking: Ranking, after: Rank | undefined, limit: number): R
 }
 
 /** Like any list, a page of large links holds fewer than `limit`. */
-async function readPage(store: LinkStore, ranks: Rank[], limit: number): Promise<{ links: Link[]; nextCursor: string | null }> {
+async function readPage(
+  store: LinkStore,
+  ranks: Rank[],
+  limit: number,
+): Promise<{ links: Link[]; nextCursor: string | null }> {
   const links: Link[] = [];
   let [read, characters] = [0, 0];
   while (read < Math.min(limit, ranks.length) && characters < MAX_PAGE_CHARACTERS) {
@@ -80,7 +96,11 @@ export function createListByClicks(
       ranking = await withTotals(filter.ownerId, (totals) => rankAfter(store, filter, totals, after));
       if (ranking.total >= CACHE_FROM_LINKS) rankings.set(key, ranking);
     }
-    const { links, nextCursor } = await readPage(store, ranksAfter(ranking, after, query.limit) ?? [], query.limit);
+    const { links, nextCursor } = await readPage(
+      store,
+      ranksAfter(ranking, after, query.limit) ?? [],
+      query.limit,
+    );
     // A link may have been moved or purged since it was ranked.
     const own = links.filter(({ ownerId, purgedAt }) => ownerId === filter.ownerId && purgedAt === null);
     return { links: own, nextCursor, total: ranking.total, capped: false };

@@ -20,9 +20,16 @@ function fieldsNamed(list: string): (keyof LinkView)[] {
   );
 }
 
-export function serveReads(router: Router, context: LinkContext, views: LinkViews, listByClicks: ListByClicks): void {
+export function serveReads(
+  router: Router,
+  context: LinkContext,
+  views: LinkViews,
+  listByClicks: ListByClicks,
+): void {
   route(router, operations.listLinks, async ({ caller, query }) => {
-    const { links, nextCursor, total, capped } = await (query.sort === 'clicks' ? listByClicks(caller, query) : listLinks(context, caller, query));
+    const { links, nextCursor, total, capped } = await (query.sort === 'clicks'
+      ? listByClicks(caller, query)
+      : listLinks(context, caller, query));
     return {
       status: 200,
       body: { links: await views.withClicks(links), next_cursor: nextCursor, total, total_capped: capped },

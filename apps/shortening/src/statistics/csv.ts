@@ -33,9 +33,29 @@ export function statisticsAsCsv(statistics: LinkStatistics | AccountStatistics):
 
 const ROWS_PER_PAGE = 2000;
 
-export const RANKED_LINK_COLUMNS: (keyof RankedLink)[] = ['code', 'domain', 'short_url', 'long_url', 'title', 'clicks', 'visitors'];
+export const RANKED_LINK_COLUMNS: (keyof RankedLink)[] = [
+  'code',
+  'domain',
+  'short_url',
+  'long_url',
+  'title',
+  'clicks',
+  'visitors',
+];
 export const CLICK_COLUMNS: (keyof ClickView)[] = [
-  'id', 'at', 'code', 'domain', 'bot', 'country', 'city', 'referrer', 'device', 'browser', 'system', 'source', 'destination',
+  'id',
+  'at',
+  'code',
+  'domain',
+  'bot',
+  'country',
+  'city',
+  'referrer',
+  'device',
+  'browser',
+  'system',
+  'source',
+  'destination',
 ];
 
 /** Every page from `cursor` on, as one table. The header comes with the first page, so that a refusal gets its status. */

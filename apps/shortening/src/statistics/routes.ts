@@ -5,18 +5,32 @@ import type { Response, Router } from 'express';
 import { refOf } from '../links/find-link';
 import { CLICK_COLUMNS, pagesAsCsv, RANKED_LINK_COLUMNS, statisticsAsCsv } from './csv';
 import { linkScope, workspaceScope, type Scope, type StatisticsContext } from './scope';
-import { listClicks, rankLinks, readLinkStatistics, readWorkspaceStatistics, type PageRequest } from './statistics';
+import {
+  listClicks,
+  rankLinks,
+  readLinkStatistics,
+  readWorkspaceStatistics,
+  type PageRequest,
+} from './statistics';
 
 type Format = 'json' | 'csv';
 type Answer<Body> = { status: 200; body: Body } | undefined;
 
-function answerStatistics<Body extends LinkStatistics | AccountStatistics>(body: Body, format: Format, response: Response): Answer<Body> {
+function answerStatistics<Body extends LinkStatistics | AccountStatistics>(
+  body: Body,
+  format: Format,
+  response: Response,
+): Answer<Body> {
   if (format === 'json') return { status: 200, body };
   response.attachment('statistics.csv').set('Cache-Control', 'no-store').end(statisticsAsCsv(body));
   return undefined;
 }
 
-async function sendCsv(response: Response, fileName: string, pages: AsyncGenerator<string>): Promise<undefined> {
+async function sendCsv(
+  response: Response,
+  fileName: string,
+  pages: AsyncGenerator<string>,
+): Promise<undefined> {
   const first = await pages.next();
   response.attachment(fileName).set('Cache-Control', 'no-store').write(first.value);
   await pipeline(pages, response);
@@ -31,7 +45,9 @@ async function answerClicks(
 ): Promise<Answer<{ clicks: ClickView[]; next_cursor: string | null }>> {
   const withBots = bots === 'true';
   if (format === 'csv') {
-    const pages = pagesAsCsv(CLICK_COLUMNS, cursor, (page) => listClicks(context, scope, { ...page, withBots }));
+    const pages = pagesAsCsv(CLICK_COLUMNS, cursor, (page) =>
+      listClicks(context, scope, { ...page, withBots }),
+    );
     return sendCsv(response, 'clicks.csv', pages);
   }
   const { items, nextCursor } = await listClicks(context, scope, { limit, cursor, withBots });

@@ -55,7 +55,12 @@ async function taggedIds(store: LinkStore, filter: LinkFilter): Promise<string[]
 /** Anyone can make an anonymous link and send it to one person, so its token must not tell where that person is. */
 export const maySeeCities = (actor: Actor): boolean => actor.kind === 'account';
 
-export async function linkScope(context: StatisticsContext, actor: Actor, ref: LinkRef, query: SelectionQuery): Promise<Scope> {
+export async function linkScope(
+  context: StatisticsContext,
+  actor: Actor,
+  ref: LinkRef,
+  query: SelectionQuery,
+): Promise<Scope> {
   const link = await findLink(context, actor, 'readStatistics', ref);
   const scope = { ...rangeAndFilters(query), linkIds: [link.id] };
   if (scope.filters.city && !maySeeCities(actor)) {

@@ -38,25 +38,49 @@ async function withLinks<Item extends { linkId: string }>(
 
 function nameOf(link: LinkSummary, domains: Domains): Omit<RankedLink, 'clicks' | 'visitors'> {
   const { code, title, longUrl } = link;
-  return { code, domain: domains.hostOf(link.domain), short_url: domains.shortUrl(link), long_url: longUrl, title };
+  return {
+    code,
+    domain: domains.hostOf(link.domain),
+    short_url: domains.shortUrl(link),
+    long_url: longUrl,
+    title,
+  };
 }
 
-export async function readLinkStatistics({ analytics, queue }: StatisticsContext, actor: Actor, scope: Scope): Promise<LinkStatistics> {
+export async function readLinkStatistics(
+  { analytics, queue }: StatisticsContext,
+  actor: Actor,
+  scope: Scope,
+): Promise<LinkStatistics> {
   const { topLinks, ...statistics } = await queue((queryId) => analytics.statistics({ ...scope, queryId }));
   return maySeeCities(actor) ? statistics : { ...statistics, cities: [] };
 }
 
-export async function readWorkspaceStatistics(context: StatisticsContext, scope: Scope): Promise<AccountStatistics> {
+export async function readWorkspaceStatistics(
+  context: StatisticsContext,
+  scope: Scope,
+): Promise<AccountStatistics> {
   const { analytics, queue, domains } = context;
-  const { topLinks, destinations, ...statistics } = await queue((queryId) => analytics.statistics({ ...scope, queryId }));
+  const { topLinks, destinations, ...statistics } = await queue((queryId) =>
+    analytics.statistics({ ...scope, queryId }),
+  );
   const top = await withLinks(context, scope, topLinks);
-  return { ...statistics, top_links: top.map(([{ clicks }, link]) => ({ ...nameOf(link, domains), clicks })) };
+  return {
+    ...statistics,
+    top_links: top.map(([{ clicks }, link]) => ({ ...nameOf(link, domains), clicks })),
+  };
 }
 
-export async function rankLinks(context: StatisticsContext, scope: Scope, { limit, cursor }: PageRequest): Promise<Page<RankedLink>> {
+export async function rankLinks(
+  context: StatisticsContext,
+  scope: Scope,
+  { limit, cursor }: PageRequest,
+): Promise<Page<RankedLink>> {
   const { analytics, queue, domains } = context;
   const after = cursor ? decodeCursor(cursor, linkClicksSchema) : undefined;
-  const ranked = await queue((queryId) => analytics.rankLinks({ ...scope, queryId, after, limit: limit + 1 }));
+  const ranked = await queue((queryId) =>
+    analytics.rankLinks({ ...scope, queryId, after, limit: limit + 1 }),
+  );
   const page = await withLinks(context, scope, ranked.slice(0, limit));
   return {
     items: page.map(([{ clicks, visitors }, link]) => ({ ...nameOf(link, domains), clicks, visitors })),
@@ -71,7 +95,9 @@ export async function listClicks(
 ): Promise<Page<ClickView>> {
   const { analytics, queue, domains } = context;
   const after = cursor ? decodeCursor(cursor, clickPositionSchema) : undefined;
-  const clicks = await queue((queryId) => analytics.listClicks({ ...scope, queryId, after, withBots, limit: limit + 1 }));
+  const clicks = await queue((queryId) =>
+    analytics.listClicks({ ...scope, queryId, after, withBots, limit: limit + 1 }),
+  );
   const page = await withLinks(context, scope, clicks.slice(0, limit));
   return {
     items: page.map(([{ producer, sequence, position, at, ...details }, link]) => ({
