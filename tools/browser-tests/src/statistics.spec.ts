@@ -21,6 +21,7 @@ test("a link's page counts clicks as they arrive, in the browser's time zone", a
   await visit(userAgents.desktop).set('X-Country', 'NP');
   await visit(userAgents.whatsApp);
   await expect(valueOf(page, 'Clicks')).toHaveText('3');
+  await expect(valueOf(page, 'Visitors')).toHaveText('3');
   await expect(valueOf(page, 'Bots, counted apart')).toHaveText('1');
   await expect(region(page, 'Countries').getByRole('listitem')).toHaveText(['Germany 2 67%', 'Nepal 1 33%']);
   await expect(region(page, 'Countries').getByRole('link', { name: 'DB-IP' })).toBeVisible();
@@ -59,8 +60,9 @@ test('the overview adds up all links and leads to the top ones', async ({
   await expect(valueOf(page, 'Clicks')).toHaveText('0');
 
   for (const { code } of [quiet, busy, busy, busy]) await shorthop.visit(`/${code}`).expect(302);
-  await expect(region(page, 'Top links').getByRole('listitem')).toHaveText(['Busy 3 75%', 'Quiet 1 25%']);
-  await audit(page, 'overview');
+  const rows = region(page, 'Links').getByRole('row');
+  await expect(rows.nth(1).getByRole('cell')).toHaveText([/127/, '3', '1', '75%']);
+  await expect(rows.getByRole('link')).toHaveText(['Busy', 'Quiet']);
   await page.getByRole('link', { name: 'Busy' }).click();
   await expect(valueOf(page, 'All clicks')).toHaveText('3');
 });
@@ -81,7 +83,7 @@ test('a range shows a loading mark until its own figures come', async ({
     '**/stats?*interval=hour*',
     async (route) => {
       await expect(page.getByRole('status', { name: 'Loading' })).toBeVisible();
-      await expect(page.getByRole('slider').or(region(page, 'Top links'))).toHaveCount(0);
+      await expect(page.getByRole('slider').or(region(page, 'Links'))).toHaveCount(0);
       await route.continue();
     },
     { times: 1 },

@@ -20,6 +20,7 @@ export function createLinkViews(domains: Domains, analytics: AnalyticsService, c
       status: statusOf(link, clock()),
       ...(threat && threat.expiresAt > clock() && { advisory: advisoryOf(threat.types) }),
       clicks: counted === null ? null : counted + link.importedClicks,
+      imported_clicks: link.importedClicks,
       owner_id: link.ownerId,
       created_by: makerIdOf(link),
       created_at: toRfc3339(link.createdAt),

@@ -16,6 +16,8 @@ export interface Filters {
   tags: string[];
   domain: string;
   status: keyof typeof STATUS_LABELS;
+  /** Only the list itself follows it. Without it, the newest come first. */
+  sort?: 'clicks';
 }
 
 /** The links that some filters match in one workspace. */
@@ -28,12 +30,13 @@ export function filtersIn(search: URLSearchParams): Filters {
     tags: [...new Set(search.getAll('tag'))].filter(Boolean),
     domain: search.get('domain') ?? '',
     status: Object.hasOwn(STATUS_LABELS, status) ? (status as Filters['status']) : '',
+    sort: search.get('sort') === 'clicks' ? 'clicks' : undefined,
   };
 }
 
 /** The address of the list under these filters. */
-export function listPage({ q = '', tags = [], domain = '', status = '' }: Partial<Filters> = {}): string {
-  const pairs = [['q', q], ...tags.map((tag) => ['tag', tag]), ['domain', domain], ['status', status]];
+export function listPage({ q = '', tags = [], domain = '', status = '', sort }: Partial<Filters> = {}): string {
+  const pairs = [['q', q], ...tags.map((tag) => ['tag', tag]), ['domain', domain], ['status', status], ['sort', sort ?? '']];
   const search = new URLSearchParams(pairs.filter(([, value]) => value)).toString();
   return search ? `/app/links?${search}` : '/app/links';
 }

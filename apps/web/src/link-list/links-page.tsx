@@ -40,7 +40,7 @@ export default function LinksPage({ user }: { user: User }): ReactNode {
     if (links.length === 0) {
       if (pages.error) return <Failure error={pages.error} onRetry={pages.refetch} />;
       if (pages.hasNextPage || pages.isPlaceholderData) return <Loading />;
-      return listPage(filters) === listPage() ? <NoLinks /> : <NoMatches />;
+      return listPage({ ...filters, sort: undefined }) === listPage() ? <NoLinks /> : <NoMatches />;
     }
     return (
       <>

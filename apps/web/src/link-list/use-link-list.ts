@@ -19,7 +19,7 @@ export interface LinkList {
 export function useLinkList(accountId: string, filters: Matching): LinkList {
   const pages = useInfiniteQuery({
     queryKey: ['listLinks', accountId, filters],
-    queryFn: ({ pageParam: cursor, signal }) => api.listLinks({ ...queryOf(filters), cursor }, { signal }),
+    queryFn: ({ pageParam: cursor, signal }) => api.listLinks({ ...queryOf(filters), sort: filters.sort, cursor }, { signal }),
     initialPageParam: '',
     getNextPageParam: ({ next_cursor }) => next_cursor,
     placeholderData: keepPreviousData,
@@ -33,7 +33,9 @@ export function useLinkList(accountId: string, filters: Matching): LinkList {
     if (mustLookFurther) void fetchNextPage();
   }, [mustLookFurther, fetchNextPage, data]);
 
-  const links = data?.pages.flatMap((page) => page.links) ?? [];
+  // Sorted by clicks, a link can move from one page to the next between the calls for the two.
+  const paged = data?.pages.flatMap((page) => page.links) ?? [];
+  const links = [...new Map(paged.map((link) => [link.short_url, link])).values()];
   const { total = 0, total_capped: isCapped = false } = data?.pages[0] ?? {};
   return { pages, links, total, isCapped };
 }

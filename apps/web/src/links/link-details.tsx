@@ -5,7 +5,7 @@ import { useEffect, type ReactNode } from 'react';
 import { Link, useParams, useSearchParams } from 'wouter';
 import { problemOf } from '../api/api-error';
 import { LinkStatistics } from '../statistics/link-statistics';
-import { pollUnlessRefused } from '../statistics/use-statistics';
+import { pollInterval } from '../statistics/polling';
 import { AdvisoryText } from '../ui/error-text';
 import { withoutScheme } from '../ui/format';
 import { Notice } from '../ui/notice';
@@ -32,7 +32,7 @@ export function LinkDetails({ token }: { token?: string }): ReactNode {
   const query = useQuery({
     queryKey: ['link', address],
     queryFn: () => readLink(address),
-    refetchInterval: pollUnlessRefused,
+    refetchInterval: ({ state }) => pollInterval(state.error),
   });
 
   if ([400, 401, 403, 404].includes(problemOf(query.error)?.status ?? 0)) {
@@ -85,7 +85,7 @@ function Details({ link }: { link: OpenedLink }): ReactNode {
         </div>
         <QrCode address={link} />
       </div>
-      <LinkStatistics address={link} />
+      <LinkStatistics link={link} />
       {!link.token && !isErased && <History link={link} />}
     </div>
   );

@@ -1,45 +1,65 @@
+import type { FilterName } from '@shorthop/contracts';
 import { useState, type ReactNode } from 'react';
 import { Button } from '../ui/button';
 import { formatNumber } from '../ui/format';
-import { Card } from '../ui/page';
+import { NameIcon } from './name-icon';
+import { displayName } from './names';
+import type { Row } from './referrers';
+import { formatShare } from './shares';
+import { useSelection } from './use-selection';
 
-const ROWS_AT_FIRST = 5;
-const percentages = new Intl.NumberFormat(undefined, { style: 'percent' });
+/** In these lists `other` stands for the names that did not fit, so no click has it. */
+const CUT_OFF_LISTS: FilterName[] = ['country', 'city', 'referrer'];
 
 interface BreakdownProps {
-  title: string;
   total: number;
-  rows: { name: string; clicks: number }[];
-  labelOf: (name: string) => ReactNode;
-  /** Shown under the rows. */
-  children?: ReactNode;
+  rows: Row[];
+  rowsAtFirst?: number;
+  /** Makes each row a button that filters by its name. */
+  filter?: FilterName;
+  /** For a list that is no filter. */
+  labelOf?: (name: string) => string;
 }
 
-export function Breakdown({ title, total, rows, labelOf, children }: BreakdownProps): ReactNode {
+export function Breakdown({ total, rows, rowsAtFirst = 5, filter, labelOf = String }: BreakdownProps): ReactNode {
+  const { hasFilter, toggleFilter } = useSelection();
   const [showsAll, setShowsAll] = useState(false);
   const highest = Math.max(1, ...rows.map(({ clicks }) => clicks));
+
+  function rowOf({ name, clicks }: Row): ReactNode {
+    const label = filter ? displayName(filter, name) : labelOf(name);
+    const cells = (
+      <>
+        <svg className="bar" aria-hidden>
+          <rect width={`${(100 * clicks) / highest}%`} height="100%" rx={6} />
+        </svg>
+        <span className="named" title={label}>
+          {filter && <NameIcon filter={filter} name={name} />} <bdi className="clipped">{label}</bdi>
+        </span>{' '}
+        <strong>{formatNumber(clicks)}</strong> <small className="muted">{formatShare(clicks, total)}</small>
+      </>
+    );
+    if (!filter || (name === 'other' && CUT_OFF_LISTS.includes(filter))) return <div>{cells}</div>;
+    const chosen = { name: filter, value: name };
+    return (
+      <Button once className="row" aria-pressed={hasFilter(chosen)} onClick={() => toggleFilter(chosen)}>
+        {cells}
+      </Button>
+    );
+  }
+
   return (
-    <Card title={title}>
+    <>
       <ul className="breakdown">
-        {(showsAll ? rows : rows.slice(0, ROWS_AT_FIRST)).map(({ name, clicks }) => (
-          <li key={name}>
-            <svg aria-hidden>
-              <rect width={`${(100 * clicks) / highest}%`} height="100%" rx={6} />
-            </svg>
-            <span className="clipped" title={name}>
-              {labelOf(name)}
-            </span>{' '}
-            <strong>{formatNumber(clicks)}</strong>{' '}
-            <small className="muted">{percentages.format(clicks / total)}</small>
-          </li>
+        {(showsAll ? rows : rows.slice(0, rowsAtFirst)).map((row) => (
+          <li key={row.name}>{rowOf(row)}</li>
         ))}
       </ul>
-      {rows.length > ROWS_AT_FIRST && (
+      {rows.length > rowsAtFirst && (
         <Button look="quiet" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
           {showsAll ? 'Show fewer' : `Show all ${rows.length}`}
         </Button>
       )}
-      {children}
-    </Card>
+    </>
   );
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { TextField } from '../ui/fields';
-import { PRESET_DAYS, presetRange, rangeProblem, type Preset, type Range } from './ranges';
+import { PRESETS, rangeOf, rangeProblem, type Preset, type Range } from './ranges';
 
 interface RangePickerProps {
   choice: Preset | Range;
@@ -12,15 +12,15 @@ export function RangePicker({ choice, choose }: RangePickerProps): ReactNode {
   return (
     <div className="range-picker">
       <div className="segments" role="group" aria-label="Range">
-        {(Object.keys(PRESET_DAYS) as Preset[]).map((preset) => (
+        {(Object.keys(PRESETS) as Preset[]).map((preset) => (
           <button key={preset} type="button" aria-pressed={choice === preset} onClick={() => choose(preset)}>
-            {preset}
+            {PRESETS[preset].label}
           </button>
         ))}
         <button
           type="button"
           aria-pressed={isCustom}
-          onClick={() => choose(isCustom ? choice : presetRange(choice, new Date()))}
+          onClick={() => choose(rangeOf(choice, new Date()))}
         >
           Custom
         </button>

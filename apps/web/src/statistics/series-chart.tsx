@@ -1,20 +1,27 @@
+import './series-chart.css';
 import { useState, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
 import { countOf, formatDate, formatTime } from '../ui/format';
 import { axisTop } from './axis';
+import type { Interval } from './ranges';
 import type { Statistics } from './use-statistics';
 
 const BAR_SHARE = 0.72;
 const compactNumbers = new Intl.NumberFormat(undefined, { notation: 'compact' });
-const LONGEST_DAYS_WITHOUT_YEAR = 180;
-const TICK_FORMATS = {
-  month: new Intl.DateTimeFormat(undefined, { month: 'short', year: 'numeric' }),
-  day: new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' }),
-  hour: new Intl.DateTimeFormat(undefined, { weekday: 'short', hour: 'numeric' }),
+const months = new Intl.DateTimeFormat(undefined, { month: 'short', year: 'numeric' });
+const days = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });
+const hours = new Intl.DateTimeFormat(undefined, { weekday: 'short', hour: 'numeric' });
+
+/** How an interval's start is written on the axis, and in the reading of one bar. */
+const FORMATS: Record<Interval, { ticks: Intl.DateTimeFormat; nameOf: (start: string) => string }> = {
+  hour: { ticks: hours, nameOf: formatTime },
+  day: { ticks: days, nameOf: formatDate },
+  week: { ticks: months, nameOf: (start) => `From ${formatDate(start)}` },
+  month: { ticks: months, nameOf: (start) => months.format(new Date(start)) },
 };
 
 interface SeriesChartProps {
   series: Statistics['series'];
-  interval: 'hour' | 'day';
+  interval: Interval;
 }
 
 /** Drawn in percentages, so that it fits any width without being measured. */
@@ -28,9 +35,9 @@ export function SeriesChart({ series, interval }: SeriesChartProps): ReactNode {
   const point = series[current];
   if (!point) return null;
 
-  const when = (interval === 'hour' ? formatTime : formatDate)(point.start);
-  const ticks = TICK_FORMATS[series.length > LONGEST_DAYS_WITHOUT_YEAR ? 'month' : interval];
-  const reading = `${when}: ${countOf(point.clicks, 'click')}`;
+  const { ticks, nameOf } = FORMATS[interval];
+  const visitors = point.visitors > 0 ? `, ${countOf(point.visitors, 'visitor')}` : '';
+  const reading = `${nameOf(point.start)}: ${countOf(point.clicks, 'click')}${visitors}`;
   const pointAt = (index: number): void => setPointed(Math.max(0, Math.min(index, lastIndex)));
 
   function followPointer({ clientX, currentTarget }: PointerEvent): void {
@@ -47,11 +54,14 @@ export function SeriesChart({ series, interval }: SeriesChartProps): ReactNode {
 
   return (
     <div className="chart">
+      <p className="legend" aria-hidden>
+        <span className="clicks">Clicks</span> <span className="visitors">Visitors</span>
+      </p>
       <p className="reading" aria-hidden>
         {pointed !== undefined
           ? reading
           : highest > 0
-            ? `Busiest ${interval}, ${reading}`
+            ? `Busiest ${interval} · ${reading}`
             : 'No clicks in this range'}
       </p>
       <div className="y-axis" aria-hidden>
@@ -84,22 +94,9 @@ export function SeriesChart({ series, interval }: SeriesChartProps): ReactNode {
           {pointed !== undefined && (
             <rect className="pointed" x={`${current * slot}%`} width={`${slot}%`} height="100%" />
           )}
-          {series.map(({ start, clicks }, index) => {
-            const height = Math.max(1, (100 * clicks) / top);
-            const x = (index + (1 - BAR_SHARE) / 2) * slot;
-            return (
-              clicks > 0 && (
-                <rect
-                  key={start}
-                  x={`${x}%`}
-                  y={`${100 - height}%`}
-                  width={`${BAR_SHARE * slot}%`}
-                  height={`${height}%`}
-                  rx={2}
-                />
-              )
-            );
-          })}
+          {(['clicks', 'visitors'] as const).map((figure) => (
+            <Bars key={figure} className={figure} values={series.map((each) => each[figure] / top)} />
+          ))}
         </svg>
       </div>
       <div className="x-axis" aria-hidden>
@@ -108,5 +105,23 @@ export function SeriesChart({ series, interval }: SeriesChartProps): ReactNode {
         ))}
       </div>
     </div>
+  );
+}
+
+/** `values` are shares of the chart's height. */
+function Bars({ className, values }: { className: string; values: number[] }): ReactNode {
+  const slot = 100 / values.length;
+  return (
+    <g className={className}>
+      {values.map((value, index) => {
+        const height = Math.max(1, 100 * value);
+        const x = (index + (1 - BAR_SHARE) / 2) * slot;
+        return (
+          value > 0 && (
+            <rect key={index} x={`${x}%`} y={`${100 - height}%`} width={`${BAR_SHARE * slot}%`} height={`${height}%`} rx={2} />
+          )
+        );
+      })}
+    </g>
   );
 }

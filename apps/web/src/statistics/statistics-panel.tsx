@@ -1,88 +1,69 @@
 import './statistics.css';
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useSession } from '../api/session';
 import { ActionButton } from '../ui/button';
-import { ExternalLink } from '../ui/external-link';
-import { browserTimeZone, formatNumber } from '../ui/format';
+import { browserTimeZone, countOf } from '../ui/format';
+import { Notice } from '../ui/notice';
 import { Loaded } from '../ui/states';
-import { Breakdown } from './breakdown';
+import { FilterChips } from './filter-chips';
 import { RangePicker } from './range-picker';
 import { SeriesChart } from './series-chart';
-import type { Statistics, StatisticsView } from './use-statistics';
-
-const regions = new Intl.DisplayNames('en', { type: 'region' });
-const PLAIN_WORDS = /^(unknown|other|direct|desktop|phone|tablet)$/;
-
-const plainName = (name: string): string =>
-  PLAIN_WORDS.test(name) ? name.charAt(0).toUpperCase() + name.slice(1) : name;
-const countryName = (name: string): string =>
-  (/^[A-Z]{2}$/.test(name) && regions.of(name)) || plainName(name);
+import { Totals } from './totals';
+import { useSelection } from './use-selection';
+import { useStatistics, type Source, type Statistics } from './use-statistics';
 
 interface StatisticsPanelProps<Answer> {
-  view: StatisticsView<Answer>;
-  /** The breakdown that only this kind of page has. */
+  source: Source<Answer>;
+  /** The controls that choose among links, on a page that has several. */
+  linkFilters?: ReactNode;
+  /** Shown under the chart. */
+  note?: ReactNode;
+  /** The cards that follow the chart. */
   children: (answer: Answer) => ReactNode;
 }
 
-export function StatisticsPanel<Answer extends Statistics>({
-  view,
-  children,
-}: StatisticsPanelProps<Answer>): ReactNode {
-  const { query, choice, choose, isRangeValid, downloadCsv } = view;
-  const credit = useSession().instance.country_credit;
-  const answer = query.data;
+export function StatisticsPanel<Answer extends Statistics>(props: StatisticsPanelProps<Answer>): ReactNode {
+  const { source, linkFilters, note, children } = props;
+  const selection = useSelection();
+  const { query, previous, isRangeValid, downloadCsv } = useStatistics(selection, source);
   return (
-    <>
-      <section className="card stack" aria-label="Clicks over time">
-        <RangePicker choice={choice} choose={choose} />
-        {isRangeValid && (
-          <div className="figures stack">
-            <Loaded query={query}>
-              {({ clicks, bots, series, interval }) => (
-                <>
-                  <dl className="totals">
-                    <div>
-                      <dt>Clicks</dt>
-                      <dd>{formatNumber(clicks)}</dd>
-                    </div>
-                    <div className="muted" title="Crawlers, link previews and tools such as curl">
-                      <dt>Bots, counted apart</dt>
-                      <dd>{formatNumber(bots)}</dd>
-                    </div>
-                  </dl>
-                  <SeriesChart series={series} interval={interval} />
-                  <div className="heading">
-                    <p className={`liveness ${query.isError ? 'stalled' : ''}`}>
-                      {query.isError ? 'Not updating just now' : 'Updates as clicks arrive'} ·{' '}
-                      {browserTimeZone}
+    <div className="stack statistics" aria-busy={query.isPlaceholderData}>
+      <div className="toolbar">
+        <RangePicker choice={selection.range} choose={selection.chooseRange} />
+        {linkFilters}
+      </div>
+      <FilterChips filtersLinks={linkFilters !== undefined} />
+      {isRangeValid && (
+        <section className="card stack figures" aria-label="Clicks over time">
+          <Loaded query={query}>
+            {(answer) => (
+              <>
+                <Totals answer={answer} previous={previous} />
+                <SeriesChart series={answer.series} interval={answer.interval} />
+                {answer.clicks_without_detail > 0 && (
+                  <Notice tone="info">
+                    <p>
+                      These figures leave out {countOf(answer.clicks_without_detail, 'older click')}. Only totals were
+                      kept of them, so there is no telling which match the filters.
                     </p>
-                    <ActionButton action={downloadCsv}>
-                      <Download /> Download CSV
-                    </ActionButton>
-                  </div>
-                </>
-              )}
-            </Loaded>
-          </div>
-        )}
-      </section>
-      {answer && answer.clicks > 0 && (
-        <div className="breakdowns">
-          {children(answer)}
-          <Breakdown title="Countries" total={answer.clicks} rows={answer.countries} labelOf={countryName}>
-            {credit && (
-              <p className="credit">
-                <ExternalLink {...credit} />
-              </p>
+                  </Notice>
+                )}
+                {note}
+                <div className="heading">
+                  <p className={`liveness ${query.isError ? 'stalled' : ''}`}>
+                    {query.isError ? 'Not updating just now' : 'Updates as clicks arrive'} · Changes are against
+                    the period before · {browserTimeZone}
+                  </p>
+                  <ActionButton action={downloadCsv}>
+                    <Download /> Download CSV
+                  </ActionButton>
+                </div>
+              </>
             )}
-          </Breakdown>
-          <Breakdown title="Referrers" total={answer.clicks} rows={answer.referrers} labelOf={plainName} />
-          <Breakdown title="Devices" total={answer.clicks} rows={answer.devices} labelOf={plainName} />
-          <Breakdown title="Browsers" total={answer.clicks} rows={answer.browsers} labelOf={plainName} />
-          <Breakdown title="Systems" total={answer.clicks} rows={answer.systems} labelOf={plainName} />
-        </div>
+          </Loaded>
+        </section>
       )}
-    </>
+      {query.data && children(query.data)}
+    </div>
   );
 }

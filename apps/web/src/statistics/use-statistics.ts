@@ -1,61 +1,71 @@
 import type { LinkStatistics } from '@shorthop/client';
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { useState } from 'react';
-import { problemOf } from '../api/api-error';
 import { saveAs } from '../api/save-as';
-import { browserTimeZone } from '../ui/format';
-import { presetRange, rangeProblem, rangeQuery, type Preset, type Range } from './ranges';
+import { pollInterval, timed } from './polling';
+import { previousQuery, rangeOf, rangeProblem, type Interval } from './ranges';
+import { queryOf, type ClickQuery, type Selection } from './selection';
 
-const POLL_INTERVAL_MS = 3_000;
+/** The previous period changes only as its end moves on, a quarter hour at a time. */
+const PREVIOUS_POLL_MS = 5 * 60_000;
 
-/** What the statistics of a link and of an account have in common. */
+/** What the statistics of a link and of a workspace have in common. */
 export type Statistics = Omit<LinkStatistics, 'destinations'>;
 
-type RangeQuery = ReturnType<typeof rangeQuery> & { tz: string };
-
-interface Source<Answer> {
+/** One call of the API, bound to a link or a workspace. */
+export interface Source<Answer, Extra = unknown> {
   key: unknown[];
-  read: (range: RangeQuery, signal: AbortSignal) => Promise<Answer>;
-  readCsv: (range: RangeQuery) => Promise<Response>;
+  read: (query: ClickQuery & Extra, signal: AbortSignal) => Promise<Answer>;
+  readCsv: (query: ClickQuery) => Promise<Response>;
 }
 
-export interface StatisticsView<Answer> {
-  choice: Preset | Range;
-  choose: (choice: Preset | Range) => void;
+interface StatisticsView<Answer> {
   isRangeValid: boolean;
-  /** Holds the figures of the chosen range alone, and none while they load. */
-  query: UseQueryResult<Answer & { interval: 'hour' | 'day' }>;
+  /** While other filters load it holds the earlier figures as a placeholder. While another range loads it holds none. */
+  query: UseQueryResult<Answer & { interval: Interval }>;
+  previous: Statistics | null | undefined;
   downloadCsv: () => Promise<void>;
 }
 
-export function pollUnlessRefused({ state }: { state: { error: Error | null } }): number | false {
-  const status = problemOf(state.error)?.status ?? 500;
-  return (status >= 500 || status === 429) && POLL_INTERVAL_MS;
+export async function downloadCsv(
+  name: string,
+  selection: Selection,
+  readCsv: Source<unknown>['readCsv'],
+): Promise<void> {
+  const query = queryOf(selection);
+  await saveAs(`${name}-${query.from}.csv`, await readCsv(query));
 }
 
-export function useStatistics<Answer>({ key, read, readCsv }: Source<Answer>): StatisticsView<Answer> {
-  const [choice, choose] = useState<Preset | Range>('30 days');
-  const isRangeValid = typeof choice === 'string' || !rangeProblem(choice);
-  // Worked out for each call, so that a page left open follows the date past midnight.
-  const currentRange = (): RangeQuery => ({
-    ...rangeQuery(typeof choice === 'string' ? presetRange(choice, new Date()) : choice),
-    tz: browserTimeZone,
-  });
+export function useStatistics<Answer extends Statistics>(
+  selection: Selection,
+  { key, read, readCsv }: Source<Answer>,
+): StatisticsView<Answer> {
+  const { range, filters } = selection;
+  const isRangeValid = typeof range === 'string' || !rangeProblem(range);
+  const rangeKey = JSON.stringify(range);
 
   const query = useQuery({
-    queryKey: [...key, choice],
+    queryKey: [...key, filters, rangeKey],
     async queryFn({ signal }) {
-      const range = currentRange();
-      return { ...(await read(range, signal)), interval: range.interval };
+      const asked = queryOf(selection);
+      return { ...(await timed(read(asked, signal))), interval: asked.interval };
     },
     enabled: isRangeValid,
-    refetchInterval: pollUnlessRefused,
+    // The row that was just pressed stays on the page, and so keeps the keyboard's focus.
+    placeholderData: (earlier, earlierQuery) => (earlierQuery?.queryKey.at(-1) === rangeKey ? earlier : undefined),
+    refetchInterval: ({ state }) => pollInterval(state.error, state.data?.tookMs),
   });
 
-  async function downloadCsv(): Promise<void> {
-    const range = currentRange();
-    await saveAs(`statistics-${range.from}.csv`, await readCsv(range));
-  }
+  const { data: previous } = useQuery({
+    queryKey: [...key, filters, rangeKey, 'previous'],
+    queryFn({ signal }) {
+      const now = new Date();
+      const period = previousQuery(rangeOf(range, now), now);
+      return period ? read({ ...queryOf(selection), ...period }, signal) : null;
+    },
+    // It waits, so that it never delays the figures that were asked for.
+    enabled: query.isSuccess && !query.isPlaceholderData,
+    refetchInterval: PREVIOUS_POLL_MS,
+  });
 
-  return { choice, choose, isRangeValid, query, downloadCsv };
+  return { isRangeValid, query, previous, downloadCsv: () => downloadCsv('statistics', selection, readCsv) };
 }
