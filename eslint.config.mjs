@@ -102,6 +102,11 @@ export default defineConfig(
   oneWayImports,
   { files: ['apps/web/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
   {
+    // Millions of past clicks cannot be made through the API.
+    files: ['tools/bench/src/seed/clicks.ts'],
+    rules: boundaries(['@shorthop/analytics/duckdb', '@shorthop/analytics/mongo']),
+  },
+  {
     files: tests,
     extends: [ts.configs.disableTypeChecked],
     rules: {

@@ -1,3 +1,4 @@
+export { startBatch } from './stream/batch-builder';
 export type { ClickSink } from './stream/click-sink';
 export { createClickRecorder, type ClickRecorder } from './stream/recorder';
 export { parseAddress, type Address } from './visitor/address';

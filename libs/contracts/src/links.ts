@@ -108,7 +108,9 @@ export const linkSchema = z
     status: linkStatusSchema,
     advisory: advisorySchema.optional(),
     clicks: z.int().nullable().describe('Visits by people. Null while analytics is away.'),
-    imported_clicks: z.int().describe('The part of `clicks` that came with an import, and is in no statistics.'),
+    imported_clicks: z
+      .int()
+      .describe('The part of `clicks` that came with an import, and is in no statistics.'),
     owner_id: z.string().nullable().describe('Its workspace. Null for an anonymous link.'),
     created_by: z.string().nullable().describe('The account that made it.'),
     created_at: timeSchema,

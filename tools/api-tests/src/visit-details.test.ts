@@ -23,7 +23,10 @@ afterAll(async () => {
 async function statisticsAfter(alias, visits) {
   await owner.post('/links', { long_url: 'https://example.com/', alias }).expect(201);
   for (const [path, address, headers] of visits) {
-    await shorthop.visit(path).set({ 'X-Forwarded-For': address, ...headers }).expect(302);
+    await shorthop
+      .visit(path)
+      .set({ 'X-Forwarded-For': address, ...headers })
+      .expect(302);
   }
   return eventually(async () => {
     const { body } = await owner.get(`/links/${alias}/stats`).expect(200);

@@ -1,18 +1,22 @@
+import { existsSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { cpus, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Argument, InvalidArgumentError, program } from 'commander';
 import { lineOf } from './figures';
 import { optionTable, type Options } from './options';
 import type { Scenario } from './scenario';
 import { backup, importing } from './scenarios/bulk';
 import { flood, soak } from './scenarios/endurance';
+import { firstClickCosts } from './scenarios/first-clicks';
 import { busy, steady, steadyCluster } from './scenarios/fixed-load';
 import { greedy } from './scenarios/greedy';
+import { listing } from './scenarios/listing';
 import { overload } from './scenarios/overload';
-import { listing, statistics } from './scenarios/queries';
 import { clusterCreates, sizing } from './scenarios/sizing';
 import { start } from './scenarios/start';
+import { clusterStatistics, statistics } from './scenarios/statistics';
 import { cluster, manyLinks, redirects } from './scenarios/throughput';
 
 /** The two that take longest come last. */
@@ -28,13 +32,17 @@ const scenarios: Record<string, Scenario> = {
   'steady-cluster': steadyCluster,
   'cluster-creates': clusterCreates,
   sizing,
+  'first-clicks': firstClickCosts,
   listing,
   statistics,
+  'cluster-statistics': clusterStatistics,
   backup,
   import: importing,
   soak,
   'many-links': manyLinks,
 };
+
+type Flags = Options & { waitFor?: string };
 
 const cleanUps: (() => unknown)[] = [];
 
@@ -42,7 +50,13 @@ async function cleanUp(): Promise<void> {
   for (const step of cleanUps.splice(0).reverse()) await step();
 }
 
-async function runScenario(name: string, scenario: Scenario, options: Options): Promise<void> {
+async function waitFor(file: string | undefined): Promise<void> {
+  if (file === undefined) return;
+  console.log(`  Seeded. Measuring starts once ${file} exists.`);
+  while (!existsSync(file)) await sleep(200);
+}
+
+async function runScenario(name: string, scenario: Scenario, options: Flags): Promise<void> {
   console.log(`\n${name}: ${scenario.about}`);
   const scratch = await mkdtemp(join(tmpdir(), 'shorthop-bench-'));
   cleanUps.push(() => rm(scratch, { recursive: true, force: true, maxRetries: 3 }));
@@ -51,6 +65,7 @@ async function runScenario(name: string, scenario: Scenario, options: Options): 
       ...options,
       scratch,
       defer: (step) => void cleanUps.push(step),
+      seeded: () => waitFor(options.waitFor),
     });
     console.log(figures.map(lineOf).join('\n'));
   } catch (error) {
@@ -77,6 +92,7 @@ for (const signal of ['SIGINT', 'SIGTERM'])
 await program
   .name('npm run bench --')
   .description('Measures the built Shorthop on loopback. Needs Linux and wrk.')
+  .option('--wait-for <file>', 'after a long seeding, measure only once this file exists')
   .addArgument(
     new Argument('[scenarios...]', 'all of them, if none is named').choices(Object.keys(scenarios)),
   )
@@ -84,10 +100,10 @@ await program
     'after',
     [
       '\nScenarios:',
-      ...Object.entries(scenarios).map(([name, { about }]) => `  ${name.padEnd(16)}${about}`),
+      ...Object.entries(scenarios).map(([name, { about }]) => `  ${name.padEnd(20)}${about}`),
     ].join('\n'),
   )
-  .action(async (names: string[], options: Options) => {
+  .action(async (names: string[], options: Flags) => {
     const gigabytes = Math.round(totalmem() / 2 ** 30);
     console.log(
       `${cpus().length} × ${cpus()[0]?.model ?? ''} (${process.arch}), ${gigabytes} GB, Node ${process.version}`,

@@ -7,7 +7,7 @@ export const optionTable = {
   links: [10_000, 'links that are visited'],
   manyLinks: [10_000_000, 'links in many-links'],
   accountLinks: [1_000_000, 'links that are listed, backed up or imported; busy and sizing take a tenth'],
-  clicks: [10_000_000, 'clicks in statistics; busy takes a tenth'],
+  clicks: [10_000_000, 'clicks in statistics; cluster-statistics takes a fifth, and busy a tenth'],
   addresses: [1_000_000, 'addresses in flood'],
   largeWrites: [920, 'links of 500 KB in greedy, and edits of 420 KB'],
   soakSeconds: [600, 'length of soak'],

@@ -6,6 +6,8 @@ export interface Run extends Options {
   scratch: string;
   /** Runs when the scenario ends, however it ends, latest first. */
   defer: (cleanUp: () => unknown) => void;
+  /** Called between a long seeding and the measuring. With `--wait-for`, it waits there. */
+  seeded: () => Promise<void>;
 }
 
 export interface Scenario {

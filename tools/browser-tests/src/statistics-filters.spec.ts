@@ -14,7 +14,8 @@ async function visitAll(shorthop: Shorthop, visits: Visit[]): Promise<void> {
 }
 
 const rowsOf = (page: Page, title: string): Locator => region(page, title).getByRole('listitem');
-const rowIn = (page: Page, title: string, name: string): Locator => region(page, title).getByRole('button', { name });
+const rowIn = (page: Page, title: string, name: string): Locator =>
+  region(page, title).getByRole('button', { name });
 const chips = (page: Page): Locator => page.getByRole('group', { name: 'Filters' }).getByRole('button');
 
 test('rows, the map, tags and domains filter the overview, and the address keeps the view', async ({
@@ -128,7 +129,11 @@ test('an imported total is explained, and counts when links are sorted by clicks
   landing,
 }) => {
   const code = `old-${account.id.slice(0, 8)}`;
-  await account.post('/imports').type('text/csv').send(`code,long_url,title,clicks\n${code},${landing}/old,Old,120\n`).expect(200);
+  await account
+    .post('/imports')
+    .type('text/csv')
+    .send(`code,long_url,title,clicks\n${code},${landing}/old,Old,120\n`)
+    .expect(200);
   const newer = await makeLink(account, { long_url: landing, title: 'Newer' });
   await visitAll(shorthop, [[newer.code, 'desktop', 'DE']]);
   await page.goto('/app/links');

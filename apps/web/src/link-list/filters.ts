@@ -35,8 +35,20 @@ export function filtersIn(search: URLSearchParams): Filters {
 }
 
 /** The address of the list under these filters. */
-export function listPage({ q = '', tags = [], domain = '', status = '', sort }: Partial<Filters> = {}): string {
-  const pairs = [['q', q], ...tags.map((tag) => ['tag', tag]), ['domain', domain], ['status', status], ['sort', sort ?? '']];
+export function listPage({
+  q = '',
+  tags = [],
+  domain = '',
+  status = '',
+  sort,
+}: Partial<Filters> = {}): string {
+  const pairs = [
+    ['q', q],
+    ...tags.map((tag) => ['tag', tag]),
+    ['domain', domain],
+    ['status', status],
+    ['sort', sort ?? ''],
+  ];
   const search = new URLSearchParams(pairs.filter(([, value]) => value)).toString();
   return search ? `/app/links?${search}` : '/app/links';
 }

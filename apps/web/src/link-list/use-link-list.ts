@@ -19,7 +19,8 @@ export interface LinkList {
 export function useLinkList(accountId: string, filters: Matching): LinkList {
   const pages = useInfiniteQuery({
     queryKey: ['listLinks', accountId, filters],
-    queryFn: ({ pageParam: cursor, signal }) => api.listLinks({ ...queryOf(filters), sort: filters.sort, cursor }, { signal }),
+    queryFn: ({ pageParam: cursor, signal }) =>
+      api.listLinks({ ...queryOf(filters), sort: filters.sort, cursor }, { signal }),
     initialPageParam: '',
     getNextPageParam: ({ next_cursor }) => next_cursor,
     placeholderData: keepPreviousData,

@@ -21,7 +21,13 @@ interface BreakdownProps {
   labelOf?: (name: string) => string;
 }
 
-export function Breakdown({ total, rows, rowsAtFirst = 5, filter, labelOf = String }: BreakdownProps): ReactNode {
+export function Breakdown({
+  total,
+  rows,
+  rowsAtFirst = 5,
+  filter,
+  labelOf = String,
+}: BreakdownProps): ReactNode {
   const { hasFilter, toggleFilter } = useSelection();
   const [showsAll, setShowsAll] = useState(false);
   const highest = Math.max(1, ...rows.map(({ clicks }) => clicks));

@@ -28,7 +28,12 @@ export function Breakdowns({ answer, children }: { answer: Statistics; children?
         <div className="geography">
           <WorldMap countries={answer.countries} />
           <div className="stack">
-            <Breakdown filter="country" total={answer.clicks} rows={answer.countries} rowsAtFirst={COUNTRIES_AT_FIRST} />
+            <Breakdown
+              filter="country"
+              total={answer.clicks}
+              rows={answer.countries}
+              rowsAtFirst={COUNTRIES_AT_FIRST}
+            />
           </div>
         </div>
         {credit && (

@@ -17,7 +17,12 @@ export function FilterChips({ filtersLinks }: { filtersLinks: boolean }): ReactN
     ...linkFilters.flatMap(([name, label]) =>
       valuesIn(search, name).map((value) => ({ name, value, label, text: value })),
     ),
-    ...filters.map(({ name, value }) => ({ name, value, label: FILTER_LABELS[name], text: displayName(name, value) })),
+    ...filters.map(({ name, value }) => ({
+      name,
+      value,
+      label: FILTER_LABELS[name],
+      text: displayName(name, value),
+    })),
   ];
   if (chips.length === 0) return null;
 

@@ -18,8 +18,8 @@ export function LinkStatistics({ link }: { link: Link & { token?: string } }): R
   const importNote = imported_clicks > 0 && (
     <Notice tone="info">
       <p>
-        This link was imported with {countOf(imported_clicks, 'click')}. “All clicks” includes that total, but it came
-        without dates or details, so the chart and the lists do not.
+        This link was imported with {countOf(imported_clicks, 'click')}. “All clicks” includes that total, but
+        it came without dates or details, so the chart and the lists do not.
       </p>
     </Notice>
   );
@@ -29,7 +29,8 @@ export function LinkStatistics({ link }: { link: Link & { token?: string } }): R
       source={{
         key: ['getLinkStatistics', code, domain, token],
         read: (query, signal) => api.getLinkStatistics({ code, domain, ...query }, { token, signal }),
-        readCsv: (query) => api.request('getLinkStatistics', { code, domain, ...query, format: 'csv' }, { token }),
+        readCsv: (query) =>
+          api.request('getLinkStatistics', { code, domain, ...query, format: 'csv' }, { token }),
       }}
     >
       {(answer) => (
@@ -48,7 +49,8 @@ export function LinkStatistics({ link }: { link: Link & { token?: string } }): R
               sourceFor={(bots) => ({
                 key: ['listLinkClicks', code, domain, bots],
                 read: (query, signal) => api.listLinkClicks({ code, domain, bots, ...query }, { signal }),
-                readCsv: (query) => api.request('listLinkClicks', { code, domain, bots, ...query, format: 'csv' }),
+                readCsv: (query) =>
+                  api.request('listLinkClicks', { code, domain, bots, ...query, format: 'csv' }),
               })}
             />
           )}

@@ -20,7 +20,12 @@ export function LinksTable({ source, total }: LinksTableProps): ReactNode {
   const list = useLiveList(selection, source);
   const rows = useRef<HTMLTableSectionElement>(null);
   return (
-    <ListCard title="Links" list={list} rows={rows} downloadCsv={() => downloadCsv('links', selection, source.readCsv)}>
+    <ListCard
+      title="Links"
+      list={list}
+      rows={rows}
+      downloadCsv={() => downloadCsv('links', selection, source.readCsv)}
+    >
       {(pages) => {
         // New clicks can move a link from one page to the next, between the calls for the two.
         const links = new Map(pages.flatMap((page) => page.links).map((link) => [link.short_url, link]));

@@ -27,7 +27,11 @@ export function ListCard<Page>(props: ListCardProps<Page>): ReactNode {
         <h2 id={titleId}>{title}</h2>
         <div className="actions">
           {controls}
-          <ActionButton look="quiet" aria-label={`Download ${title.toLowerCase()} as CSV`} action={downloadCsv}>
+          <ActionButton
+            look="quiet"
+            aria-label={`Download ${title.toLowerCase()} as CSV`}
+            action={downloadCsv}
+          >
             <Download /> CSV
           </ActionButton>
         </div>

@@ -15,7 +15,9 @@ import {
 import type { ReactNode } from 'react';
 
 const ICONS: Partial<Record<FilterName, Map<string, LucideIcon>>> = {
-  device: new Map(Object.entries({ desktop: Monitor, phone: Smartphone, tablet: Tablet, other: Tv, bot: Bot })),
+  device: new Map(
+    Object.entries({ desktop: Monitor, phone: Smartphone, tablet: Tablet, other: Tv, bot: Bot }),
+  ),
   source: new Map(Object.entries({ link: Link2, qr: QrCode })),
 };
 
@@ -32,7 +34,8 @@ export function NameIcon({ filter, name }: { filter: FilterName; name: string })
 function Flag({ country }: { country: string }): ReactNode {
   const { data: flags } = useQuery({
     queryKey: ['flags'],
-    queryFn: async () => new Map<string, unknown>(Object.entries(await import('country-flag-icons/string/3x2'))),
+    queryFn: async () =>
+      new Map<string, unknown>(Object.entries(await import('country-flag-icons/string/3x2'))),
     staleTime: Infinity,
     gcTime: Infinity,
   });

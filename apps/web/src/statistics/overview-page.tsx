@@ -14,7 +14,11 @@ import { showSearch } from './use-selection';
 
 export default function OverviewPage(): ReactNode {
   const [search] = useSearchParams();
-  const links = { workspace: useWorkspace().id, tag: valuesIn(search, 'tag'), domain: search.get('domain') ?? '' };
+  const links = {
+    workspace: useWorkspace().id,
+    tag: valuesIn(search, 'tag'),
+    domain: search.get('domain') ?? '',
+  };
 
   function filterLinks(name: 'tag' | 'domain', values: string[]): void {
     const changed = new URLSearchParams(search);
@@ -31,7 +35,10 @@ export default function OverviewPage(): ReactNode {
   );
 
   return (
-    <Page title="Overview" lead="Clicks on all links of this workspace. Press a country, a referrer or any other row to filter by it.">
+    <Page
+      title="Overview"
+      lead="Clicks on all links of this workspace. Press a country, a referrer or any other row to filter by it."
+    >
       <StatisticsPanel
         linkFilters={linkFilters}
         source={{

@@ -17,11 +17,7 @@ export function RangePicker({ choice, choose }: RangePickerProps): ReactNode {
             {PRESETS[preset].label}
           </button>
         ))}
-        <button
-          type="button"
-          aria-pressed={isCustom}
-          onClick={() => choose(rangeOf(choice, new Date()))}
-        >
+        <button type="button" aria-pressed={isCustom} onClick={() => choose(rangeOf(choice, new Date()))}>
           Custom
         </button>
       </div>

@@ -38,7 +38,12 @@ export const REFERRER_GROUPS = new Map(
     LinkedIn: [...withPrefixes('linkedin.com'), 'lnkd.in', 'com.linkedin.android'],
     Messenger: [...withPrefixes('messenger.com', 'l'), 'com.facebook.orca'],
     'Microsoft Teams': ['teams.microsoft.com', 'teams.live.com', 'statics.teams.cdn.office.net'],
-    Outlook: ['outlook.live.com', 'outlook.office.com', 'outlook.office365.com', 'com.microsoft.office.outlook'],
+    Outlook: [
+      'outlook.live.com',
+      'outlook.office.com',
+      'outlook.office365.com',
+      'com.microsoft.office.outlook',
+    ],
     Pinterest: [...withPrefixes('pinterest.com'), 'com.pinterest'],
     Reddit: [...withPrefixes('reddit.com', 'old', 'new', 'out'), 'com.reddit.frontpage'],
     Slack: ['slack.com', 'app.slack.com', 'com.slack'],
@@ -68,5 +73,7 @@ export function groupReferrers(rows: Row[]): Row[] {
     totals.set(referrerName(name), (totals.get(referrerName(name)) ?? 0) + clicks);
   }
   const rank = ({ name, clicks }: Row): number => (name === 'other' ? -1 : clicks);
-  return Array.from(totals, ([name, clicks]) => ({ name, clicks })).sort((one, other) => rank(other) - rank(one));
+  return Array.from(totals, ([name, clicks]) => ({ name, clicks })).sort(
+    (one, other) => rank(other) - rank(one),
+  );
 }

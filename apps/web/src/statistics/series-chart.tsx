@@ -118,7 +118,14 @@ function Bars({ className, values }: { className: string; values: number[] }): R
         const x = (index + (1 - BAR_SHARE) / 2) * slot;
         return (
           value > 0 && (
-            <rect key={index} x={`${x}%`} y={`${100 - height}%`} width={`${BAR_SHARE * slot}%`} height={`${height}%`} rx={2} />
+            <rect
+              key={index}
+              x={`${x}%`}
+              y={`${100 - height}%`}
+              width={`${BAR_SHARE * slot}%`}
+              height={`${height}%`}
+              rx={2}
+            />
           )
         );
       })}

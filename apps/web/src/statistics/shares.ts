@@ -2,7 +2,9 @@ const percentages = new Intl.NumberFormat(undefined, { style: 'percent' });
 const SMALLEST_SHOWN = 0.01;
 
 export function formatPercent(ratio: number): string {
-  return ratio > 0 && ratio < SMALLEST_SHOWN ? `<${percentages.format(SMALLEST_SHOWN)}` : percentages.format(ratio);
+  return ratio > 0 && ratio < SMALLEST_SHOWN
+    ? `<${percentages.format(SMALLEST_SHOWN)}`
+    : percentages.format(ratio);
 }
 
 /** The part may have been read a moment later than the total, and so be the larger. */

@@ -43,16 +43,16 @@ export function StatisticsPanel<Answer extends Statistics>(props: StatisticsPane
                 {answer.clicks_without_detail > 0 && (
                   <Notice tone="info">
                     <p>
-                      These figures leave out {countOf(answer.clicks_without_detail, 'older click')}. Only totals were
-                      kept of them, so there is no telling which match the filters.
+                      These figures leave out {countOf(answer.clicks_without_detail, 'older click')}. Only
+                      totals were kept of them, so there is no telling which match the filters.
                     </p>
                   </Notice>
                 )}
                 {note}
                 <div className="heading">
                   <p className={`liveness ${query.isError ? 'stalled' : ''}`}>
-                    {query.isError ? 'Not updating just now' : 'Updates as clicks arrive'} · Changes are against
-                    the period before · {browserTimeZone}
+                    {query.isError ? 'Not updating just now' : 'Updates as clicks arrive'} · Changes are
+                    against the period before · {browserTimeZone}
                   </p>
                   <ActionButton action={downloadCsv}>
                     <Download /> Download CSV

@@ -6,23 +6,39 @@ import type { Statistics } from './use-statistics';
 
 const TOTALS: { term: string; meaning: string; valueOf: (answer: Statistics) => number }[] = [
   { term: 'Clicks', meaning: 'By people in browsers, QR scans included', valueOf: ({ clicks }) => clicks },
-  { term: 'Visitors', meaning: 'Each person counts once a link and day', valueOf: ({ visitors }) => visitors },
+  {
+    term: 'Visitors',
+    meaning: 'Each person counts once a link and day',
+    valueOf: ({ visitors }) => visitors,
+  },
   {
     term: 'QR scans',
     meaning: 'Clicks that came through a QR code',
     valueOf: ({ sources }) => sources.find(({ name }) => name === 'qr')?.clicks ?? 0,
   },
-  { term: 'Bots, counted apart', meaning: 'Crawlers, link previews and tools such as curl', valueOf: ({ bots }) => bots },
+  {
+    term: 'Bots, counted apart',
+    meaning: 'Crawlers, link previews and tools such as curl',
+    valueOf: ({ bots }) => bots,
+  },
 ];
 
-export function Totals({ answer, previous }: { answer: Statistics; previous?: Statistics | null }): ReactNode {
+export function Totals({
+  answer,
+  previous,
+}: {
+  answer: Statistics;
+  previous?: Statistics | null;
+}): ReactNode {
   return (
     <dl className="totals compared">
       {TOTALS.map(({ term, meaning, valueOf }) => (
         <div key={term}>
           <dt title={meaning}>{term}</dt>
           <dd>{formatNumber(valueOf(answer))}</dd>
-          <dd className="change">{previous && <Change now={valueOf(answer)} before={valueOf(previous)} />}</dd>
+          <dd className="change">
+            {previous && <Change now={valueOf(answer)} before={valueOf(previous)} />}
+          </dd>
         </div>
       ))}
     </dl>

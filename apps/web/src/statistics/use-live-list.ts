@@ -25,7 +25,9 @@ export function useLiveList<Page extends { next_cursor: string | null }>(
   const pages = useInfiniteQuery({
     queryKey,
     queryFn: ({ pageParam: cursor, signal }) =>
-      timed(read({ ...queryOf(selection), cursor, limit: cursor ? LATER_PAGE_ROWS : FIRST_PAGE_ROWS }, signal)),
+      timed(
+        read({ ...queryOf(selection), cursor, limit: cursor ? LATER_PAGE_ROWS : FIRST_PAGE_ROWS }, signal),
+      ),
     initialPageParam: '',
     getNextPageParam: ({ next_cursor }) => next_cursor,
     placeholderData: keepPreviousData,

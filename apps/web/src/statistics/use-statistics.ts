@@ -51,7 +51,8 @@ export function useStatistics<Answer extends Statistics>(
     },
     enabled: isRangeValid,
     // The row that was just pressed stays on the page, and so keeps the keyboard's focus.
-    placeholderData: (earlier, earlierQuery) => (earlierQuery?.queryKey.at(-1) === rangeKey ? earlier : undefined),
+    placeholderData: (earlier, earlierQuery) =>
+      earlierQuery?.queryKey.at(-1) === rangeKey ? earlier : undefined,
     refetchInterval: ({ state }) => pollInterval(state.error, state.data?.tookMs),
   });
 

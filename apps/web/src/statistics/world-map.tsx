@@ -21,7 +21,10 @@ export function WorldMap({ countries }: { countries: Row[] }): ReactNode {
     gcTime: Infinity,
   });
   const clicksIn = new Map(countries.map(({ name, clicks }) => [name, clicks]));
-  const highest = Math.max(1, ...countries.filter(({ name }) => name.length === 2).map(({ clicks }) => clicks));
+  const highest = Math.max(
+    1,
+    ...countries.filter(({ name }) => name.length === 2).map(({ clicks }) => clicks),
+  );
 
   /** By the square root, or one large country would leave all the others in the palest shade. */
   const shadeOf = (clicks = 0): number => Math.ceil(SHADES * Math.sqrt(clicks / highest));
@@ -29,7 +32,12 @@ export function WorldMap({ countries }: { countries: Row[] }): ReactNode {
   return (
     <div className="world-map">
       {map && (
-        <svg role="img" aria-label="Map of clicks by country" viewBox={map.viewBox} onPointerLeave={() => setPointed(undefined)}>
+        <svg
+          role="img"
+          aria-label="Map of clicks by country"
+          viewBox={map.viewBox}
+          onPointerLeave={() => setPointed(undefined)}
+        >
           {map.shapes.map(({ code, path }, index) => (
             <path
               key={index}

@@ -43,4 +43,3 @@ export function TagFilter({ tags, onTags }: TagFilterProps): ReactNode {
     </div>
   );
 }
-

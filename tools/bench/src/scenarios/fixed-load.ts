@@ -5,7 +5,7 @@ import { createLoad, visitLoad } from '../load/loads';
 import { runPaced, type PacedResult } from '../load/paced';
 import { addressAt } from '../load/visitors';
 import type { Run, Scenario } from '../scenario';
-import { seedClicks } from '../seed/clicks';
+import { seededYear, seedEmbeddedClicks } from '../seed/clicks';
 import { writeImportFile } from '../seed/import-file';
 import { startBare } from '../subjects/bare';
 import { startClusterInstance } from '../subjects/cluster';
@@ -82,7 +82,7 @@ export const busy: Scenario = {
   async measure(run) {
     const rows = Math.ceil(run.accountLinks / 10);
     const prepared = await prepareEmbedded(run, Math.max(rows, run.links));
-    const statisticsPath = await seedClicks(run, prepared, Math.ceil(run.clicks / 10));
+    await seedEmbeddedClicks(prepared, run.links, Math.ceil(run.clicks / 10));
     const file = await writeImportFile(run.scratch, rows);
     const shorthop = await serveEmbedded(run, prepared);
     const seeded = await clicksCounted(shorthop);
@@ -96,7 +96,7 @@ export const busy: Scenario = {
         [`${SIGN_INS} sign-ins`]: () => Promise.all(Array.from({ length: SIGN_INS }, signInFrom)),
         import: () => command(shorthop.settings, ['import', file]),
         backup: () => command(shorthop.settings, ['backup', join(run.scratch, 'backups')]),
-        statistics: () => get(shorthop, statisticsPath),
+        statistics: () => get(shorthop, `/stats?${seededYear()}`),
       }).map(async ([name, chore]) => figure(name, (await timeMs(chore)) / 1000, 's')),
     );
     const [visits, creates] = await apply(chores);

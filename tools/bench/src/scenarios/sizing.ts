@@ -61,7 +61,7 @@ export const clusterCreates: Scenario = {
 };
 
 export const sizing: Scenario = {
-  about: "what a link, a visit, a click and a create cost each of a cluster's parts",
+  about: "what a link, a visit and a create cost each of a cluster's parts",
   async measure(run) {
     const stored = run.links + Math.ceil(run.accountLinks / 10);
     const shorthop = await startClusterInstance(run, stored);
@@ -73,7 +73,7 @@ export const sizing: Scenario = {
       return result.requests;
     }
 
-    const figures = bytesEach('a link', await collectionBytes(settings, 'links'), stored);
+    const figures = bytesEach('a link', await collectionBytes(settings, ['links']), stored);
     const redisBefore = await redisBytes(settings);
     const visitParts = ['gateway', 'redirect', 'Redis', 'MongoDB', 'Kafka'];
     figures.push(
@@ -84,15 +84,8 @@ export const sizing: Scenario = {
       figure('a link in Redis', ((await redisBytes(settings)) - redisBefore) / (clicks - run.links), 'bytes'),
     );
 
-    // Each of these clicks is its link's first, which is the dearest kind.
     await shorthop.startAnalytics();
-    figures.push(
-      ...(await cpuEach(shorthop, 'a first click', ['analytics', 'MongoDB'], () =>
-        awaitCounts(shorthop).then(() => clicks),
-      )),
-      ...bytesEach('a first click', await collectionBytes(settings, 'click_tallies'), clicks),
-    );
-
+    await awaitCounts(shorthop);
     figures.push(...(await createCosts(run, shorthop)));
 
     await shorthop.stopAnalytics();

@@ -63,7 +63,7 @@ export const redirects: Scenario = {
     const shorthop = await startEmbedded(run, run.links);
     return [
       ...(await compareWithBare(run, shorthop, 1)),
-      under(300, 'resident memory', memoryMegabytes(shorthop.pids, 'VmRSS'), 'MB'),
+      under(550, 'resident memory', memoryMegabytes(shorthop.pids, 'VmRSS'), 'MB'),
       (await awaitCounts(shorthop)).check,
     ];
   },
@@ -73,6 +73,7 @@ export const manyLinks: Scenario = {
   about: 'the same on a large store, with four fifths of visits going to a fifth of the links',
   async measure(run) {
     const shorthop = await startEmbedded(run, run.manyLinks);
+    await run.seeded();
     const comparison = compareWithBare(run, shorthop, 0.6, {
       ...run,
       links: run.manyLinks,

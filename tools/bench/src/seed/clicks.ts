@@ -1,61 +1,55 @@
-import { join } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { createClickRecorder } from '@shorthop/clicks';
-import { exactId } from '@shorthop/links';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { openDuckDbStorage } from '@shorthop/analytics/duckdb';
+import { mongoSchemas, openMongoStorage } from '@shorthop/analytics/mongo';
+import type { ClickBatch } from '@shorthop/contracts';
 import { DAY_MS, MINUTE_MS, toRfc3339 } from '@shorthop/platform';
+import { connectMongo } from '@shorthop/platform/mongo';
 import { eventually } from '@shorthop/testing';
-import Database from 'better-sqlite3';
-import { codeAt, randomBelow } from '../load/traffic';
-import { USER_AGENTS } from '../load/visitors';
-import type { Run } from '../scenario';
 import type { Prepared } from '../subjects/embedded';
-import { serve } from '../subjects/instance';
+import type { Instance } from '../subjects/instance';
+import { inBatches, YEAR_MS, yearOfClicks } from './made-up-clicks';
 
-const YEAR_MS = 365 * DAY_MS;
-const COUNTRIES = 'US DE GB FR IN BR JP CA ES IT NL AU MX PL SE TR KR ID CH NG'.split(' ');
-const REFERRERS = ['', ...Array.from({ length: 200 }, (_, site) => `https://site${site}.example.com/`)];
+type ClickStore = ReturnType<typeof openMongoStorage>['stores']['clicks'];
 
-/** Mostly the first few, as with real countries and referrers. */
-function pick(names: string[]): string {
-  return names[Math.floor(Math.random() ** 3 * names.length)] ?? '';
+const CLICKS_A_WRITE = 10_000;
+/** A cluster's summaries are computed once late clicks have paused for two seconds. */
+const UNTIL_UPKEEP_MS = 2500;
+
+/** A query string that covers every seeded click, in days of a zone that has summer time. */
+export function seededYear(): string {
+  return `tz=Europe/Berlin&from=${toRfc3339(Date.now() - YEAR_MS - DAY_MS).slice(0, 10)}`;
 }
 
-/**
- * Gives the first link a year of clicks, and answers the path of their statistics. They go into the journal of
- * click batches, from which a server started for the purpose counts them as it would any others.
- */
-export async function seedClicks(run: Run, prepared: Prepared, count: number): Promise<string> {
-  const database = new Database(join(prepared.dataDir, 'clicks.db'));
-  database.pragma('synchronous = OFF');
-  const append = database.prepare('INSERT INTO journal (batch) VALUES (?)');
-  const recorder = createClickRecorder({
-    sink: { send: async (batches) => batches.forEach((batch) => append.run(JSON.stringify(batch))) },
-  });
-
-  const firstAt = Date.now() - YEAR_MS - DAY_MS;
-  const click = {
-    linkId: exactId('', codeAt(0)),
-    ownerId: prepared.owner.id,
-    automatic: false,
-    destination: '',
-    city: '',
-    visitor: 0,
-    isScan: false,
-  };
-  for (let index = 0; index < count; index += 1) {
-    const userAgent = USER_AGENTS[randomBelow(USER_AGENTS.length)] ?? '';
-    const at = firstAt + (index / count) * YEAR_MS;
-    recorder.record({ ...click, at, userAgent, country: pick(COUNTRIES), referrer: pick(REFERRERS) });
-    if (index % 10_000 === 0) await nextTurn();
+/** Writes straight to the store, through the code that analytics writes with, and finishes its upkeep. */
+async function seedYear(store: ClickStore, ownerId: string, links: number, count: number): Promise<void> {
+  let waiting: ClickBatch[] = [];
+  let waitingClicks = 0;
+  for (const batch of inBatches(yearOfClicks(ownerId, links, count, Date.now() - MINUTE_MS))) {
+    waiting.push(batch);
+    waitingClicks += batch.columns.link.length;
+    if (waitingClicks < CLICKS_A_WRITE) continue;
+    await eventually(() => store.append(waiting));
+    [waiting, waitingClicks] = [[], 0];
   }
-  await recorder.stop();
+  await eventually(() => store.append(waiting));
+  await sleep(UNTIL_UPKEEP_MS);
+  while (await eventually(() => store.maintain(Date.now())));
+}
 
-  const server = await serve(run, prepared.settings);
-  await eventually(() => {
-    if (database.prepare('SELECT 1 FROM journal LIMIT 1').get())
-      throw new Error('Clicks are still being counted.');
-  }, 30 * MINUTE_MS);
-  await server.signal('SIGTERM');
-  database.close();
-  return `/links/${codeAt(0)}/stats?tz=Europe/Berlin&from=${toRfc3339(firstAt)}`;
+export async function seedEmbeddedClicks(
+  { dataDir, owner }: Prepared,
+  links: number,
+  count: number,
+): Promise<void> {
+  const storage = openDuckDbStorage(dataDir);
+  await seedYear(storage.stores.clicks, owner.id, links, count).finally(() => storage.close());
+}
+
+export async function seedClusterClicks(
+  { settings, owner }: Instance,
+  links: number,
+  count: number,
+): Promise<void> {
+  const mongo = connectMongo({ url: String(settings.MONGO_URL), schemas: mongoSchemas });
+  await seedYear(openMongoStorage(mongo).stores.clicks, owner.id, links, count).finally(() => mongo.close());
 }

@@ -1,7 +1,7 @@
 import { createSite, localClusterSettings, startCluster } from '@shorthop/cluster';
 import { linkMongoSchemas, openMongoLinks } from '@shorthop/links/mongo';
 import { connectMongo } from '@shorthop/platform/mongo';
-import { eventually, freePort, prepareCluster, type Server } from '@shorthop/testing';
+import { eventually, freePort, prepareCluster, type Server, type TestSettings } from '@shorthop/testing';
 import pLimit from 'p-limit';
 import { codeAt } from '../load/traffic';
 import { addressAt } from '../load/visitors';
@@ -26,6 +26,13 @@ async function serversFor({ defer }: Run): Promise<Record<string, string>> {
   return (await startCluster(site)).settings;
 }
 
+/** The settings of a new database, key prefix and topic, which are dropped when the scenario ends. */
+export async function prepareStores(run: Run): Promise<TestSettings> {
+  const stores = await prepareCluster(await serversFor(run));
+  run.defer(() => stores.drop());
+  return stores.settings;
+}
+
 async function fillCache(url: string, links: number): Promise<void> {
   const indexes = Array.from({ length: links }, (_, index) => index);
   await pLimit(64).map(indexes, (index) =>
@@ -40,9 +47,8 @@ async function fillCache(url: string, links: number): Promise<void> {
 
 /** A process for each role, with the links that are visited cached. Analytics waits to be started. */
 export async function startClusterInstance(run: Run, storedLinks = run.links): Promise<ClusterInstance> {
-  const stores = await prepareCluster(await serversFor(run));
-  run.defer(() => stores.drop());
-  const behind = { ...stores.settings, PORT: '0' };
+  const stores = await prepareStores(run);
+  const behind = { ...stores, PORT: '0' };
   const analyticsPort = String(await freePort());
 
   const [keygen, redirect] = await Promise.all([
@@ -52,11 +58,11 @@ export async function startClusterInstance(run: Run, storedLinks = run.links): P
   const peers = { KEYGEN_URL: keygen.url, ANALYTICS_URL: `http://127.0.0.1:${analyticsPort}` };
   const shortening = await serve(run, { ...behind, ...peers }, 'shortening');
   const front = { ...(await frontSettings()), REDIRECT_URL: redirect.url, SHORTENING_URL: shortening.url };
-  const settings = { ...stores.settings, ...front };
+  const settings = { ...stores, ...front };
   const gateway = await serve(run, settings, 'gateway');
   const owner = await addOwner(gateway.url, settings);
 
-  const mongo = connectMongo({ url: String(stores.settings.MONGO_URL), schemas: linkMongoSchemas });
+  const mongo = connectMongo({ url: String(stores.MONGO_URL), schemas: linkMongoSchemas });
   await seedLinks(openMongoLinks(mongo).stores, owner.id, storedLinks).finally(() => mongo.close());
   await fillCache(gateway.url, run.links);
 

@@ -1,4 +1,4 @@
-import { connectKafka } from '@shorthop/platform/kafka';
+import { connectKafka, type KafkaConnection } from '@shorthop/platform/kafka';
 import { createMongoClient } from '@shorthop/platform/mongo';
 import { connectRedis } from '@shorthop/platform/redis';
 import { eventually, kafkaOptionsOf, type TestSettings } from '@shorthop/testing';
@@ -15,16 +15,23 @@ interface ShardStats {
   storageStats: { size: number; storageSize: number; freeStorageSize: number; totalIndexSize: number };
 }
 
-export async function collectionBytes({ MONGO_URL }: TestSettings, name: string): Promise<CollectionBytes> {
+export async function collectionBytes(
+  { MONGO_URL }: TestSettings,
+  names: string[],
+): Promise<CollectionBytes> {
   const { client, db } = createMongoClient(String(MONGO_URL));
   try {
     // Files have their size only after a checkpoint.
     await db.admin().command({ fsync: 1 });
-    const shards = await db
-      .collection(name)
-      .aggregate<ShardStats>([{ $collStats: { storageStats: {} } }])
-      .toArray();
-    const stats = shards.map(({ storageStats }) => storageStats);
+    const shards = await Promise.all(
+      names.map((name) =>
+        db
+          .collection(name)
+          .aggregate<ShardStats>([{ $collStats: { storageStats: {} } }])
+          .toArray(),
+      ),
+    );
+    const stats = shards.flat().map(({ storageStats }) => storageStats);
     return {
       documents: sum(stats.map(({ size }) => size)),
       stored: sum(stats.map(({ storageSize, freeStorageSize }) => storageSize - freeStorageSize)),
@@ -45,14 +52,15 @@ export async function redisBytes({ REDIS_URL }: TestSettings): Promise<number> {
   }
 }
 
+export function kafkaOf({ KAFKA_BROKERS, KAFKA_TOPIC }: TestSettings): KafkaConnection {
+  return connectKafka(
+    kafkaOptionsOf({ SHORTHOP_KAFKA_BROKERS: KAFKA_BROKERS, SHORTHOP_KAFKA_TOPIC: KAFKA_TOPIC }),
+  );
+}
+
 /** The size of the messages on the click topic. */
 export async function topicBytes(settings: TestSettings): Promise<number> {
-  const { kafka, topic } = connectKafka(
-    kafkaOptionsOf({
-      SHORTHOP_KAFKA_BROKERS: settings.KAFKA_BROKERS,
-      SHORTHOP_KAFKA_TOPIC: settings.KAFKA_TOPIC,
-    }),
-  );
+  const { kafka, topic } = kafkaOf(settings);
   const [admin, consumer] = [
     kafka.admin(),
     kafka.consumer({ groupId: `${topic}-bench`, maxWaitTimeInMs: 100 }),

@@ -1,12 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY_MS } from '@shorthop/platform';
-import { exactly, figure, inRounds, median, timeMs, under, type Figure } from '../figures';
-import { visitLoad } from '../load/loads';
-import { runPaced } from '../load/paced';
+import { inRounds, median, timeMs, under, type Figure } from '../figures';
 import { codeAt, destinationAt } from '../load/traffic';
 import type { Run, Scenario } from '../scenario';
-import { seedClicks } from '../seed/clicks';
-import { prepareEmbedded, serveEmbedded, startEmbedded } from '../subjects/embedded';
+import { startEmbedded } from '../subjects/embedded';
 import { get, type Instance } from '../subjects/instance';
 
 const PAGES_IN = 20;
@@ -60,29 +56,4 @@ export const listing: Scenario = {
     ...(await timePages(run, Math.ceil(run.accountLinks / 10))),
     ...(await timePages(run, run.accountLinks)),
   ],
-};
-
-export const statistics: Scenario = {
-  about: "a year of one link's statistics, asked for over and over beside a fixed rate of redirects",
-  async measure(run) {
-    const prepared = await prepareEmbedded(run, run.links);
-    const path = await seedClicks(run, prepared, run.clicks);
-    const shorthop = await serveEmbedded(run, prepared);
-    const { clicks } = await get<{ clicks: number }>(shorthop, path);
-    const visits = visitLoad(run.links, run.rate);
-    const [, alone] = await inRounds(2, () => runPaced(shorthop.url, visits, sleep(run.seconds * 1000)));
-
-    const asking = inRounds(run.seconds * 2, async () => {
-      await sleep(500);
-      return timeMs(() => get(shorthop, path));
-    });
-    const beside = await runPaced(shorthop.url, visits, asking);
-    return [
-      exactly(run.clicks, 'clicks in the year', clicks),
-      under(300, 'statistics', median(await asking), 'ms'),
-      figure('redirect p99 alone', alone?.p99Ms ?? NaN, 'ms'),
-      under(10, 'redirect p99 beside statistics', beside.p99Ms, 'ms'),
-      exactly(0, 'errors', beside.errors),
-    ];
-  },
 };
