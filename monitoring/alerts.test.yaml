@@ -168,6 +168,22 @@ tests:
             exp_annotations:
               summary: Under five billion 6-character codes are left.
 
+  - name: summaries fall behind, and stay behind
+    interval: 1m
+    input_series:
+      - series: shorthop_click_summary_lag_seconds
+        values: 5+0x9 700+0x9 5+0x9 700+60x50
+    alert_rule_test:
+      - eval_time: 40m
+        alertname: ShorthopSummariesBehind
+        exp_alerts: []
+      - eval_time: 70m
+        alertname: ShorthopSummariesBehind
+        exp_alerts:
+          - exp_labels: { severity: ticket }
+            exp_annotations:
+              summary: Statistics of busy links and workspaces are slow or refused.
+
   - name: the click buffer fills, then overflows
     interval: 1m
     input_series:

@@ -93,6 +93,11 @@ groups:
         for: 10m
         labels: { severity: ticket }
         annotations: { summary: Clicks show more than a minute late. }
+      - alert: ShorthopSummariesBehind
+        expr: max(shorthop_click_summary_lag_seconds) > 600
+        for: 30m
+        labels: { severity: ticket }
+        annotations: { summary: Statistics of busy links and workspaces are slow or refused. }
       - alert: ShorthopMailDenied
         expr: sum(increase(shorthop_mails_total{outcome="denied"}[15m])) > 0
         labels: { severity: ticket }

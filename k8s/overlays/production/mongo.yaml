@@ -11,13 +11,22 @@ spec:
   tls: { mode: requireTLS }
   # The operator makes these.
   secrets: { users: mongo-system-users, ssl: mongo-ssl }
+  roles:
+    # Analytics makes a sharded collection each month, and assigns collections to the zones "hot" and "cold".
+    - role: shorthopSharding
+      db: admin
+      privileges:
+        - { resource: { db: shorthop, collection: '' }, actions: [enableSharding] }
+        - { resource: { db: config, collection: shards }, actions: [find] }
+        - { resource: { db: config, collection: collections }, actions: [find] }
+        - { resource: { db: config, collection: tags }, actions: [find, update, remove] }
   users:
     - name: shorthop
       db: admin
       passwordSecretRef: { name: shorthop, key: MONGO_PASSWORD }
       roles:
         - { name: readWrite, db: shorthop }
-        - { name: enableSharding, db: shorthop }
+        - { name: shorthopSharding, db: admin }
   initContainerSecurityContext: &container
     runAsNonRoot: true
     runAsUser: 1001
@@ -40,6 +49,15 @@ spec:
         persistentVolumeClaim: { resources: { requests: { storage: 500Gi } } }
     - <<: *shard
       name: shard2
+    # For older months of clicks. It is an ordinary shard until it is put in the zone "cold": see docs/kubernetes.md.
+    - <<: *shard
+      name: cold1
+      resources:
+        requests: { cpu: 500m, memory: 4Gi }
+        limits: { memory: 4Gi }
+      volumeSpec:
+        # Add the storageClassName of your cheaper disks.
+        persistentVolumeClaim: { resources: { requests: { storage: 2Ti } } }
   sharding:
     enabled: true
     configsvrReplSet:

@@ -37,6 +37,8 @@ export interface ReplicaSetOptions {
   security?: Security;
   /** Lets a test stop the server at one exact step, with `configureFailPoint`. */
   failPoints?: boolean;
+  /** More arguments for each member. */
+  args?: string[];
 }
 
 const QUIET = ['--quiet', '--nounixsocket', '--setParameter', 'diagnosticDataCollectionEnabled=false'];
@@ -70,11 +72,17 @@ async function startNode(
   return Object.assign(node, { address, command });
 }
 
-function securing(site: Site, { keyPairFile, certificateFile }: Security): string[] {
+/** Servers that share a key file also demand passwords of their clients. */
+function withKeyFile(site: Site): string[] {
   const keyFile = join(site.folder('mongo-key'), 'key');
   writeFileSync(keyFile, randomBytes(32).toString('base64'), { mode: 0o600 });
+  return ['--keyFile', keyFile];
+}
+
+function securing(site: Site, { keyPairFile, certificateFile }: Security): string[] {
   return [
-    ...['--keyFile', keyFile, '--tlsMode', 'requireTLS', '--tlsCertificateKeyFile', keyPairFile],
+    ...withKeyFile(site),
+    ...['--tlsMode', 'requireTLS', '--tlsCertificateKeyFile', keyPairFile],
     ...['--tlsCAFile', certificateFile, '--tlsAllowConnectionsWithoutCertificates'],
   ];
 }
@@ -87,6 +95,7 @@ export async function startReplicaSet(site: Site, options: ReplicaSetOptions = {
     name,
     ...(role ? [`--${role}`] : []),
     ...(security ? securing(site, security) : []),
+    ...(options.args ?? []),
     ...(failPoints ? ['--setParameter', 'enableTestCommands=1'] : []),
   ];
   const nodes = await Promise.all(
@@ -120,13 +129,14 @@ export async function startReplicaSet(site: Site, options: ReplicaSetOptions = {
   return { ...together(nodes), url: `mongodb://${hosts}/shorthop?${query}`, nodes, primary };
 }
 
-/** A config server, two shards of one member each, and a router. */
-export async function startShardedMongo(site: Site): Promise<ShardedMongo> {
+/** A config server, two shards of one member each, and a router. `withUsers` leaves the first user to the caller. */
+export async function startShardedMongo(site: Site, { withUsers = false } = {}): Promise<ShardedMongo> {
+  const args = withUsers ? withKeyFile(site) : [];
   async function startSet(
     name: string,
     role: ReplicaSetOptions['role'],
   ): Promise<ReplicaSet & { seed: string }> {
-    const set = await startReplicaSet(site, { members: 1, name, role });
+    const set = await startReplicaSet(site, { members: 1, name, role, args });
     return { ...set, seed: `${name}/${String(set.nodes[0]?.address)}` };
   }
   const [config, ...shards] = await Promise.all([
@@ -134,7 +144,7 @@ export async function startShardedMongo(site: Site): Promise<ShardedMongo> {
     startSet('shard1', 'shardsvr'),
     startSet('shard2', 'shardsvr'),
   ]);
-  const router = await startNode(site, 'mongos', ['--configdb', config.seed]);
+  const router = await startNode(site, 'mongos', ['--configdb', config.seed, ...args]);
   for (const { seed } of shards) await until(() => router.command({ addShard: seed }));
   return {
     ...together([config, ...shards, router]),

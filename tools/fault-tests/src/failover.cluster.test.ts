@@ -11,7 +11,7 @@ const site = createSite();
 let mongo, redis, stores, fleet, client;
 
 beforeAll(async () => {
-  [mongo, redis] = await Promise.all([startReplicaSet(site), startRedisCluster(site)]);
+  [mongo, redis] = await Promise.all([startReplicaSet(site, { failPoints: true }), startRedisCluster(site)]);
   const own = {
     SHORTHOP_MONGO_URL: mongo.url,
     SHORTHOP_REDIS_URL: redis.urls.join(),
@@ -31,6 +31,33 @@ afterEach(() => {
 afterAll(async () => {
   await site.close();
   await dropTopic({ ...process.env, SHORTHOP_KAFKA_TOPIC: stores.settings.KAFKA_TOPIC });
+});
+
+test('a click whose write times out, and is then rolled back, is counted once', async () => {
+  const [code] = await cachedLinks(client, 1);
+  await until(async () => expect((await client.api('GET', '/stats')).body.clicks).toBe(1));
+  const primary = await mongo.primary();
+  const secondaries = mongo.nodes.filter((node) => node !== primary);
+  const stopReplication = (mode) =>
+    Promise.all(secondaries.map((node) => node.command({ configureFailPoint: 'stopReplProducer', mode })));
+
+  await stopReplication('alwaysOn');
+  try {
+    expect((await client.visit(code)).status).toBe(302);
+    // The second try finds its row there already, which must not pass for having been stored safely.
+    await until(async () => {
+      const { inprog } = await primary.command({ currentOp: 1, 'command.insert': /^clicks_/ });
+      expect(inprog.length).toBeGreaterThanOrEqual(2);
+    });
+    await primary.kill();
+  } finally {
+    await stopReplication('off');
+  }
+  await mongo.primary();
+  await primary.start();
+  await until(() => expect(primary.output()).toContain('Rollback complete'));
+  await fleet.untilHealthy();
+  expect(await countingError(client)).toBe(0);
 });
 
 test('killing the primary of a replica set loses no acknowledged link', async () => {

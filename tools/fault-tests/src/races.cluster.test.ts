@@ -187,6 +187,9 @@ test('while a primary cannot tell whether a write is committed, a visit is shown
 });
 
 describe('counts equal the redirects served', () => {
+  const connectToTopic = () =>
+    connectKafka({ ...kafkaOptionsOf(process.env), topic: stores.settings.KAFKA_TOPIC });
+
   test('after consumers are killed in the middle of a batch', async () => {
     const { relay, settings } = await relayedMongo();
     const traffic = await fleet.withVaried('analytics', { settings }, async (consumers) => {
@@ -194,7 +197,7 @@ describe('counts equal the redirects served', () => {
       // The write reaches the store, and its sender dies before it can go on or commit its offset.
       await new Promise((resolve) => {
         relay.letsThrough = (request) => {
-          if (request.includes('update\0')) resolve(together(consumers).kill());
+          if (request.includes('insert\0')) resolve(together(consumers).kill());
           return true;
         };
       });
@@ -213,10 +216,7 @@ describe('counts equal the redirects served', () => {
     await traffic.stop();
     expect(await countingError(client)).toBe(0);
 
-    const { topic, kafka } = connectKafka({
-      ...kafkaOptionsOf(process.env),
-      topic: stores.settings.KAFKA_TOPIC,
-    });
+    const { topic, kafka } = connectToTopic();
     const groupId = `${topic}-analytics`;
     const admin = kafka.admin();
     const totalOf = (partitions) =>
@@ -234,6 +234,30 @@ describe('counts equal the redirects served', () => {
     } finally {
       await admin.disconnect();
     }
+    expect(await countingError(client)).toBe(0);
+  });
+
+  test('after partitions are added under load', async () => {
+    const { topic, kafka } = connectToTopic();
+    const admin = kafka.admin();
+    const traffic = await startTraffic(client);
+    try {
+      await admin.connect();
+      const before = (await admin.fetchTopicOffsets(topic)).length;
+      let [count, addedAt] = [before, -Infinity];
+      await until(async () => {
+        // By chance, both redirects' keys may stay on the old partitions.
+        if (performance.now() - addedAt > 10_000) {
+          [count, addedAt] = [count + 9, performance.now()];
+          await admin.createPartitions({ topicPartitions: [{ topic, count }] });
+        }
+        const used = (await admin.fetchTopicOffsets(topic)).filter(({ offset }) => offset !== '0');
+        expect(Math.max(...used.map(({ partition }) => partition))).toBeGreaterThanOrEqual(before);
+      });
+    } finally {
+      await admin.disconnect();
+    }
+    await traffic.stop();
     expect(await countingError(client)).toBe(0);
   });
 });

@@ -4,8 +4,9 @@ import { prepareCluster } from '@shorthop/testing';
 import { signUp } from './support/client';
 import { countingError } from './support/counting';
 import { defineFleet, startAll } from './support/fleet';
-import { failures, staleVisits, statusesOf } from './support/history';
+import { failures, redirectsServed, staleVisits, statusesOf } from './support/history';
 import { ALL_WELL, faults, observe, untilAllWell } from './support/observations';
+import { patchedProgram } from './support/patched-program';
 import { abandonTraffic, cachedLinks, startTraffic, times } from './support/traffic';
 
 /** How long redirect waits for the store before it answers; a hit held up by a miss would take as long. */
@@ -106,6 +107,37 @@ describe.each(faults)('$name', (fault) => {
     await client.duringCacheTrouble(() => fleet.untilHealthy());
     await expectFullRecovery(traffic);
   });
+});
+
+test('while Kafka is away, a redirect whose buffer fills, or that must stop, hands its clicks to analytics', async () => {
+  const kept = 10;
+  const bin = await patchedProgram(
+    site.folder('patched'),
+    'FALLBACK_ABOVE_CLICKS = 5e4',
+    `FALLBACK_ABOVE_CLICKS = ${kept}`,
+  );
+  const uncounted = async () =>
+    redirectsServed(client.history).length - (await client.api('GET', '/stats')).body.clicks;
+  await fleet.withVaried('redirect', { bin }, async (redirects) => {
+    await until(async () => expect(await uncounted()).toBe(0));
+    servers.kafka.freeze();
+    try {
+      await times(10 * kept, () => client.visit(codes[0]));
+      await until(async () => expect(await uncounted()).toBeLessThanOrEqual(redirects.length * kept));
+      await until(async () => {
+        await client.visit(codes[0]);
+        await sleep(500);
+        expect(await uncounted()).toBeGreaterThan(0);
+      });
+
+      expect(await Promise.all(redirects.map((redirect) => redirect.terminate()))).toEqual([0, 0]);
+      expect(await uncounted()).toBe(0);
+    } finally {
+      // The broker now also finds the batches that were sent to it while it was frozen.
+      servers.kafka.thaw();
+    }
+  });
+  expect(await countingError(client)).toBe(0);
 });
 
 test('a gateway that starts while MongoDB is down serves cached links', async () => {

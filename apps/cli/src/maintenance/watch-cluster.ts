@@ -34,7 +34,7 @@ function watchCollections(mongo: Mongo): Stoppable {
   });
 }
 
-/** For shortening, whose jobs erase expired data. */
+/** For shortening and analytics, whose jobs erase expired data. */
 export function guardClusterClock(mongo: Mongo): Stoppable {
   return guardClock(createMongoMaintenanceStore(mongo));
 }

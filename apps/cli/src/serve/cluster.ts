@@ -41,8 +41,14 @@ export function clusterAdapters(settings: Settings, secret: string, keep: Keep):
       return (await import('@shorthop/shortening/mongo')).openMongoStorage(await mongo()).stores;
     },
     keygenStores: async () => (await import('@shorthop/keygen/mongo')).openMongoStorage(await mongo()).stores,
-    analyticsStores: async () =>
-      (await import('@shorthop/analytics/mongo')).openMongoStorage(await mongo()).stores,
+    async analyticsStores() {
+      if (settings.CLICK_RETENTION_DAYS !== undefined)
+        keep((await import('../maintenance/watch-cluster')).guardClusterClock(await mongo()));
+      return (await import('@shorthop/analytics/mongo')).openMongoStorage(
+        await mongo(),
+        settings.COLD_AFTER_DAYS,
+      ).stores;
+    },
     async routes() {
       const store = (await import('@shorthop/links/mongo')).createMongoRouteStore(await mongo());
       const { createCachedRoutes } = await import('@shorthop/links/redis');

@@ -45,6 +45,8 @@ interface BufferOptions {
   maxClicks: number;
 }
 
+export type BatchBuffer = ReturnType<typeof createBatchBuffer>;
+
 const batchOf = ({ batch }: Buffered): ClickBatch =>
   typeof batch === 'string' ? (JSON.parse(batch) as ClickBatch) : batch;
 
@@ -152,7 +154,8 @@ export function createBatchBuffer({ sink, fallback, maxClicks }: BufferOptions) 
     },
     /** Waits for what is buffered to be sent, and gives up what is left at the deadline. */
     async drain(deadlineMs: number): Promise<void> {
-      if (buffered.size === 0) return reportDrops();
+      reportDrops();
+      if (buffered.size === 0) return;
       const overdue = setTimeout(() => {
         isStopOverdue = true;
         sendToFallback?.();

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Click } from '@shorthop/contracts';
-import { createBatchBuffer } from './batch-buffer';
+import { createBatchBuffer, type BatchBuffer } from './batch-buffer';
 import { startBatch, type BatchBuilder } from './batch-builder';
 import type { ClickSink } from './click-sink';
 
@@ -20,7 +20,7 @@ interface RecorderOptions {
 
 export function createClickRecorder(options: RecorderOptions) {
   const { sink, fallback, maxBufferedClicks = FIVE_MINUTES_OF_CLICKS, stopDeadlineMs = 8000 } = options;
-  const buffer = createBatchBuffer({ sink, fallback, maxClicks: maxBufferedClicks });
+  const buffer: BatchBuffer = createBatchBuffer({ sink, fallback, maxClicks: maxBufferedClicks });
   const producer = randomUUID();
   let sequence = 0;
   let builder: BatchBuilder | null = null;

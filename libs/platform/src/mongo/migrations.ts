@@ -7,6 +7,8 @@ export interface MongoCollection {
   indexes?: IndexDescription[];
   /** Only for a collection that grows big, such as `{ _id: 'hashed' }`. Ignored on a plain replica set. */
   shardKey?: Record<string, 1 | 'hashed'>;
+  /** The name of one of `indexes` that starts with the shard key. */
+  shardKeyIndex?: string;
   /** Smaller on disk than the server's default, for a little more CPU. */
   compressor?: 'zstd';
   /** Operators drop it on purpose, and the next write makes it again. */
@@ -99,10 +101,15 @@ export async function prepareCollection(
 ): Promise<void> {
   const { name, indexes = [], shardKey, compressor } = collection;
   if (compressor) await createCompressed(db, name, compressor);
+  // Sharding makes an index on the key alone, unless there is one that starts with the key.
+  const keyIndex = indexes.find(
+    (index) => index.name !== undefined && index.name === collection.shardKeyIndex,
+  );
+  if (keyIndex) await db.collection(name).createIndexes([keyIndex]);
   // Sharding a collection while it is empty spreads it over every shard from its first document.
   if (shardKey && (await db.admin().command({ hello: 1 })).msg === 'isdbgrid') {
     // One that was dropped and then made again by a write has documents, and needs the key's index first.
-    if (await db.collection(name).findOne()) await db.collection(name).createIndex(shardKey);
+    if (!keyIndex && (await db.collection(name).findOne())) await db.collection(name).createIndex(shardKey);
     const shardCollection = `${db.databaseName}.${name}`;
     await db.admin().command({ shardCollection, key: shardKey, presplitHashedZones: isZoned });
   }

@@ -43,7 +43,7 @@ export interface SummaryDocument extends Period {
 }
 
 /** How far format 1 had counted a producer. `_id` is the producer, or a `tallyMarkId`. */
-interface MarkDocument {
+export interface MarkDocument {
   _id: string;
   /** Batches up to here are in the tallies. */
   sequence: number;
@@ -66,6 +66,8 @@ export function openClickLog({ db, guard }: Database) {
     state: db.collection<LogState>('click_log'),
     links: db.collection<LinkDocument>('click_links'),
     summaries: db.collection<SummaryDocument>('click_summaries'),
+    /** When rows of each minute were last written, by cluster time. That costs far less than an index on the rows. */
+    minutes: db.collection<{ _id: number; writeTs: Timestamp }>('click_minutes'),
     marks: db.collection<MarkDocument>('click_marks'),
   };
 }

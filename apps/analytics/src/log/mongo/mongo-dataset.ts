@@ -1,12 +1,13 @@
-import type { Dataset } from '@shorthop/platform';
+import { MINUTE_MS, type Dataset } from '@shorthop/platform';
 import { clusterTimeMark, timestampOfMark } from '@shorthop/platform/mongo';
 import type { Document } from 'mongodb';
 import { DATASET_NAME, isRow, recordsOfKind, type ClickRecord } from '../records';
 import { pagesOf, readState, SCAN_DEADLINE_MS, type ClickLog, type LinkDocument } from './collections';
 import { eraseLinks, moveLinks, updateLinks, updateOfLink } from './link-changes';
 import { rowsIn } from './months';
+import { END_OF_TIME, overlapsMonth, type Range } from './periods';
 import { droppedFields, dropSome, raiseCutoff } from './retention';
-import { rowOf } from './row-documents';
+import { idsIn, rowOf } from './row-documents';
 import { writeRows, writeTallies } from './write-rows';
 
 function recordsOfLink({
@@ -33,10 +34,28 @@ async function* dumpLinks(log: ClickLog, changed: Document): AsyncIterable<Click
   else if (cutoff > 0) yield [{ kind: 'cutoff', before: cutoff }];
 }
 
+/** The minutes that have gained rows, with neighbours joined. */
+async function writtenRanges(log: ClickLog, changed: Document): Promise<Range[]> {
+  const ranges: Range[] = [];
+  for await (const page of pagesOf(log, log.minutes.find(changed, { sort: { _id: 1 } }))) {
+    for (const { _id: from } of page) {
+      const last = ranges.at(-1);
+      if (last?.to === from) last.to += MINUTE_MS;
+      else ranges.push({ from, to: from + MINUTE_MS });
+    }
+  }
+  return ranges;
+}
+
 async function* dump(log: ClickLog, since: number | null): AsyncIterable<ClickRecord[]> {
   const changed = since === null ? {} : { writeTs: { $gt: timestampOfMark(since) } };
-  for (const month of (await readState(log)).months)
-    for await (const page of pagesOf(log, rowsIn(log, month).find(changed))) yield page.map(rowOf);
+  const ranges = since === null ? [{ from: 0, to: END_OF_TIME }] : await writtenRanges(log, changed);
+  for (const month of (await readState(log)).months) {
+    for (const range of ranges.filter((one) => overlapsMonth(one, month))) {
+      for await (const page of pagesOf(log, rowsIn(log, month).find({ _id: idsIn(range) })))
+        yield page.map(rowOf);
+    }
+  }
   yield* dumpLinks(log, changed);
   // Without the marks of single tallies, whose ids have spaces.
   for await (const page of pagesOf(log, log.marks.find({ _id: { $not: / / } }))) {

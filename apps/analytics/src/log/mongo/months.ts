@@ -4,7 +4,7 @@ import type { Collection } from 'mongodb';
 import { groupBy, type ClickLog } from './collections';
 import { monthOf } from './periods';
 import { timeOf, type RowDocument, type RowKey } from './row-documents';
-import { assignZone, HOT, readZones } from './zones';
+import { assignHotZone } from './zones';
 
 export const BY_LINK = 'by_link';
 export const BY_WORKSPACE = 'by_workspace';
@@ -26,6 +26,7 @@ export function monthCollection(month: number): MongoCollection {
   return {
     name: monthName(month),
     shardKey: SHARD_KEY,
+    shardKeyIndex: BY_LINK,
     compressor: 'zstd',
     indexes: [
       { name: BY_LINK, key: { ...SHARD_KEY, _id: 1 } },
@@ -34,7 +35,6 @@ export function monthCollection(month: number): MongoCollection {
         key: { workspace: 1, _id: 1 },
         partialFilterExpression: { workspace: { $exists: true } },
       },
-      { key: { writeTs: 1 } },
     ],
   };
 }
@@ -42,8 +42,7 @@ export function monthCollection(month: number): MongoCollection {
 /** Safe to repeat, also beside another process. No row is written to a month before it is listed. */
 export async function createMonth(log: ClickLog, month: number): Promise<void> {
   await log.guard(async () => {
-    const isZoned = (await readZones(log.db)).has(HOT);
-    if (isZoned) await assignZone(log.db, monthName(month), SHARD_KEY, HOT);
+    const isZoned = await assignHotZone(log.db, monthName(month), SHARD_KEY);
     await prepareCollection(log.db, monthCollection(month), { isZoned });
     await log.state.updateOne({ _id: 'log' }, { $addToSet: { months: month } }, { upsert: true });
   }, CREATE_DEADLINE_MS);

@@ -5,6 +5,8 @@ export const [MINUTE, HOUR, DAY, MONTH] = [0, 1, 2, 3];
 export const SPANS = [MINUTE, HOUR, DAY, MONTH];
 const LENGTHS_MS = [MINUTE_MS, HOUR_MS, DAY_MS];
 
+export const END_OF_TIME = Date.UTC(10_000, 0);
+
 /** `to` is not included. */
 export interface Range {
   from: number;

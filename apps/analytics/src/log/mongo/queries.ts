@@ -22,11 +22,11 @@ import {
   type Figures,
 } from './figures';
 import { rowsIn } from './months';
+import { END_OF_TIME } from './periods';
 import { idOf, rowOf } from './row-documents';
 import { monthQueries, queryOptions, readRows, readSummaries, workspaceSubject, type Slice } from './slices';
-import { END_OF_TIME } from './totals';
 
-/** How many rows one query may read: about four seconds' work. */
+/** How many rows one query may read. */
 export const MAX_ROWS_READ = 500_000;
 /** Past this many links, a query reads their workspace and passes over the others. */
 const MAX_LINKS_LOOKED_UP = 1000;

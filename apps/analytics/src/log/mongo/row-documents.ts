@@ -1,13 +1,12 @@
 import { createHash } from 'node:crypto';
-import { SERVER_TIMESTAMP } from '@shorthop/platform/mongo';
-import { Binary, type Timestamp } from 'mongodb';
+import { Binary } from 'mongodb';
 import { DIMENSIONS, UNNAMED, type ClickRow, type Dimension } from '../click-row';
 import type { ClickPosition } from '../click-store';
 import type { Range } from './periods';
 
 /** A stored row. It leaves out each field that has its usual value. */
 export interface RowDocument extends Partial<Record<Dimension, string>> {
-  /** Six bytes of time, eight of a hash of producer and sequence, and two of position. So ids sort by time. */
+  /** Six bytes of time, six of a hash of producer and sequence, and two of position. So ids sort by time. */
   _id: Binary;
   link: string;
   workspace?: string;
@@ -17,14 +16,12 @@ export interface RowDocument extends Partial<Record<Dimension, string>> {
   weight?: number;
   bot?: true;
   visitor?: number;
-  /** The cluster time of the insert, by which incremental backups find it. */
-  writeTs: Timestamp;
 }
 
 /** Enough to find a row, and the summaries that count it. */
 export type RowKey = Pick<RowDocument, '_id' | 'link' | 'workspace'>;
 
-const [TIME_BYTES, POSITION_OFFSET, ID_BYTES] = [6, 14, 16];
+const [TIME_BYTES, POSITION_OFFSET, ID_BYTES] = [6, 12, 14];
 export const MAX_POSITION = 0xffff;
 
 /** Rows come a batch at a time, so one hash serves many. */
@@ -72,7 +69,6 @@ export function documentOf(row: ClickRow): RowDocument {
     link: linkId,
     producer,
     sequence,
-    writeTs: SERVER_TIMESTAMP,
   };
   if (row.workspaceId !== null) document.workspace = row.workspaceId;
   if (row.kind !== 'click') document.kind = row.kind;

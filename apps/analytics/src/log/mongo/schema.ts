@@ -14,6 +14,7 @@ export const clicksSchema: MongoSchema = {
     {
       name: 'click_summaries',
       shardKey: { subject: 'hashed' },
+      shardKeyIndex: BY_SUBJECT,
       compressor: 'zstd',
       indexes: [
         { name: BY_SUBJECT, key: { subject: 'hashed', span: 1, from: 1 } },
@@ -29,6 +30,7 @@ export const clicksSchema: MongoSchema = {
         { key: { workspace: 1 }, partialFilterExpression: { dropped: { $gt: 0 } } },
       ],
     },
+    { name: 'click_minutes', indexes: [{ key: { writeTs: 1 } }] },
     { name: 'click_log' },
     { name: 'click_marks' },
   ],

@@ -103,7 +103,7 @@ export async function* readRows(
   conditions: Document[],
   signal?: AbortSignal,
 ): AsyncIterable<RowDocument[]> {
-  const projection = { producer: 0, sequence: 0, writeTs: 0 };
+  const projection = { producer: 0, sequence: 0 };
   for (const { month, filter, hint } of monthQueries(months, slices)) {
     const options = { ...queryOptions(signal), hint, projection };
     yield* pagesOf(log, rowsIn(log, month).find({ $and: [filter, ...conditions] }, options));

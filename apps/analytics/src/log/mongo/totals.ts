@@ -4,10 +4,9 @@ import { readState, SCAN_DEADLINE_MS, groupBy, type ClickLog, type LinkDocument 
 import { increase } from './figures';
 import { readLinks } from './link-changes';
 import { rowsIn } from './months';
+import { END_OF_TIME } from './periods';
 import { timeOf } from './row-documents';
 import { monthQueries, QUERY_LIMIT_MS, readSummaries } from './slices';
-
-export const END_OF_TIME = Date.UTC(10_000, 0);
 
 /** Rows that `dropped` counts already may still await their deletion. */
 const firstKeptTime = (link?: LinkDocument): number =>

@@ -2,16 +2,31 @@ import { QUARTER_HOUR_MS, type ClickBatch } from '@shorthop/contracts';
 import { unlessDuplicate } from '@shorthop/platform/mongo';
 import { rowsOfBatch, type ClickRow } from '../click-row';
 import { rowsOfTally, type CountRecord } from '../format-1';
-import { DOCUMENTS_PER_CALL, groupBy, inChunks, readState, type ClickLog } from './collections';
+import {
+  DOCUMENTS_PER_CALL,
+  groupBy,
+  inChunks,
+  readState,
+  type ClickLog,
+  type MarkDocument,
+} from './collections';
 import { applyLinkChanges } from './link-changes';
 import { byMonth, createMonth, rowsIn } from './months';
-import { monthOf } from './periods';
-import { documentOf, idOf, MAX_POSITION } from './row-documents';
+import { MINUTE, monthOf, periodAt } from './periods';
+import { documentOf, idOf, MAX_POSITION, timeOf, type RowKey } from './row-documents';
 import { invalidateSummaries, requestSummaries } from './summaries';
 
 /** Names one tally of format 1 that had taken a producer's batch which others had not. */
 export const tallyMarkId = (producer: string, linkId: string, quarter: number): string =>
   `${producer} ${quarter} ${linkId}`;
+
+/** For incremental backups. */
+async function noteMinutes({ guard, minutes }: ClickLog, rows: RowKey[]): Promise<void> {
+  const starts = new Set(rows.map(({ _id }) => periodAt(MINUTE, timeOf(_id)).from));
+  const update = { $currentDate: { writeTs: { $type: 'timestamp' as const } } };
+  const upserts = [...starts].map((_id) => ({ updateOne: { filter: { _id }, update, upsert: true } }));
+  if (upserts.length > 0) await guard(() => minutes.bulkWrite(upserts, { ordered: false }));
+}
 
 /** Safe to repeat after a failure at any step: a row that is there already still goes through the later ones. */
 export async function writeRows(log: ClickLog, rows: ClickRow[]): Promise<void> {
@@ -22,6 +37,7 @@ export async function writeRows(log: ClickLog, rows: ClickRow[]): Promise<void> 
       if (!months.includes(month)) await createMonth(log, month);
       await log.guard(() => unlessDuplicate(rowsIn(log, month).insertMany(ofMonth, { ordered: false })));
     }
+    await noteMinutes(log, documents);
     await invalidateSummaries(log, documents);
     await requestSummaries(log, documents);
     await applyLinkChanges(log, documents);
@@ -47,7 +63,7 @@ export async function writeTallies(log: ClickLog, tallies: CountRecord[]): Promi
   await writeRows(log, rows);
 }
 
-async function readMarks({ guard, marks }: ClickLog, ids: string[]) {
+async function readMarks({ guard, marks }: ClickLog, ids: string[]): Promise<Map<string, MarkDocument>> {
   const found = await guard(() => marks.find({ _id: { $in: [...new Set(ids)] } }).toArray());
   return new Map(found.map((mark) => [mark._id, mark]));
 }
