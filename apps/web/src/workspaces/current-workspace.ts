@@ -9,7 +9,7 @@ import { moveTargets } from './rights';
 
 const LAST_USED_KEY = 'last-workspace';
 
-export interface Workspaces {
+interface Workspaces {
   /** The account's workspaces, the personal one first. */
   all: Workspace[];
   /** Not among `all` if the account is no member of it. It then allows nothing. */

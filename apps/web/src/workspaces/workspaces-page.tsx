@@ -66,7 +66,7 @@ function Deleted({ workspaces }: { workspaces: Workspace[] }): ReactNode {
                 <bdi>{workspace.name}</bdi>
               </strong>
               {workspace.erase_at && (
-                <p className="muted small">Erased for good on {formatTime(workspace.erase_at)}</p>
+                <p className="muted small">Can be restored until {formatTime(workspace.erase_at)}</p>
               )}
             </div>
             <ActionButton aria-label={`Restore ${workspace.name}`} action={() => restoreWorkspace(workspace)}>
