@@ -12,7 +12,13 @@ export interface CollectionBytes {
 }
 
 interface ShardStats {
-  storageStats: { size: number; storageSize: number; freeStorageSize: number; totalIndexSize: number };
+  storageStats: {
+    size: number;
+    storageSize: number;
+    freeStorageSize: number;
+    totalIndexSize: number;
+    indexDetails: Record<string, { 'block-manager': Record<string, number> }>;
+  };
 }
 
 export async function collectionBytes(
@@ -32,10 +38,14 @@ export async function collectionBytes(
       ),
     );
     const stats = shards.flat().map(({ storageStats }) => storageStats);
+    // A checkpoint leaves the blocks of the one before it free, and later writes fill them.
+    const freeInIndexes = stats
+      .flatMap(({ indexDetails }) => Object.values(indexDetails))
+      .map((details) => details['block-manager']['file bytes available for reuse'] ?? 0);
     return {
       documents: sum(stats.map(({ size }) => size)),
       stored: sum(stats.map(({ storageSize, freeStorageSize }) => storageSize - freeStorageSize)),
-      indexes: sum(stats.map(({ totalIndexSize }) => totalIndexSize)),
+      indexes: sum(stats.map(({ totalIndexSize }) => totalIndexSize)) - sum(freeInIndexes),
     };
   } finally {
     await client.close();
