@@ -307,6 +307,16 @@ function backupContract(openStorage) {
     expect(await stateOf(copy.store)).toEqual(state);
   });
 
+  test('a cutoff that was set under a wrong clock loses no later click, nor does its backup', async () => {
+    const [{ store, dataset }, produce, link] = [await open(), newProducer(), newLink()];
+    const today = Math.floor(Date.now() / DAY_MS) * DAY_MS;
+    await store.dropBefore(today + 400 * DAY_MS);
+    await finishUpkeep(store);
+    await store.append([produce(today, [{ link }])]);
+    await dataset.load(await dumpOf(dataset));
+    expect((await figuresOf(store, { linkIds: [link], from: today, to: today + DAY_MS })).clicks).toBe(1);
+  });
+
   test("format 1's later tally replaces the earlier, and its producers' batches are not counted again", async () => {
     const [{ store, dataset }, produce, link] = [await open(), newProducer(), newLink()];
     const [counted, next] = [1, 1].map(() => produce(MIDNIGHT, [{ link }]));

@@ -9,9 +9,11 @@ import { query, queryInPages } from './sql';
 import { loadRecords } from './writes';
 
 async function* logRecords(connection: DuckDBConnection, since: number): AsyncIterable<ClickRecord[]> {
+  // Rows lie before the cutoff only if it was set under a wrong clock, and a restore must keep them.
   yield* queryInPages(
     connection,
-    `SELECT 'cutoff' AS kind, cutoff::DOUBLE AS before FROM state WHERE cutoff > 0`,
+    `SELECT 'cutoff' AS kind, least(cutoff, (SELECT min(clicked_at) FROM clicks))::DOUBLE AS before
+     FROM state WHERE cutoff > 0`,
   );
   yield* queryInPages(
     connection,

@@ -5,7 +5,7 @@ import { eraseLinks, moveLinks, sweepPending } from './link-changes';
 import { createNextMonth, monthName } from './months';
 import { MONTH, periodAt } from './periods';
 import { listClicks, rankLinks, summarize, workspaceTotals } from './queries';
-import { dropSome, raiseCutoff } from './retention';
+import { clearFutureCutoff, dropSome, raiseCutoff } from './retention';
 import { summarizeSome } from './summaries';
 import { readTotals } from './totals';
 import { appendBatches } from './write-rows';
@@ -43,6 +43,10 @@ export function createMongoClickStore(log: ClickLog, coldAfterDays: number): Cli
     },
     async maintain(now) {
       const { months, cutoff } = await readState(log);
+      if (cutoff > now) {
+        await clearFutureCutoff(log, now);
+        return true;
+      }
       await checkMonths(months, now);
       const worked = [
         await sweepPending(log),

@@ -31,6 +31,11 @@ export async function raiseCutoff({ guard, state }: ClickLog, cutoff: number): P
   await guard(() => state.updateOne({ _id: 'log' }, { $max: { cutoff } }, { upsert: true }));
 }
 
+/** A cutoff in the future was set under a wrong clock, and would refuse every click until then. */
+export async function clearFutureCutoff({ guard, state }: ClickLog, now: number): Promise<void> {
+  await guard(() => state.updateOne({ _id: 'log', cutoff: { $gt: now } }, { $set: { cutoff: 0 } }));
+}
+
 /**
  * Drops a page of the oldest rows from before `cutoff`, or a month that has none left. Returns whether there was any.
  * A restore does not `keepTotals`, as its backup has them.
