@@ -91,7 +91,7 @@ export type LinkClicks = z.infer<typeof linkClicksSchema>;
 
 /** A click's place in a list of clicks. All but `at` are its identity. */
 export const clickPositionSchema = z.object({
-  at: z.int().min(0),
+  at: z.int().min(0).max(Date.UTC(10_000, 0)),
   producer: z.string().max(64),
   sequence: z.int().min(0),
   position: z.int().min(0).max(MAX_BATCH_CLICKS),

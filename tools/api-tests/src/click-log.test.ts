@@ -122,6 +122,12 @@ test.each(['/clicks?', '/stats/links?', '/links?sort=clicks&'])(
   },
 );
 
+test('a cursor whose time no click can have is refused', async () => {
+  const position = { at: 2 ** 48, producer: 'a', sequence: 1, position: 0 };
+  const cursor = Buffer.from(JSON.stringify(position)).toString('base64url');
+  expect((await owner.get(`/clicks?cursor=${cursor}`).expect(400)).body.field).toBe('cursor');
+});
+
 test('links sort by all their clicks, imported ones too, under any filter', async () => {
   await owner
     .post('/imports')
