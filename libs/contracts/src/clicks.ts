@@ -48,7 +48,7 @@ export const clickBatchSchema = z
     format: z.literal(1),
     /** New at each start of a process. */
     producer: z.string().regex(/^[\w-]{1,64}$/),
-    /** Rises with each batch of a producer. A batch may arrive again, but never before an earlier one. */
+    /** Rises with each batch of a producer. A batch may arrive again, or after a later one. */
     sequence: z.int().min(1),
     /** When the first click was served. The others fall in the same quarter hour. */
     at: z.int().min(0).max(Date.UTC(9999, 0)),
