@@ -182,7 +182,7 @@ const ROWS = {
   },
 
   startTotp: { may: anyAccount, send: () => ({ body: { password } }), heard: 'invalid_credentials' },
-  confirmTotp: { may: anyAccount, send: () => ({ body: { code: '000000' } }), heard: 'code' },
+  confirmTotp: { may: anyAccount, send: () => ({ body: { code: '000000' } }), heard: 'invalid_request' },
   replaceRecoveryCodes: {
     may: anyAccount,
     send: () => ({ body: { password } }),

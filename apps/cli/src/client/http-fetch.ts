@@ -25,6 +25,8 @@ export async function httpFetch(url: string, { method, headers, body }: FetchIni
   const status = answer.statusCode ?? 0;
   // A refusal can come before the upload has ended.
   if (status >= 300) answer.on('end', () => request.destroy());
+  // An answer that nobody reads keeps its socket, and so the process, alive.
+  if (status === 204) answer.resume();
   return new Response(status === 204 ? null : answer, {
     status,
     headers: answer.headers as Record<string, string>,
