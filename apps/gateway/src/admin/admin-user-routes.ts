@@ -8,6 +8,7 @@ import type { ApiKeyStore } from '../api-keys/api-key-store';
 import { apiKeyViewOf } from '../api-keys/api-key-view';
 import type { Invitations } from '../workspaces/invitations';
 import { administer } from './administer';
+import { requireAdministrator } from './require-administrator';
 import { searchAccounts } from './search-accounts';
 
 interface AdminUserParts {
@@ -53,9 +54,12 @@ export function serveAdminUsers(router: Router, { accounts, apiKeys, invitations
   });
 
   route(router, operations.administerUser, async ({ caller, params, body }) => {
+    await requireAdministrator(accounts, caller);
     const account = await existing(params.id, caller.id);
-    if (account.id === caller.id && (body.role === 'user' || body.active === false)) throw notYourOwn();
-    const { active, ...change } = body;
+    const isOwn = account.id === caller.id;
+    if (isOwn && (body.role === 'user' || body.active === false)) throw notYourOwn();
+    // Writing one's own role or state again could undo another administrator's change of the same moment.
+    const { active, ...change }: typeof body = isOwn ? { plan: body.plan } : body;
     const changed = await administer({ accounts, apiKeys }, account, change, active);
     log.info({ admin: caller.id, account: account.id, change: body }, 'an administrator changed an account');
     return { status: 200, body: viewOf(changed) };

@@ -4,6 +4,7 @@ import type { Clock } from '@shorthop/platform';
 import type { Router } from 'express';
 import { canSignIn } from '../accounts/account';
 import type { Accounts } from '../accounts/accounts';
+import { requireAdministrator } from '../admin/require-administrator';
 import { activeOwnersAmong, join, memberViewsOf, ownersAmong, type MemberParts } from './members';
 import { summaryOf, type Workspace } from './workspace';
 import type { WorkspaceStore } from './workspace-store';
@@ -67,6 +68,7 @@ export function serveWorkspaceAdministration(router: Router, parts: AdminParts):
   }
 
   route(router, operations.assignWorkspaceOwner, async ({ caller, params, body }) => {
+    await requireAdministrator(accounts, caller);
     const [workspace, account] = await Promise.all([
       workspaces.findById(params.id),
       accounts.findByEmail(body.email),

@@ -194,5 +194,9 @@ export function createInvitations(parts: InvitationParts) {
       for (const { id, invitedBy } of await store.listIn(workspaceId))
         if (invitedBy === accountId) await store.remove(id);
     },
+    async revokeAllTo(email: string, workspaceId: string): Promise<void> {
+      for (const invitation of await store.listFor(email))
+        if (invitation.workspaceId === workspaceId) await store.remove(invitation.id);
+    },
   };
 }

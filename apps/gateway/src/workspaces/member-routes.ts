@@ -88,6 +88,9 @@ export function serveMembers(router: Router, parts: MemberParts & { invitations:
     // Both stopped working with that write, since they are checked against the members at each use.
     await apiKeys.removeAllIn(id, accountId);
     await invitations.revokeAllBy(accountId, id);
+    // They may have joined in another way, and an unused invitation would let them back in.
+    const account = await accounts.findById(accountId);
+    if (account) await invitations.revokeAllTo(account.email, id);
     await ownerSync.pushWorkspace(workspace);
     return { status: 204 };
   });
