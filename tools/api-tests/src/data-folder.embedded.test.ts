@@ -13,7 +13,7 @@ const dest = join(scratch, 'backups');
 const original = join(scratch, 'original');
 const link = { long_url: 'https://example.com/menu', alias: 'menu' };
 const servers = [];
-let apiKey;
+let apiKey, publicUrl;
 
 function newCopy() {
   const copy = mkdtempSync(join(scratch, 'copy-'));
@@ -44,6 +44,7 @@ beforeAll(async () => {
   const ada = await first.account({ email: 'ada@example.com' });
   await ada.post('/links', link).expect(201);
   apiKey = (await ada.post('/api-keys', { name: 'test' }).expect(201)).body.key;
+  publicUrl = first.url;
   await first.halt();
   expect(await run(original, ['backup', dest])).toEqual(success);
 }, 120_000);
@@ -159,7 +160,12 @@ if (process.platform === 'linux') {
   test('a server starts on a full disk, redirects, says so, and recovers', async () => {
     const port = await freePort();
     const url = `http://127.0.0.1:${port}`;
-    const env = { PATH: process.env.PATH, SHORTHOP_DATA_DIR: newCopy(), SHORTHOP_PORT: String(port) };
+    const env = {
+      PATH: process.env.PATH,
+      SHORTHOP_DATA_DIR: newCopy(),
+      SHORTHOP_PORT: String(port),
+      SHORTHOP_PUBLIC_URL: publicUrl,
+    };
     // A limit on file size fails writes as a full disk does, and needs no root.
     const child = spawn('prlimit', ['--fsize=0:', process.execPath, shorthopBin(), 'serve'], {
       env,
