@@ -4,14 +4,17 @@ import { expect, signIn, test } from './support/fixtures';
 import { readQr } from './support/qr';
 import { button, downloadFrom, expectToast, field, fill, heading, unfold } from './support/steps';
 
-test('a second factor is set up from its QR code, and asked for at sign-in', async ({ page, account }) => {
+test('a second factor is set up from its QR code, and gives recovery codes', async ({ page, account }) => {
   await page.goto('/app/settings');
   await button(page, 'Set up a second factor').click();
   await field(page.getByRole('dialog'), 'Password').fill(account.password);
   await button(page, 'Continue').click();
   const image = page.getByRole('img', { name: 'QR code for your authenticator app' });
   await expect(page.getByRole('dialog')).toHaveCount(0);
+  // Enlarged, since the test's reader needs more pixels than a phone's camera does.
+  await image.evaluate(({ style }) => (style.zoom = '2.5'));
   const app = URI.parse(String(readQr(await image.screenshot()).text));
+  await image.evaluate(({ style }) => (style.zoom = ''));
   await expect(field(page, 'setup key')).toHaveValue(app.secret.base32);
   await audit(page, 'second-factor-setup');
   await field(page, 'Code').fill(app.generate());
@@ -64,13 +67,13 @@ test('a key is limited in Settings, and listed before its maker is shut out', as
   await unfold(page, 'Limit this key');
   await field(page, 'Works in').selectOption(account.id);
   await field(page, 'Expires').selectOption('In 30 days');
-  await page.getByLabel('Read statistics').check();
+  await page.getByLabel('Read links').check();
   await button(page, 'Create key').click();
   const withKey = shorthop.as(await field(page, 'new API key').inputValue());
-  await withKey.get('/stats').expect(200);
-  await withKey.get('/links').expect(403);
+  await withKey.get('/links').expect(200);
+  await withKey.post('/links', { long_url: 'https://example.com/' }).expect(403);
   await expect(page.getByRole('listitem').filter({ hasText: 'Dashboard' })).toContainText(
-    /stats:read.*Expires/,
+    /links:read.*Expires/,
   );
   await audit(page, 'key-limits');
 
@@ -95,7 +98,7 @@ test('a key is limited in Settings, and listed before its maker is shut out', as
     await button(page, action).click();
     await expect(row).toContainText(badge);
   }
-  await withKey.get('/stats').expect(401);
+  await withKey.get('/links').expect(401);
   await field(page, 'Search by name or email').clear();
   await expect(row.filter({ hasText: 'Administrator' }).first()).toBeVisible();
   await audit(page, 'users');

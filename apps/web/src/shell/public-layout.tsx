@@ -14,7 +14,7 @@ export function PublicLayout({ children }: { children: ReactNode }): ReactNode {
             <Link href="/app/sign-in" className="button quiet">
               Sign in
             </Link>
-            {instance.access !== 'private' && (
+            {instance.access !== 'private' && instance.password_sign_in && (
               <Link href="/app/sign-up" className="button">
                 Sign up
               </Link>
