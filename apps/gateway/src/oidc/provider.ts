@@ -23,8 +23,6 @@ export interface Person {
   authenticatedAt: number | undefined;
 }
 
-export type Provider = ReturnType<typeof createProvider>;
-
 /** Most providers take the secret in the body. The standard's default, for one that does not say so, is Basic. */
 function clientAuthOf(secret: string | undefined): openid.ClientAuth {
   if (secret === undefined) return openid.None();

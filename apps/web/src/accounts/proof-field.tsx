@@ -3,7 +3,7 @@ import { useSession } from '../api/session';
 import { PasswordField } from './account-fields';
 import { singleSignOnUrl } from './single-sign-on';
 
-export function useUsesPassword(): boolean {
+function useUsesPassword(): boolean {
   const { instance, user } = useSession();
   return instance.password_sign_in && user?.has_password !== false;
 }
