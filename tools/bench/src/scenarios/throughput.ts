@@ -1,9 +1,10 @@
 import { atLeast, exactly, figure, inRounds, median, sum, under, type Figure } from '../figures';
 import { runWrk, type WrkLoad, type WrkResult } from '../load/wrk';
 import type { Run, Scenario } from '../scenario';
+import { seedRoutes } from '../seed/routes';
 import { startBare, type Target } from '../subjects/bare';
 import { startClusterInstance } from '../subjects/cluster';
-import { startEmbedded } from '../subjects/embedded';
+import { prepareEmbedded, serveEmbedded, startEmbedded } from '../subjects/embedded';
 import { awaitCounts, redirectsServed } from '../subjects/instance';
 import { cpuMicroseconds, memoryMegabytes, peakMegabytes, untilIdle } from '../subjects/usage';
 
@@ -72,8 +73,10 @@ export const redirects: Scenario = {
 export const manyLinks: Scenario = {
   about: 'the same on a large store, with four fifths of visits going to a fifth of the links',
   async measure(run) {
-    const shorthop = await startEmbedded(run, run.manyLinks);
+    const prepared = await prepareEmbedded(run, run.links);
+    seedRoutes(prepared.dataDir, run.links, run.manyLinks);
     await run.seeded();
+    const shorthop = await serveEmbedded(run, prepared);
     const comparison = compareWithBare(run, shorthop, 0.6, {
       ...run,
       links: run.manyLinks,
