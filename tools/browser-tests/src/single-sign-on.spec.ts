@@ -1,4 +1,4 @@
-import type { Page } from '@playwright/test';
+import type { Locator, Page } from '@playwright/test';
 import { apiClient, freePort, type Shorthop, type TestSettings } from '@shorthop/testing';
 import { URI } from 'otpauth';
 import { audit } from './support/audit';
@@ -30,8 +30,9 @@ const verified = (email: string): object => ({
   given_name: 'Zoë',
   family_name: 'Ng',
 });
-const signOnLink = (page: Page) => page.getByRole('link', { name: 'Sign in with Acme' });
-const expectRefusal = (page: Page, text: string) => expect(page.getByRole('alert')).toContainText(text);
+const signOnLink = (page: Page): Locator => page.getByRole('link', { name: 'Sign in with Acme' });
+const expectRefusal = (page: Page, text: string): Promise<void> =>
+  expect(page.getByRole('alert')).toContainText(text);
 
 async function logInAtProvider(page: Page, subject: string): Promise<void> {
   await field(page, 'Subject').fill(subject);
@@ -180,7 +181,7 @@ test('a private instance without passwords admits its domains and the invited, a
   await button(page, 'Actions for staff@acme.example').click();
   await expect(page.getByRole('menuitem')).toHaveText([/Make administrator/, /Deactivate/, /Suspend/]);
   await page.getByRole('menuitem', { name: 'Deactivate' }).click();
-  await button(page, 'Deactivate').click();
+  await button(page, 'Deactivate').press('Enter');
   await expectToast(page, 'Account deactivated.');
 
   await provider.restart();

@@ -52,7 +52,7 @@ test('the sign-in form asks for a code, until an administrator resets it', async
   await expect(page.getByRole('list', { name: 'Users' }).getByRole('listitem')).toHaveText([/Second factor/]);
   await button(page, `Actions for ${email}`).click();
   await page.getByRole('menuitem', { name: 'Reset second factor' }).click();
-  await button(page, 'Reset').click();
+  await button(page, 'Reset').press('Enter');
   await expectToast(page, 'Second factor turned off.');
   await shorthop.anonymous.post('/auth/sign-in', { email, password }).expect(200);
 });
@@ -95,7 +95,8 @@ test('a key is limited in Settings, and listed before its maker is shut out', as
   ] as const) {
     await choose(action);
     await expect(page.getByRole('list', { name: 'API keys' })).toContainText(/Dashboard.*Last used/);
-    await button(page, action).click();
+    // By keyboard: a quick click where the menu's item was counts as half of a double click.
+    await button(page, action).press('Enter');
     await expect(row).toContainText(badge);
   }
   await withKey.get('/links').expect(401);
