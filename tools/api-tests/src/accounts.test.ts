@@ -29,7 +29,9 @@ describe('sign-up', () => {
       role: 'user',
       email_verified: false,
     });
-    expect(JSON.stringify(body)).not.toMatch(/password|\$2b\$/);
+    const { has_password, ...others } = body;
+    expect(has_password).toBe(true);
+    expect(JSON.stringify(others)).not.toMatch(/password|\$2b\$/);
     expect((await signUp('FIRST@example.com').expect(409)).body.code).toBe('email_taken');
     expect((await signIn('fiRST@example.com', 'a good password').expect(200)).body.id).toBe(body.id);
   });
@@ -92,7 +94,7 @@ describe('API keys', () => {
   it('shows a key once, acts as its account, and stops it when revoked', async () => {
     const account = await shorthop.account();
     const { key, ...listed } = (await account.post('/api-keys', { name: 'Deploys' }).expect(201)).body;
-    expect((await shorthop.as(key).get('/api-keys').expect(200)).body).toEqual({ api_keys: [listed] });
+    expect((await shorthop.as(key).get('/api-keys').expect(200)).body).toEqual({ api_keys: [{ ...listed, last_used_at: expect.any(String) }] });
     await account.delete(`/api-keys/${listed.id}`).expect(204);
     await shorthop.as(key).post('/links', { long_url: 'https://example.com/' }).expect(401);
     await account.delete(`/api-keys/${listed.id}`).expect(404);
