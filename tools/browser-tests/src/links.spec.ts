@@ -121,7 +121,7 @@ test('by keyboard alone: edit, delete and undo', async ({ page, account, shortho
   await expect(rows(page)).toHaveCount(1);
   await press('Tab');
   await expect(button(page, 'Skip to content')).toBeFocused();
-  await press('Enter', ...Array<string>(10).fill('Tab'));
+  await press('Enter', ...Array<string>(11).fill('Tab'));
   await choose('Enter', 'Edit');
   await expect(field(page, 'Destination')).toBeFocused();
 
