@@ -6,7 +6,7 @@ import type { AnalyticsStores, ClickStore, Selection } from './log/click-store';
 import { dropOldClicks } from './retention';
 import { boundsOf, periodsOf } from './statistics/periods';
 import { reportOf } from './statistics/report';
-import { createRunningQueries } from './statistics/running-queries';
+import { createRunningQueries, type RunningQueries } from './statistics/running-queries';
 
 interface AnalyticsOptions {
   stores: AnalyticsStores;
@@ -28,7 +28,7 @@ function selectionOf(
 }
 
 function createService(store: ClickStore, clock: Clock): AnalyticsService {
-  const queries = createRunningQueries();
+  const queries: RunningQueries = createRunningQueries();
 
   return {
     totals: ({ linkIds }) => store.totals(linkIds),

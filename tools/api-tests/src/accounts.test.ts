@@ -94,7 +94,9 @@ describe('API keys', () => {
   it('shows a key once, acts as its account, and stops it when revoked', async () => {
     const account = await shorthop.account();
     const { key, ...listed } = (await account.post('/api-keys', { name: 'Deploys' }).expect(201)).body;
-    expect((await shorthop.as(key).get('/api-keys').expect(200)).body).toEqual({ api_keys: [{ ...listed, last_used_at: expect.any(String) }] });
+    expect((await shorthop.as(key).get('/api-keys').expect(200)).body).toEqual({
+      api_keys: [{ ...listed, last_used_at: expect.any(String) }],
+    });
     await account.delete(`/api-keys/${listed.id}`).expect(204);
     await shorthop.as(key).post('/links', { long_url: 'https://example.com/' }).expect(401);
     await account.delete(`/api-keys/${listed.id}`).expect(404);

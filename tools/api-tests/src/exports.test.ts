@@ -72,7 +72,10 @@ test('importing an export into an empty Shorthop gives the same links', async ()
   expect(await importInto(newOwner, file)).toMatchObject({ imported: 529, rejected: [] });
   const exported = await linksOf(owner);
   // The visit to /Menu was counted at the source, so here it came with the import.
-  expect(await linksOf(newOwner)).toEqual({ ...exported, '/Menu': { ...exported['/Menu'], imported_clicks: 8 } });
+  expect(await linksOf(newOwner)).toEqual({
+    ...exported,
+    '/Menu': { ...exported['/Menu'], imported_clicks: 8 },
+  });
 
   await target.visit('/Menu').expect(302).expect('Location', 'https://example.com/exact');
   await target.visit('/MENU').expect(302).expect('Location', 'https://example.com/?a=1,2');

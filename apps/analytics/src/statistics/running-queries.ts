@@ -4,6 +4,8 @@ import { queryTooLarge } from '../log/too-large';
 /** Under the deadline of a call to analytics, so that the refusal still reaches the caller. */
 const QUERY_DEADLINE_MS = 6 * SECOND_MS;
 
+export type RunningQueries = ReturnType<typeof createRunningQueries>;
+
 /** Gives each query a signal that aborts at its deadline, or when it is cancelled by its id. */
 export function createRunningQueries() {
   const running = new Map<string, AbortController>();

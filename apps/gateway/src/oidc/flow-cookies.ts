@@ -7,6 +7,8 @@ const LIFE_MS = 15 * MINUTE_MS;
 /** Enough for a few tabs. Without a bound, repeated starts would grow the Cookie header until it is refused. */
 const MAX_COOKIES = 4;
 
+export type FlowCookies<State extends object> = ReturnType<typeof createFlowCookies<State>>;
+
 /**
  * Keeps the state of a sign-in in progress in the browser, signed, so that any gateway can go on with it and
  * strangers cannot fill a store. `id` tells one tab's sign-in from another's.

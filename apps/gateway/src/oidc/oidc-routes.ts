@@ -9,10 +9,10 @@ import type { SessionCookie } from '../sessions/session-cookie';
 import type { Sessions } from '../sessions/sessions';
 import type { SecondFactor } from '../totp/second-factor';
 import { SignOnFailure } from './failure';
-import { createFlowCookies } from './flow-cookies';
+import { createFlowCookies, type FlowCookies } from './flow-cookies';
 import type { Identities } from './identities';
 import type { OidcOptions } from './options';
-import { createProvider, type Checks, type Person } from './provider';
+import { createProvider, type Provider, type Checks, type Person } from './provider';
 
 const DEFAULT_PAGE = '/app/links';
 /** The page travels in a cookie, which holds 4 KB. */
@@ -73,9 +73,12 @@ export function refuseSingleSignOn(router: Router): void {
 
 export function serveSingleSignOn(router: Router, parts: OidcParts): void {
   const { identities, accounts, sessions, secondFactor, cookie, limiter, publicUrl, secret, clock } = parts;
-  const provider = createProvider(parts.options, publicUrl + routePathOf(operations.finishSingleSignOn));
+  const provider: Provider = createProvider(
+    parts.options,
+    publicUrl + routePathOf(operations.finishSingleSignOn),
+  );
   const attempts = createFlowCookies<{ checks: Checks; next: string }>('oidc', publicUrl, secret, clock);
-  const pendings = createFlowCookies<Pending>('totp', publicUrl, secret, clock);
+  const pendings: FlowCookies<Pending> = createFlowCookies('totp', publicUrl, secret, clock);
 
   const redirectTo = (page: string | URL): { status: 302; headers: { Location: string } } => ({
     status: 302,

@@ -34,7 +34,7 @@ function clientAuthOf(secret: string | undefined): openid.ClientAuth {
 
 /** Tells an outage from a wrong answer, which the library's errors do not. */
 const fetchFromProvider: openid.CustomFetch = async (url, options) => {
-  const response = await fetch(url, options as RequestInit).catch((error: unknown) => {
+  const response = await fetch(url, options).catch((error: unknown) => {
     throw new SignOnFailure('provider_unavailable', `${url}: ${messagesOf(error)}`);
   });
   if (response.status < 500) return response;
@@ -72,6 +72,8 @@ function profileOf(claims: Record<string, unknown>): Pick<Person, 'email' | 'fir
     lastname: claims.given_name === undefined ? '' : nameOf(claims.family_name),
   };
 }
+
+export type Provider = ReturnType<typeof createProvider>;
 
 /** Every failure is a `SignOnFailure`. */
 export function createProvider(

@@ -37,7 +37,7 @@ export function ListCard<Page>(props: ListCardProps<Page>): ReactNode {
         </div>
       </div>
       <Loaded query={pages}>{(data) => children(data.pages)}</Loaded>
-      {pages.isFetchNextPageError && pages.error ? (
+      {pages.isFetchNextPageError ? (
         <Failure error={pages.error} onRetry={pages.fetchNextPage} />
       ) : (
         <ShowMore list={rows} pages={pages} />

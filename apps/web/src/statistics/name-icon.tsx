@@ -12,7 +12,7 @@ import {
   Tv,
   type LucideIcon,
 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { createElement, type ReactNode } from 'react';
 
 const ICONS: Partial<Record<FilterName, Map<string, LucideIcon>>> = {
   device: new Map(
@@ -26,8 +26,7 @@ export function NameIcon({ filter, name }: { filter: FilterName; name: string })
   if (filter === 'country') return <Flag country={name} />;
   const icons = ICONS[filter];
   if (!icons) return null;
-  const Icon = icons.get(name) ?? CircleHelp;
-  return <Icon />;
+  return createElement(icons.get(name) ?? CircleHelp);
 }
 
 /** Pictures, because Windows has no flag emoji. They load after the figures, and the page works without them. */

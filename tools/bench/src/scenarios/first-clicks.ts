@@ -26,7 +26,8 @@ async function clickCollections(db: Db): Promise<string[]> {
 
 /** Asks MongoDB for its counts, because asking for statistics would add to the CPU that is measured. */
 async function untilStored(db: Db, clicks: number, summarizedUpTo: number): Promise<void> {
-  for (const giveUpAt = performance.now() + GIVE_UP_MS; performance.now() < giveUpAt; await sleep(POLL_MS)) {
+  for (const giveUpAt = performance.now() + GIVE_UP_MS; performance.now() < giveUpAt;) {
+    await sleep(POLL_MS);
     const months = (await clickCollections(db)).filter((name) => name.startsWith('clicks_'));
     const stored = sum(await Promise.all(months.map((name) => db.collection(name).estimatedDocumentCount())));
     const due = { to: { $lte: summarizedUpTo }, dueAt: { $exists: true } };

@@ -2,7 +2,7 @@ import { DAY_MS } from '@shorthop/platform';
 import { inRounds, median, timeMs, under, type Figure } from '../figures';
 import { codeAt, destinationAt } from '../load/traffic';
 import type { Run, Scenario } from '../scenario';
-import { startEmbedded } from '../subjects/embedded';
+import { prepareEmbedded, serveEmbedded } from '../subjects/embedded';
 import { get, type Instance } from '../subjects/instance';
 
 const PAGES_IN = 20;
@@ -17,7 +17,9 @@ async function laterCursor(shorthop: Instance): Promise<string | undefined> {
 }
 
 async function timePages(run: Run, links: number): Promise<Figure[]> {
-  const shorthop = await startEmbedded(run, links);
+  const prepared = await prepareEmbedded(run, links);
+  await run.seeded();
+  const shorthop = await serveEmbedded(run, prepared);
   const cursor = await laterCursor(shorthop);
   const queries: Record<string, Record<string, string>> = {
     'first page': {},
@@ -53,7 +55,7 @@ async function timePages(run: Run, links: number): Promise<Figure[]> {
 export const listing: Scenario = {
   about: "listing and searching one account's links",
   measure: async (run) => [
-    ...(await timePages(run, Math.ceil(run.accountLinks / 10))),
     ...(await timePages(run, run.accountLinks)),
+    ...(await timePages(run, Math.ceil(run.accountLinks / 10))),
   ],
 };

@@ -61,7 +61,7 @@ export async function startIdentityProvider() {
   }
 
   function register(publicUrl: string): void {
-    const provider = new Provider(issuer, {
+    const provider: Provider = new Provider(issuer, {
       clients: [{ ...CLIENT, redirect_uris: [`${publicUrl}/api/v1/auth/oidc/callback`] }],
       jwks: { keys: [{ ...key.export({ format: 'jwk' }), kid: 'key' }] },
       cookies: { keys: ['for tests'] },
