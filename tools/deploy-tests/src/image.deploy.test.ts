@@ -20,7 +20,8 @@ test("the Dockerfile's steps, on Node 24, give a program that serves from its vo
   const shell = shellEnvironment();
   const PATH = `${join(node, 'bin')}:${shell.PATH}`;
   expect(await run(['node', '--version'], { env: { PATH } })).toMatch(/^v24\./);
-  const root = await buildWithoutEngine(site, { ...shell, PATH, npm_config_nodedir: node });
+  // No earlier step has compiled SQLite for this Node.js, and optimising it would take minutes.
+  const root = await buildWithoutEngine(site, { ...shell, PATH, npm_config_nodedir: node, CFLAGS: '-O0' });
   expect(readdirSync(join(root, 'app/node_modules'))).not.toContain('nx');
 
   const env = { ...imageEnvironment(root, join(node, 'bin')), SHORTHOP_ACCESS: 'private' };
@@ -33,7 +34,7 @@ test("the Dockerfile's steps, on Node 24, give a program that serves from its vo
   await checkHealth();
   expect(await server.terminate()).toBe(0);
   await expect(checkHealth()).rejects.toThrow('ECONNREFUSED');
-}, 900_000);
+}, 1_500_000);
 
 test('the image runs as a user other than root, by number', () => {
   expect(imageSays('USER')).toMatch(/^[1-9]\d*:[1-9]\d*$/);

@@ -5,7 +5,7 @@ import { run, shellEnvironment } from './support/programs';
 import { copySource } from './support/source';
 import { serve, useShorthop } from './support/use-shorthop';
 
-const INSTALL_MS = 900_000;
+const INSTALL_MS = 1_500_000;
 const site = createSite();
 const repository = site.folder('repository');
 const env = shellEnvironment();

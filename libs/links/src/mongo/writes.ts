@@ -12,8 +12,8 @@ import { archiveEvents, eraseEvents } from './events';
 import { getDocuments } from './reads';
 import { changesIn, linksIn, NEWEST_STATE } from './schema';
 
-/** Few enough to finish well within one call's deadline. */
-const INSERTS_PER_CALL = 500;
+/** Few enough to finish well within one call's deadline on a busy server, though each link has dozens of index entries. */
+const INSERTS_PER_CALL = 100;
 const WRITES_AT_ONCE = 16;
 
 /** Returns those whose id was taken. */
