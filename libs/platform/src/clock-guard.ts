@@ -83,18 +83,28 @@ export function createClockGuard(
 }
 
 const guards = new Set<ReturnType<typeof createClockGuard>>();
+let latestCheck: Promise<unknown> = Promise.resolve();
 
 /** Makes `mayEraseExpired` in this thread follow the stored record. A server calls it before it starts any job. */
 export function guardClock(store: ClockStore): Stoppable {
   const guard = createClockGuard(store, Date.now, monotonicClock);
   guards.add(guard);
-  const checking = repeat('check the clock', MINUTE_MS, () => guard.check());
+  const checking = repeat('check the clock', MINUTE_MS, () => {
+    const check = guard.check();
+    latestCheck = Promise.allSettled([latestCheck, check]).then(() => undefined);
+    return check;
+  });
   return {
     async stop() {
       await checking.stop();
       guards.delete(guard);
     },
   };
+}
+
+/** Erasing counts as paused until the stored record has been read, so a job that starts with the server waits for that. */
+export function untilClockChecked(): Promise<unknown> {
+  return latestCheck;
 }
 
 /** Whatever erases data because its time has passed asks this first. */

@@ -1,5 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { letOthersRun, repeat, SECOND_MS, type Clock, type Stoppable } from '@shorthop/platform';
+import {
+  letOthersRun,
+  repeat,
+  SECOND_MS,
+  untilClockChecked,
+  type Clock,
+  type Stoppable,
+} from '@shorthop/platform';
 import type { JobStore } from './job-store';
 
 /** Every step is safe to repeat, and leaves what remains in the store, so a crash loses nothing. */
@@ -31,5 +38,8 @@ export async function runJob(job: Job, store: JobStore, clock: Clock, stopping?:
 }
 
 export function startJob(job: Job, store: JobStore, clock: Clock): Stoppable {
-  return repeat(job.name, job.everyMs, (stopping) => runJob(job, store, clock, stopping));
+  return repeat(job.name, job.everyMs, async (stopping) => {
+    await untilClockChecked();
+    await runJob(job, store, clock, stopping);
+  });
 }
