@@ -82,7 +82,7 @@ export async function startIdentityProvider() {
     });
     provider.use(async (context, next) => {
       await next();
-      if (typeof context.body === 'object' && context.body) applyFaults(context.body);
+      if (typeof context.body === 'object' && context.body) applyFaults(context.body as object);
     });
     const serve = provider.callback();
     listener = (request, response) =>
