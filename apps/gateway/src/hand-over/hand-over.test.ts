@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, request as httpRequest } from 'node:http';
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { CALLS_PER_ADDRESS, MAX_CALLS } from './call-limit';
 import { ADDRESS_HEADER, KEY_HEADER } from './protocol';
 import { addressKeyOf, receiveHandOvers } from './receive';
 import { handOver } from './send';
@@ -11,7 +12,9 @@ afterEach(() => Promise.all(cleanUps.splice(0).map((cleanUp) => cleanUp())));
 
 async function start(listener) {
   const back = await receiveHandOvers(listener);
-  const front = createServer((request, response) => handOver(back.target, request, response, '192.0.2.1'));
+  const front = createServer((request, response) =>
+    handOver(back.target, request, response, request.headers['x-from'] ?? '192.0.2.1'),
+  );
   await once(front.listen(0, '127.0.0.1'), 'listening');
   cleanUps.push(back.stop, () => front.close().closeAllConnections());
   const { port } = front.address();
@@ -81,3 +84,32 @@ test('a download that breaks off is not passed off as complete', async () => {
   const { url } = await start((_request, response) => response.write('half', () => response.destroy()));
   await expect(fetch(url).then((answer) => answer.text())).rejects.toThrow();
 });
+
+test('past the limit of calls under way, an address that has many is refused until some end', async () => {
+  const held = [];
+  let onHeld;
+  const { url } = await start((request, response) => {
+    if (request.url === '/hold') onHeld(held.push(response));
+    else response.end();
+  });
+  const answers = [];
+  async function hold(from, count) {
+    for (let sent = 0; sent < count; sent += 1) {
+      const call = httpRequest(`${url}/hold`, { headers: { 'x-from': from } }).end();
+      answers.push(once(call, 'response').then(([answer]) => text(answer)));
+      await new Promise((resolve) => (onHeld = resolve));
+    }
+  }
+  const callFrom = (from) => fetch(url, { headers: { 'x-from': from } });
+
+  await hold('flood', MAX_CALLS);
+  const refusal = await callFrom('flood');
+  expect([refusal.status, refusal.headers.get('retry-after')]).toEqual([503, '2']);
+  await hold('other', CALLS_PER_ADDRESS);
+  expect((await callFrom('other')).status).toBe(503);
+  expect((await callFrom('a third')).status).toBe(200);
+
+  for (const response of held) response.end();
+  await Promise.all(answers);
+  expect((await callFrom('flood')).status).toBe(200);
+}, 120_000);

@@ -1,12 +1,24 @@
 import { once } from 'node:events';
 import { Agent, request as startRequest, type IncomingMessage, type ServerResponse } from 'node:http';
+import { Problem } from '@shorthop/contracts';
+import { sendProblem } from '@shorthop/http';
 import { MINUTE_MS } from '@shorthop/platform';
+import { createCallLimit } from './call-limit';
 import { ADDRESS_HEADER, KEY_HEADER, MAX_HEADER_BYTES, type HandOverTarget } from './protocol';
 
 /** These describe one connection, so they do not cross to the next. */
 const HOP_HEADER = /^(?:connection|keep-alive|transfer-encoding)$/i;
 
 const agent = new Agent({ keepAlive: true, timeout: MINUTE_MS });
+const admit = createCallLimit();
+// Made once, since stack traces would be much of the cost of a flood.
+const BUSY = new Problem(
+  'unavailable',
+  'Too many calls are under way. Send fewer at once, and try again shortly.',
+  {
+    retryAfterSeconds: 2,
+  },
+);
 
 function sendAnswer(answer: IncomingMessage, response: ServerResponse): void {
   const { rawHeaders } = answer;
@@ -31,6 +43,10 @@ export async function handOver(
   // A pipelined request waits for its turn: until then, Node would not tell its response that the caller has left.
   if (!response.socket) await once(response, 'socket');
   if (request.socket.destroyed) return;
+  if (!admit(addressKey, response)) {
+    sendProblem(response, BUSY);
+    return;
+  }
   const { connection, expect, trailer, ...headers } = request.headers;
   const outgoing = startRequest({
     agent,
