@@ -1,7 +1,8 @@
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { hashToken, toRfc3339 } from '@shorthop/platform';
+import { hashToken } from '@shorthop/platform';
 import type { SendMailOptions } from 'nodemailer';
+import { fileTimeOf } from './mail-files';
 import type { QueuedMail } from './outbox-store';
 
 /** Throws unless the mail was sent. `failureOf` says whether to try again. */
@@ -44,7 +45,7 @@ async function writeMailFile(queued: QueuedMail, folder: string, from: string): 
   // Only the head is composed: encoding would break a link across lines, and these files are read as they are.
   const { message: head } = await transport.sendMail({ ...compose(queued, from), text: '' });
   const message = Buffer.concat([head as Buffer, Buffer.from(queued.mail.text.replaceAll('\n', '\r\n'))]);
-  const path = join(folder, `${toRfc3339(queued.queuedAt).replaceAll(':', '')}-${stableName(queued)}`);
+  const path = join(folder, `${fileTimeOf(queued.queuedAt)}-${stableName(queued)}`);
   await mkdir(folder, { recursive: true, mode: 0o700 });
   await writeFile(`${path}.part`, message, { mode: 0o600 });
   await rename(`${path}.part`, `${path}.eml`);

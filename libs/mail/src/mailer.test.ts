@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -10,6 +10,7 @@ import { register } from 'prom-client';
 import { SMTPServer } from 'smtp-server';
 import { createFileDelivery, createMailer, createSmtpDelivery, type Delivery, type Sender } from '.';
 import { deliverDueMail } from './deliver-due-mail';
+import { removeOldMailFiles } from './mail-files';
 import { openSqliteOutbox } from './sqlite';
 
 const FROM = 'Shorthop <links@short.example>';
@@ -244,4 +245,16 @@ it('writes a file that a mail program opens, with its link whole for those who r
   const parsed = await simpleParser(readFileSync(join(folder, names[0])));
   expect(parsed).toMatchObject({ to: { text: 'ada@example.com' }, subject: 'Hello', text });
   expect(readFileSync(join(folder, names[0]), 'utf8')).toContain(LINK);
+});
+
+it("removes a mail file after a week, and none of the operator's files", async () => {
+  const folder = join(dataDir, 'mail');
+  await removeOldMailFiles(folder, now);
+  await (await queueByHand('ada@example.com', createFileDelivery(folder, FROM))).deliver();
+  writeFileSync(join(folder, '2020-saved.eml'), '');
+
+  await removeOldMailFiles(folder, now + 7 * DAY_MS - MINUTE_MS);
+  expect(readdirSync(folder)).toHaveLength(2);
+  await removeOldMailFiles(folder, now + 7 * DAY_MS + MINUTE_MS);
+  expect(readdirSync(folder)).toEqual(['2020-saved.eml']);
 });

@@ -136,3 +136,7 @@ it("purges an anonymous link 30 days after it expired, while an account's can st
   const [{ code }] = (await signedIn.get('/links').expect(200)).body.links;
   expect((await signedIn.patch(`/links/${code}`, { ttl: 60 }).expect(200)).body.status).toBe('active');
 });
+
+it('has by then removed the mail files, which held addresses and tokens', async () => {
+  for (const address of [owner.email, 'maker@example.com', 'stranger@example.com']) await mailsTo(address, 0);
+});

@@ -12,7 +12,7 @@ import type { GatewayService, VisitService } from '@shorthop/gateway';
 import { log, type Stoppable } from '@shorthop/platform';
 import type { Router } from 'express';
 import { gatewayOptions } from '../settings/gateway';
-import { mailerFor } from '../settings/mail';
+import { mailerFor, sweepMailFolder } from '../settings/mail';
 import { safetyOptions } from '../settings/safety';
 import type { Settings } from '../settings/settings';
 import { visitOptions } from '../settings/visits';
@@ -130,6 +130,7 @@ export const roleTable: { [Name in PartName]: Part<Services[Name]> } = {
     async start({ settings, secret, adapters, keep, reach }) {
       const { createShortening } = await import('@shorthop/shortening');
       const stores = await adapters.shorteningStores();
+      keep(sweepMailFolder(settings));
       return keep(
         await createShortening({
           ...commonOptions(settings, secret),
@@ -154,6 +155,7 @@ export const roleTable: { [Name in PartName]: Part<Services[Name]> } = {
     async start({ settings, secret, adapters, keep, started, reach }) {
       const { createGateway, forwardInProcess } = await import('@shorthop/gateway');
       const stores = await adapters.gatewayStores();
+      keep(sweepMailFolder(settings));
       const routes = started.get('shortening')?.routes;
       return keep(
         await createGateway({

@@ -3,10 +3,12 @@ import {
   createFileDelivery,
   createMailer,
   createSmtpDelivery,
+  sweepMailFiles,
   type Delivery,
   type Mailer,
   type OutboxStore,
 } from '@shorthop/mail';
+import type { Stoppable } from '@shorthop/platform';
 import * as z from 'zod';
 import type { Settings } from './settings';
 import { isLoopback, settingError } from './values';
@@ -39,15 +41,22 @@ export const mailSettings = {
     .describe('The sender of every mail. Needed with `SMTP_URL`.'),
 };
 
+const mailFolderIn = (dataDir: string): string => join(dataDir, 'mail');
+
 function deliveryFor({ SMTP_URL, MAIL_FROM, DATA_DIR, isLocal }: Settings): Delivery | null {
   if (SMTP_URL === undefined) {
     return isLocal
-      ? createFileDelivery(join(DATA_DIR, 'mail'), MAIL_FROM ?? 'Shorthop <shorthop@localhost>')
+      ? createFileDelivery(mailFolderIn(DATA_DIR), MAIL_FROM ?? 'Shorthop <shorthop@localhost>')
       : null;
   }
   if (MAIL_FROM === undefined)
     throw settingError('MAIL_FROM', 'is needed too, since SHORTHOP_SMTP_URL is set');
   return createSmtpDelivery(SMTP_URL, MAIL_FROM);
+}
+
+/** Runs wherever mail goes now, since the folder may hold mail from before `SMTP_URL` was set. */
+export function sweepMailFolder({ DATA_DIR }: Settings): Stoppable {
+  return sweepMailFiles(mailFolderIn(DATA_DIR), Date.now);
 }
 
 /** Null when mail has nowhere to go. */
