@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { domainSourceOf, noLinkCache } from '@shorthop/links';
 import { openSqliteHostHistory, openSqliteRouteStore } from '@shorthop/links/sqlite';
-import { createMemoryWindowCounter, DAY_MS, repeat } from '@shorthop/platform';
+import { createMemoryWindowCounter, DAY_MS, MINUTE_MS, repeat } from '@shorthop/platform';
 import { openUnusedSpace } from '@shorthop/platform/sqlite';
 import { claimDataDir } from '../data-dir/claim';
 import { readOrMakeSecret } from '../data-dir/secret';
@@ -31,7 +31,11 @@ export function embeddedAdapters({ DATA_DIR, CLICK_RETENTION_DAYS }: Settings, k
 
   function clearUnusedSpaceDaily(name: string): void {
     const space = open((dataDir) => openUnusedSpace(join(dataDir, name)));
-    keep(repeat(`clear the unused space of ${name}`, DAY_MS, (stopping) => space.clear(stopping)));
+    keep(
+      repeat(`clear the unused space of ${name}`, DAY_MS, (stopping) => space.clear(stopping), {
+        retryMs: 10 * MINUTE_MS,
+      }),
+    );
   }
 
   return {
