@@ -93,8 +93,7 @@ export function startSafeguards(parts: SafeguardParts, writer: LinkWriter) {
     },
     createBlocklistScan({ ...core, blocklists, jobs: stores.jobs, blockUnsafe }),
     webRisk && createRecheck({ ...core, webRisk, blockUnsafe }),
-    linkMail &&
-      createReminders({ ...core, store: reminders, owners: ownerStore, jobs: stores.jobs, linkMail }),
+    linkMail && createReminders({ ...core, store: reminders, owners: ownerStore, linkMail }),
   ];
   const running = [
     repeat('read blocklists', BLOCKLIST_POLL_MS, () => blocklists.refresh()),

@@ -1,12 +1,4 @@
-import { join } from 'node:path';
-import {
-  eventually,
-  runShorthop,
-  shiftedClock,
-  startShorthop,
-  type Shorthop,
-  type TestAccount,
-} from '@shorthop/testing';
+import { eventually, shiftedClock, startShorthop, type Shorthop, type TestAccount } from '@shorthop/testing';
 import type { ParsedMail } from 'mailparser';
 import { confirmClock } from './confirm-clock';
 
@@ -61,35 +53,6 @@ beforeAll(async () => {
 });
 
 afterAll(() => shorthop.stop());
-
-it('sends no digest from a restored copy until the operator resumes them', async () => {
-  const folder = join(shorthop.dataDir, 'backups');
-  expect(await shorthop.command(['backup', folder])).toMatchObject({ code: 0 });
-  const copy = await startShorthop({
-    mode: 'embedded',
-    env: shiftedClock(61 * DAY_SECONDS * 1000),
-    seed: async (settings) =>
-      expect(await runShorthop(['restore', folder], { settings })).toMatchObject({
-        code: 0,
-        stderr: expect.stringContaining('Expiry digests are paused'),
-      }),
-  });
-  try {
-    await eventually(() => expect(copy.logs()).toContain('expiry digests wait'));
-    await copy.halt();
-    expect(await copy.mailsTo(owner.email)).toEqual([]);
-
-    expect(await copy.command(['resume-webhooks'])).toMatchObject({ code: 0 });
-    await copy.resume();
-    await eventually(async () =>
-      expect(await copy.mailsTo(owner.email)).toMatchObject([
-        { subject: '2 of your short links expire soon' },
-      ]),
-    );
-  } finally {
-    await copy.stop();
-  }
-}, 120_000);
 
 it('reminds confirmed addresses 30 and 7 days ahead, unless they unsubscribe', async () => {
   // A start under a clock that is far ahead must not cost the reminders.

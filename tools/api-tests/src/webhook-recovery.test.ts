@@ -97,7 +97,7 @@ it('is paused by a restore, and then sends what was waiting and what happened si
 
     expect(await restored.command(['resume-webhooks'])).toMatchObject({
       code: 0,
-      stdout: 'Expiry digests resumed\nWebhooks resumed: 1\n',
+      stdout: 'Webhooks resumed: 1\n',
     });
     const sent = await next(3);
     expect(sent.map(({ id }) => id)).toContain(waiting.id);

@@ -69,13 +69,7 @@ function newStores() {
       if (isClockConfirmed) await maintenance.writeClock({ seenAt: now, pauseLeftMs: 0 });
       return backUp(context, { incremental, retention: { daily: 2, weekly: 0 } });
     },
-    restore: (name) =>
-      restore(context, {
-        name,
-        pageSize: 2,
-        forgetCachedLinks: async () => undefined,
-        pauseDigests: async () => undefined,
-      }),
+    restore: (name) => restore(context, { name, pageSize: 2, forgetCachedLinks: async () => undefined }),
   };
 }
 

@@ -10,7 +10,6 @@ interface RestoreOptions {
   name: string | undefined;
   pageSize: number;
   forgetCachedLinks(): Promise<void>;
-  pauseDigests(): Promise<void>;
 }
 
 interface Step {
@@ -91,7 +90,6 @@ export async function restore(context: BackupContext, options: RestoreOptions): 
   await options.forgetCachedLinks();
 
   await maintenance.recordRestoring(newest.name);
-  await options.pauseDigests();
   for (const [index, { name, file, dataset }] of steps.entries()) {
     if (name !== steps[index - 1]?.name) print(`Loading ${name}`);
     const pages = readDatasetFile(location, name, file, options.pageSize);

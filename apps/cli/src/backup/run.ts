@@ -1,5 +1,4 @@
 import { messageOf, OperatorError, UnavailableError } from '@shorthop/platform';
-import { setDigestsPaused } from '@shorthop/shortening/digest-pause';
 import { restoredWebhooks, resumeRestoredWebhooks } from '@shorthop/shortening/restored-webhooks';
 import { formatCount } from '../format-count';
 import { refuseUnfinishedRestore } from '../maintenance/maintenance-store';
@@ -70,15 +69,15 @@ export async function runRestore(source: string, name: string | undefined): Prom
   }
   const location = await openLocation(source, settings);
   const storage = await openForRestore(settings);
-  const pauseDigests = (): Promise<void> => setDigestsPaused(storage.shortening.jobs, true);
   await withContext('restore from', location, storage, async (context) => {
-    const restored = await restore(context, { name, pageSize, forgetCachedLinks, pauseDigests });
+    const restored = await restore(context, { name, pageSize, forgetCachedLinks });
     console.log(`Restored ${location.name}/${restored.name}`);
     const paused = (await restoredWebhooks(storage.shortening.webhooks)).length;
-    const webhooks = paused > 0 ? `Webhooks paused: ${formatCount(paused)}. They keep their events. ` : '';
-    context.print(
-      `${webhooks}Expiry digests are paused. Unless this is a trial copy, run "shorthop resume-webhooks".`,
-    );
+    if (paused > 0) {
+      context.print(
+        `Webhooks paused: ${formatCount(paused)}. They keep their events. Unless this is a trial copy, run "shorthop resume-webhooks".`,
+      );
+    }
   });
 }
 
@@ -86,8 +85,6 @@ export async function runResumeWebhooks(): Promise<void> {
   const storage = await openAllStorage(readSettings(process.env));
   try {
     await refuseUnfinishedRestore(storage.maintenance);
-    await setDigestsPaused(storage.shortening.jobs, false);
-    console.log('Expiry digests resumed');
     console.log(
       `Webhooks resumed: ${formatCount(await resumeRestoredWebhooks(storage.shortening.webhooks))}`,
     );

@@ -12,6 +12,6 @@ export function addRestoreCommands(program: Command): void {
     });
   program
     .command('resume-webhooks')
-    .description('resume the webhooks and expiry digests that a restore paused, and send what waited')
+    .description('resume the webhooks that a restore paused, and send the events that they kept')
     .action(async () => (await import('../backup/run')).runResumeWebhooks());
 }

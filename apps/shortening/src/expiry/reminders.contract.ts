@@ -5,7 +5,6 @@ import { eventually } from '@shorthop/testing';
 import { createRig, START, type OpenStorage, type Rig } from '../jobs/rig.contract';
 import { createLinkMail } from '../mail/link-mail';
 import { createUnsubscribeTokens } from '../mail/unsubscribe-tokens';
-import { setDigestsPaused } from './digest-pause';
 import { createReminders } from './reminders';
 
 const publicUrl = 'https://short.example';
@@ -25,7 +24,6 @@ export function describeReminders(open: OpenStorage) {
       ...rig.parts,
       store: rig.stores.reminders,
       owners: rig.stores.owners,
-      jobs: rig.stores.jobs,
       linkMail: linkMailUnder(secret),
     });
 
@@ -147,14 +145,6 @@ export function describeReminders(open: OpenStorage) {
     await rig.add({ ownerId: 'ada', expiresAt: EXPIRY });
     expect(await mailAt(EXPIRY - 3 * DAY_MS)).toHaveLength(1);
     expect(await mailAt(EXPIRY - 2 * DAY_MS)).toEqual([]);
-  });
-
-  it('holds a digest while paused, and sends it once resumed', async () => {
-    await rig.add({ ownerId: 'ada', expiresAt: EXPIRY });
-    await setDigestsPaused(rig.stores.jobs, true);
-    expect(await mailAt(EXPIRY - 30 * DAY_MS)).toEqual([]);
-    await setDigestsPaused(rig.stores.jobs, false);
-    expect(await mailAt(EXPIRY - 29 * DAY_MS)).toHaveLength(1);
   });
 
   it('sends a digest once although it crashes before and after sending', async () => {

@@ -1,12 +1,10 @@
 import { statusOf, type Link, type LinkStore, type LinkSummary } from '@shorthop/links';
-import { log, mayEraseExpired, MINUTE_MS, type Clock } from '@shorthop/platform';
-import type { JobStore } from '../jobs/job-store';
+import { mayEraseExpired, MINUTE_MS, type Clock } from '@shorthop/platform';
 import type { Job } from '../jobs/jobs';
 import type { LinkWriter } from '../links/link-writer';
 import type { LinkMail } from '../mail/link-mail';
 import { recipientKeyOf } from '../mail/unsubscribe-tokens';
 import type { OwnerStore } from '../owners/owner-store';
-import { areDigestsPaused, REMINDER_JOB } from './digest-pause';
 import { noticeOf, type Digest, type ReminderStore } from './reminder-store';
 import { nextReminderOf } from '../links/schedule';
 
@@ -18,14 +16,13 @@ export interface ReminderParts {
   store: ReminderStore;
   links: LinkStore;
   owners: OwnerStore;
-  jobs: JobStore;
   writer: LinkWriter;
   linkMail: LinkMail;
   clock: Clock;
 }
 
 /** First gathers every link that is due by its recipient, then sends each recipient one digest. */
-export function createReminders({ store, links, owners, jobs, writer, linkMail, clock }: ReminderParts): Job {
+export function createReminders({ store, links, owners, writer, linkMail, clock }: ReminderParts): Job {
   /** The active and scheduled links, once with each confirmed address that is to be reminded of them. */
   async function addressed(candidates: LinkSummary[]): Promise<{ link: LinkSummary; email: string }[]> {
     const active = candidates.filter(
@@ -78,19 +75,10 @@ export function createReminders({ store, links, owners, jobs, writer, linkMail, 
   }
 
   return {
-    name: REMINDER_JOB,
+    name: 'remind of expiry',
     everyMs: MINUTE_MS,
-    async isDue() {
-      const hasWork =
-        (await links.findDue('remindAt', clock(), 1)).length > 0 || (await store.nextDigest(1)) !== null;
-      if (!hasWork) return false;
-      const isPaused = await areDigestsPaused(jobs);
-      if (isPaused)
-        log.warn(
-          'expiry digests wait since a restore; unless this is a trial copy, run "shorthop resume-webhooks"',
-        );
-      return !isPaused;
-    },
+    isDue: async () =>
+      (await links.findDue('remindAt', clock(), 1)).length > 0 || (await store.nextDigest(1)) !== null,
     async step() {
       const due = await links.findDue('remindAt', clock(), BATCH_SIZE);
       const digest = due.length > 0 ? null : await store.nextDigest(MAX_LINKS_PER_MAIL);
