@@ -35,24 +35,26 @@ function normalize(text: string): string {
 }
 
 /** A search needs only a run's whole n-grams. The index also needs the shorter ones at its end. */
-function* wordsOf(text: string, purpose: 'index' | 'search'): Generator<string> {
-  for (const [word] of normalize(text).matchAll(WORD)) {
+function wordsOf(text: string, purpose: 'index' | 'search'): string[] {
+  const words: string[] = [];
+  for (const word of normalize(text).match(WORD) ?? []) {
     if (ASCII.test(word)) {
-      yield word.slice(0, MAX_WORD_LENGTH);
+      words.push(word.slice(0, MAX_WORD_LENGTH));
       continue;
     }
     for (const [index, part] of word.split(UNSPACED_RUN).entries()) {
       const characters = Array.from(part);
       if (index % 2 === 0) {
-        if (part) yield characters.slice(0, MAX_WORD_LENGTH).join('');
+        if (part) words.push(characters.slice(0, MAX_WORD_LENGTH).join(''));
         continue;
       }
       const starts =
         purpose === 'index' ? characters.length : Math.max(1, characters.length - NGRAM_LENGTH + 1);
       for (let start = 0; start < starts; start++)
-        yield characters.slice(start, start + NGRAM_LENGTH).join('');
+        words.push(characters.slice(start, start + NGRAM_LENGTH).join(''));
     }
   }
+  return words;
 }
 
 /** The distinct words of a link's code, title, tags and destinations. */
@@ -65,7 +67,7 @@ export function indexedWordsOf(link: Link): string[] {
 export function searchTermsOf(text: string, domains: Domains): SearchTerm[] {
   const origins = domains.hosts
     .flatMap((host) => domains.find(host) ?? [])
-    .map((domain) => ({ domain, words: [...wordsOf(domains.shortUrl({ domain, code: '' }), 'index')] }));
+    .map((domain) => ({ domain, words: wordsOf(domains.shortUrl({ domain, code: '' }), 'index') }));
   return [...new Set(wordsOf(text, 'search'))].map((word) => ({
     word,
     domains: origins

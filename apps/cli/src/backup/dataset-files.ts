@@ -10,7 +10,8 @@ import type { BackupLocation } from './locations/location';
 // A dataset's file is gzipped JSON Lines.
 
 const CHUNK_BYTES = 256 * 1024;
-const MAX_PAGE_CHARACTERS = 8_000_000;
+/** A page of long records ends early, at the larger of these two limits. The usual link takes 800 characters. */
+const PAGE_CHARACTERS = { inAll: 8_000_000, perRecord: 1000 };
 
 /** `pipeline` needs a callback, but it also passes any error to whoever reads its last stream. */
 const ignoreResult = (): void => undefined;
@@ -91,6 +92,7 @@ export async function* readDatasetFile(
     createGunzip({ chunkSize: CHUNK_BYTES }),
     ignoreResult,
   );
+  const maxCharacters = Math.max(PAGE_CHARACTERS.inAll, pageSize * PAGE_CHARACTERS.perRecord);
   let page: unknown[] = [];
   let [characters, partialLine] = [0, ''];
   // Not readline, which in newer Node also splits at U+2028, a character that JSON leaves as it is.
@@ -99,7 +101,7 @@ export async function* readDatasetFile(
     partialLine = lines.pop() ?? '';
     for (const line of lines) {
       characters += line.length;
-      if (page.push(JSON.parse(line)) < pageSize && characters < MAX_PAGE_CHARACTERS) continue;
+      if (page.push(JSON.parse(line)) < pageSize && characters < maxCharacters) continue;
       yield page;
       [page, characters] = [[], 0];
     }

@@ -5,6 +5,9 @@ import type { EventTable } from './events';
 import { LAST_WRITE_SEQ, selectLinks, takePage, type Stored } from './rows';
 import type { LinkWrites } from './writes';
 
+/** Room for what one page of a restore changes. With less, SQLite writes the log early and must then read it back. */
+const LOAD_CACHE_KIB = 128 * 1024;
+
 export function createLinkDataset(database: Database, writes: LinkWrites, events: EventTable): Dataset {
   const after = selectLinks(database, 'links.position > ? ORDER BY links.position');
   const writtenAfter = selectLinks(database, 'write_seq > ? ORDER BY write_seq');
@@ -43,7 +46,10 @@ export function createLinkDataset(database: Database, writes: LinkWrites, events
       for (let page = pageAfter(); page.length > 0; page = pageAfter(page.at(-1)))
         yield* recordsOf(page, events.history);
     },
-    load: async (records) => load.immediate(records),
+    async load(records) {
+      database.pragma(`cache_size = -${LOAD_CACHE_KIB}`);
+      load.immediate(records);
+    },
     isEmpty: async () => anyLink.get() === undefined,
   };
 }

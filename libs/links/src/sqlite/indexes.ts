@@ -9,48 +9,45 @@ import { tokensOf } from './word-index';
 /** In `listings.expires_at`, and above every position. */
 export const NEVER = Number.MAX_SAFE_INTEGER;
 
-/** What the tables that serve lists and searches hold of one link. */
-interface Entries {
-  /** The columns of `listings` after the position. */
-  listing: unknown[] | null;
-  hosts: Set<string>;
-  tokens: Set<string>;
-  countedTags: Set<string>;
-}
+// What the tables that serve lists and searches hold of one link. A purged link is in none of them.
 
-const NO_ENTRIES: Entries = { listing: null, hosts: new Set(), tokens: new Set(), countedTags: new Set() };
+const isListed = (link: Link): link is Link & { ownerId: string } =>
+  link.purgedAt === null && link.ownerId !== null;
 
-function entriesOf(link: Link | null): Entries {
-  if (link?.purgedAt !== null) return NO_ENTRIES;
+/** The columns of `listings` after the position. */
+function listingOf(link: Link): unknown[] | null {
+  if (!isListed(link)) return null;
   const { ownerId, domain, expiresAt, startsAt, longUrl } = link;
-  const hosts = new Set(hostsOf(link));
-  if (ownerId === null) return { ...NO_ENTRIES, hosts };
-  return {
-    listing: [
-      ownerId,
-      stateOf(link),
-      domain,
-      expiresAt ?? NEVER,
-      startsAt ?? 0,
-      Number(isUsedUp(link)),
-      urlKeyOf(ownerId, longUrl ?? ''),
-    ],
-    hosts,
-    tokens: tokensOf(link, ownerId),
-    countedTags: new Set(link.deletedAt === null ? link.tags : []),
-  };
+  return [
+    ownerId,
+    stateOf(link),
+    domain,
+    expiresAt ?? NEVER,
+    startsAt ?? 0,
+    Number(isUsedUp(link)),
+    urlKeyOf(ownerId, longUrl ?? ''),
+  ];
 }
 
-const without = (all: Set<string>, some: Set<string>): string[] =>
-  some.size === 0 ? [...all] : [...all].filter((item) => !some.has(item));
+const indexedHostsOf = (link: Link): string[] => (link.purgedAt === null ? hostsOf(link) : []);
+const indexedTokensOf = (link: Link): string[] => (isListed(link) ? tokensOf(link, link.ownerId) : []);
+const countedTagsOf = (link: Link): Iterable<string> =>
+  isListed(link) && link.deletedAt === null ? new Set(link.tags) : [];
 
-/**
- * Brings the indexes from a link's old state (null for a new link) to its new one, inside the caller's transaction.
- * Returns the tokens that it deleted.
- */
-export function prepareIndexing(
-  database: Database,
-): (position: number, old: Link | null, link: Link) => string[] {
+function without(all: string[], some: string[]): string[] {
+  const unwanted = new Set(some);
+  return all.filter((item) => !unwanted.has(item));
+}
+
+/** Each method runs inside the caller's transaction. */
+interface Indexing {
+  /** Indexes new links, given in the order of their positions. */
+  add(links: Pick<Stored, 'position' | 'link'>[]): void;
+  /** Brings the indexes from a link's old state to its new one. Returns the tokens that it deleted. */
+  update(position: number, old: Link, link: Link): string[];
+}
+
+export function prepareIndexing(database: Database): Indexing {
   // Not REPLACE: that opens a savepoint, at which FTS5 writes out a segment, and doubles the time of an import.
   const insertListing = database.prepare('INSERT INTO listings VALUES (?, ?, ?, ?, ?, ?, ?, ?)');
   const deleteListing = database.prepare('DELETE FROM listings WHERE position = ?');
@@ -68,30 +65,50 @@ export function prepareIndexing(
   );
   const indexPaths = preparePathIndexing(database);
 
-  return (position, old, link) => {
-    indexPaths(old, link);
-    const [before, after] = [entriesOf(old), entriesOf(link)];
-    if (old === null || !isDeepStrictEqual(before.listing, after.listing)) {
-      if (before.listing) deleteListing.run(position);
-      if (after.listing) insertListing.run(position, after.listing);
-    }
+  return {
+    // One table at a time, which keeps its data in the processor's cache. That more than halves the time FTS5 takes.
+    add(links) {
+      for (const { link } of links) indexPaths(null, link);
 
-    for (const host of without(before.hosts, after.hosts)) deleteHost.run(host, position);
-    for (const host of without(after.hosts, before.hosts)) insertHost.run(host, position);
+      const listings = links.map(({ position, link }) => [position, listingOf(link)] as const);
+      for (const [position, listing] of listings) if (listing) insertListing.run(position, listing);
 
-    for (const tag of after.countedTags) addToTag.run(link.ownerId, tag, 1);
-    for (const tag of before.countedTags) {
-      addToTag.run(old?.ownerId, tag, -1);
-      deleteUnusedTag.run(old?.ownerId, tag);
-    }
+      const hosts = links.map(({ position, link }) => [position, indexedHostsOf(link)] as const);
+      for (const [position, names] of hosts) for (const host of names) insertHost.run(host, position);
 
-    // A table without content deletes exactly the tokens that it is given. Each costs a page write, so only those that
-    // differ are named. Both statements run, which keeps FTS5's count of rows right.
-    const [removed, added] = [without(before.tokens, after.tokens), without(after.tokens, before.tokens)];
-    if (removed.length === 0 && added.length === 0) return [];
-    if (before.listing) deleteTokens.run(BigInt(position), removed.join(' '));
-    if (after.listing) insertTokens.run(BigInt(position), added.join(' '));
-    return removed;
+      for (const { link } of links) for (const tag of countedTagsOf(link)) addToTag.run(link.ownerId, tag, 1);
+
+      const texts = links.map(({ position, link }) => [position, indexedTokensOf(link).join(' ')] as const);
+      for (const [position, text] of texts) if (text !== '') insertTokens.run(BigInt(position), text);
+    },
+
+    update(position, old, link) {
+      indexPaths(old, link);
+      const [oldListing, listing] = [listingOf(old), listingOf(link)];
+      if (!isDeepStrictEqual(oldListing, listing)) {
+        if (oldListing) deleteListing.run(position);
+        if (listing) insertListing.run(position, listing);
+      }
+
+      const [oldHosts, hosts] = [indexedHostsOf(old), indexedHostsOf(link)];
+      for (const host of without(oldHosts, hosts)) deleteHost.run(host, position);
+      for (const host of without(hosts, oldHosts)) insertHost.run(host, position);
+
+      for (const tag of countedTagsOf(link)) addToTag.run(link.ownerId, tag, 1);
+      for (const tag of countedTagsOf(old)) {
+        addToTag.run(old.ownerId, tag, -1);
+        deleteUnusedTag.run(old.ownerId, tag);
+      }
+
+      // A table without content deletes exactly the tokens that it is given. Each costs a page write, so only those
+      // that differ are named. Both statements run, which keeps FTS5's count of rows right.
+      const [oldTokens, tokens] = [indexedTokensOf(old), indexedTokensOf(link)];
+      const [removed, added] = [without(oldTokens, tokens), without(tokens, oldTokens)];
+      if (removed.length === 0 && added.length === 0) return [];
+      if (oldListing) deleteTokens.run(BigInt(position), removed.join(' '));
+      if (listing) insertTokens.run(BigInt(position), added.join(' '));
+      return removed;
+    },
   };
 }
 
@@ -101,7 +118,7 @@ export function indexAllLinks(database: Database): void {
   const linksAfter = selectLinks(database, 'links.position > ? ORDER BY links.position');
   for (let last: number | undefined = -NEVER; last !== undefined;) {
     const { items }: { items: Stored[] } = takePage(linksAfter(last), 1000);
-    for (const { position, link } of items) index(position, null, link);
+    index.add(items);
     last = items.at(-1)?.position;
   }
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { openDatabase, openUnusedSpace } from '@shorthop/platform/sqlite';
 import { aLink, edit, linkStoreContract, purge } from '../link-store.contract';
 import { openSqliteLinks, openSqliteRouteStore } from '../sqlite';
+import { tokensOf } from './word-index';
 
 const cleanUps = [];
 afterAll(() => cleanUps.forEach((cleanUp) => cleanUp()));
@@ -127,4 +128,12 @@ test('purges that take long let other calls run in between, and keep their outco
     [true, false, true],
   ]);
   expect([...totals]).toEqual([6, 5, 4, 3, 2, 1]);
+});
+
+test('the word index gets each prefix once, in whole characters', () => {
+  const title = 'cart car cat 𐌰𐌲 𐌰𐌱 𐌱 abcdefghijklmnopq abcdefghijklmnop';
+  const tokens = tokensOf(aLink({ code: 'ca', title, tags: [], longUrl: 'c:c' }), 'owner');
+  const starts = Array.from({ length: 14 }, (_, index) => 'abcdefghijklmn'.slice(0, index + 1));
+  const others = 'abcdefghijklmnop abcdefghijklmnopq c ca car cart cat 𐌰 𐌰𐌱 𐌰𐌲 𐌱'.split(' ');
+  expect(tokens.filter((token) => !token.includes('·')).sort()).toEqual([...starts, ...others]);
 });

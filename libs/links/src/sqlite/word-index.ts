@@ -22,24 +22,25 @@ const WORDS_WITH_PREFIXES = 200;
 const filterToken = (kind: 'owner' | 'state' | 'domain' | 'tag' | 'external', value: string): string =>
   `${kind}·${Buffer.from(value).toString('hex')}`;
 
-export function tokensOf(link: Link, ownerId: string): Set<string> {
-  const tokens = new Set([
-    filterToken('owner', ownerId),
-    filterToken('domain', link.domain),
-    ...link.tags.map((tag) => filterToken('tag', tag)),
-  ]);
-  if (stateOf(link) !== 'open') tokens.add(filterToken('state', stateOf(link)));
-  if (link.externalId !== null) tokens.add(filterToken('external', link.externalId));
+const isHighSurrogate = (unit: number): boolean => unit >= 0xd800 && unit <= 0xdbff;
+
+/** Each token once. */
+export function tokensOf(link: Link, ownerId: string): string[] {
+  const tokens = [filterToken('owner', ownerId), filterToken('domain', link.domain)];
+  for (const tag of new Set(link.tags)) tokens.push(filterToken('tag', tag));
+  if (stateOf(link) !== 'open') tokens.push(filterToken('state', stateOf(link)));
+  if (link.externalId !== null) tokens.push(filterToken('external', link.externalId));
   const words = indexedWordsOf(link);
-  for (const word of words.splice(WORDS_WITH_PREFIXES)) tokens.add(`·${word}`);
-  for (const word of words) {
-    let prefix = '';
-    for (const character of word) {
-      prefix += character;
-      if (prefix.length > MAX_PREFIX_LENGTH) break;
-      tokens.add(prefix);
-    }
-    tokens.add(word);
+  for (const word of words.splice(WORDS_WITH_PREFIXES)) tokens.push(`·${word}`);
+  // In sorted order, the prefixes that a word repeats are those that it shares with the one before. A set is far slower.
+  let previous = '';
+  for (const word of words.sort()) {
+    let shared = 0;
+    while (shared < previous.length && previous[shared] === word[shared]) shared++;
+    for (let end = shared + 1; end < word.length && end <= MAX_PREFIX_LENGTH; end++)
+      if (!isHighSurrogate(word.charCodeAt(end - 1))) tokens.push(word.slice(0, end));
+    tokens.push(word);
+    previous = word;
   }
   return tokens;
 }

@@ -50,19 +50,22 @@ export function prepareWrites(database: Database, events: EventTable) {
 
   /** Returns the links whose id was free. */
   function add(links: LinkWithEvent[]): Set<Link> {
-    const added = new Set<Link>();
-    let previous = -Infinity;
     // FTS5 writes a segment whenever a row id is lower than the one before.
-    for (const { link, lastEvent } of links.toSorted((a, b) => a.link.createdAt - b.link.createdAt)) {
-      const position = freePosition(link.createdAt, previous);
-      if (insertRoute.run(link.id, encodeRoute(link.id, routeOf(link)), position).changes === 0) continue;
-      insertRow.run(rowOf(link), position);
-      if (lastEvent) events.put(position, lastEvent);
-      index(position, null, link);
-      added.add(link);
-      previous = position;
+    const encoded = links
+      .toSorted((a, b) => a.link.createdAt - b.link.createdAt)
+      .map(({ link, lastEvent }) => {
+        return { link, lastEvent, route: encodeRoute(link.id, routeOf(link)), row: rowOf(link) };
+      });
+    const added: (LinkWithEvent & { position: number })[] = [];
+    for (const { link, lastEvent, route, row } of encoded) {
+      const position = freePosition(link.createdAt, added.at(-1)?.position ?? -Infinity);
+      if (insertRoute.run(link.id, route, position).changes === 0) continue;
+      insertRow.run(row, position);
+      added.push({ position, link, lastEvent });
     }
-    return added;
+    for (const { position, lastEvent } of added) if (lastEvent) events.put(position, lastEvent);
+    index.add(added);
+    return new Set(added.map(({ link }) => link));
   }
 
   /** Returns the tokens that left the search index. */
@@ -72,7 +75,7 @@ export function prepareWrites(database: Database, events: EventTable) {
     updateRow.run(rowOf(link), position);
     if (link.purgedAt !== null) events.erase(position);
     else if (lastEvent) events.put(position, lastEvent);
-    return index(position, old, link);
+    return index.update(position, old, link);
   }
 
   /** Whether an earlier attempt made this very write. */
