@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { Agent, createServer, request as httpRequest } from 'node:http';
 import { fieldProblem } from '@shorthop/contracts';
 import { currentRequestId, dependenciesDown, UnavailableError, withRequestId } from '@shorthop/platform';
 import { eventually } from '@shorthop/testing';
@@ -29,6 +29,7 @@ async function startInstance(answer = async ({ text }) => text, host = '127.0.0.
   );
   const handle = serveService(contract, { read: method, write: method }, key);
   const server = createServer((request, response) => {
+    if (instance.fault === 'stopping') response.setHeader('Connection', 'close');
     if (instance.fault === 'cut') request.socket.destroy();
     else if (instance.fault === 'busy' && request.method === 'GET') instance.probes.push(request.socket);
     else if (instance.fault !== 'frozen' && !handle(request, response)) response.end();
@@ -181,7 +182,15 @@ describe('a service learns whether its answer was received', () => {
     }
   });
 
-  test.each([0, 60_000])(
+  test('when it is stopping, and so closes the connection itself after an answer under a long deadline', async () => {
+    const instance = await startInstance(note);
+    instance.fault = 'stopping';
+    await connect([instance.url]).read({ text: '', deadlineAt: Date.now() + 60_000 });
+    expect(await verdicts.pop()).toBe(true);
+  });
+
+  // With 3000, the answer comes in the last two seconds of a long deadline, where it looks like one that is on time.
+  test.each([0, 3000, 60_000])(
     'and not when the call has gone on to another instance, with %i ms more',
     async (moreMs) => {
       let wake;
@@ -195,4 +204,21 @@ describe('a service learns whether its answer was received', () => {
       expect(await Promise.all(verdicts.splice(0))).toEqual([false, true]);
     },
   );
+
+  test('and not when it stalls after a late answer, with the closing of the connection still unread', async () => {
+    const stall = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);
+    const instance = await startInstance((input, isAnswerReceived) => {
+      call.destroy();
+      setImmediate(stall);
+      return note(input, isAnswerReceived);
+    });
+    const [url, body] = ['/api/internal/echo/read', '{"text":"","deadlineAt":0}'];
+    const call = httpRequest(instance.url + url, {
+      method: 'POST',
+      headers: signatureHeaders(key, { method: 'POST', url }, body),
+      agent: new Agent({ keepAlive: true }),
+    });
+    await once(call.end(body), 'error');
+    expect(await verdicts.pop()).toBe(false);
+  });
 });

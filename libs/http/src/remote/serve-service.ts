@@ -1,7 +1,7 @@
 import type { KeyObject } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { fieldProblem, type ServiceCall, type ServiceContract } from '@shorthop/contracts';
 import { withRequestId } from '@shorthop/platform';
 import { parseInput } from '../parse-input';
@@ -39,14 +39,20 @@ function readBody(request: IncomingMessage): Promise<Buffer> {
 /** Whether the caller got the answer just sent. One that gave up has closed the connection without reusing it. */
 async function isReceived(
   socket: Socket,
+  response: ServerResponse,
   { deadlineAt }: { deadlineAt?: number },
   deadlineMs: number,
 ): Promise<boolean> {
+  const { readable: wasOpen, bytesRead } = socket;
+  if (!wasOpen) return false;
+  // A server that is stopping closes the connection itself, so a close would say nothing of the caller.
+  if (response.getHeader('Connection') === 'close') return true;
   const leftMs = deadlineAt === undefined ? 0 : deadlineAt - Date.now();
   // Inside its deadline the caller is still waiting, unless that is the long one that allows for clock skew.
   if (leftMs >= 0 && leftMs <= 2 * deadlineMs) return true;
-  const { bytesRead } = socket;
   await sleep(CLOSE_ARRIVES_MS);
+  // Timers run before sockets are read. If this process stalled, the close may be waiting to be read.
+  await nextTurn();
   return socket.readable || socket.bytesRead > bytesRead;
 }
 
@@ -82,7 +88,7 @@ export function serveService<Service>(
       const call = (): Promise<unknown> => method(input, isAnswerReceived);
       const result = await (requestId ? withRequestId(requestId, call) : call());
       response.setHeader('Content-Type', 'application/json').end(JSON.stringify({ result }));
-      reportReceived(isReceived(socket, input, deadlineMs));
+      reportReceived(isReceived(socket, response, input, deadlineMs));
     } catch (error) {
       reportReceived(false);
       if (request.errored) return;
