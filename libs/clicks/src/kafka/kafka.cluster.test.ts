@@ -106,7 +106,7 @@ test("a new topic overrides the broker's compression, and an existing one that c
   );
 });
 
-test("batches share a request, as far as the broker's size limit allows", async () => {
+test("batches share a request, as far as the broker's size limit allows, and each waits for all replicas", async () => {
   const { connection } = await openTopic();
   const producer = connection.kafka.producer({ createPartitioner: Partitioners.DefaultPartitioner });
   const send = jest.spyOn(producer, 'send');
@@ -118,6 +118,7 @@ test("batches share a request, as far as the broker's size limit allows", async 
     return sink.send([...small, ...large]);
   });
   expect(send.mock.calls.map(([{ messages }]) => messages.length)).toEqual([501, 1, 1]);
+  expect(send.mock.calls.map(([{ acks }]) => acks)).toEqual([-1, -1, -1]);
 
   const consumer = consume(connection);
   await eventually(() =>
