@@ -1,4 +1,4 @@
-import { SECOND_MS } from '@shorthop/platform';
+import { chunksOf, SECOND_MS } from '@shorthop/platform';
 import { formatCount } from '../format-count';
 import type { DomainMover } from './domains';
 import { passwordRefusalOf, sendLinks, type Outcome, type Place } from './send-links';
@@ -70,7 +70,7 @@ async function resendWaiting(pull: Pull): Promise<void> {
   for (let before = Infinity; pull.waitingForTarget.length < before && pull.waitingForTarget.length > 0;) {
     const links = pull.waitingForTarget.splice(0).map(({ link }) => link);
     before = links.length;
-    while (links.length > 0) await send(pull, links.splice(0, LINKS_PER_CALL));
+    for (const chunk of chunksOf(links, LINKS_PER_CALL)) await send(pull, chunk);
   }
   for (const { link, reason } of pull.waitingForTarget) reject(pull.target, link, reason);
 }
