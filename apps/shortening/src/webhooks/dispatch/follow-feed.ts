@@ -40,8 +40,8 @@ function followInOrder({ feed, take, settle, clock }: FollowerParts, start: numb
 async function followWithRereads(parts: FollowerParts, start: number): Promise<FollowFeed> {
   const { feed, take, settle, clock, monotonic = monotonicClock } = parts;
   let answeredMs = 0;
-  let lastRoundAt = monotonic();
-  let hasFailed = false;
+  /** When the last round began. Null if it failed. */
+  let lastRoundAt: number | null = monotonic();
   const takeMark = async (): Promise<{ position: number; at: number; answeredMs: number }> => ({
     position: await feed.mark(),
     at: clock(),
@@ -50,9 +50,7 @@ async function followWithRereads(parts: FollowerParts, start: number): Promise<F
   const first = await takeMark();
   const readers = REREAD_AFTER_MS.map((waitMs) => ({ waitMs, from: start, mark: first }));
 
-  return async (stopping) => {
-    if (!hasFailed) answeredMs += Math.min(monotonic() - lastRoundAt, MAX_ROUND_MS);
-    [lastRoundAt, hasFailed] = [monotonic(), true];
+  async function readWhatIsDue(stopping: AbortSignal): Promise<void> {
     for (const reader of readers) {
       if (answeredMs - reader.mark.answeredMs < reader.waitMs) continue;
       const nextMark = await takeMark();
@@ -64,7 +62,18 @@ async function followWithRereads(parts: FollowerParts, start: number): Promise<F
       if (reader === readers.at(-1)) await settle(reader.mark.position, reader.mark.at);
       [reader.from, reader.mark] = [reader.mark.position, nextMark];
     }
-    hasFailed = false;
+  }
+
+  return async (stopping) => {
+    const now = monotonic();
+    if (lastRoundAt !== null) answeredMs += Math.min(now - lastRoundAt, MAX_ROUND_MS);
+    try {
+      await readWhatIsDue(stopping);
+      lastRoundAt = now;
+    } catch (error) {
+      lastRoundAt = null;
+      throw error;
+    }
   };
 }
 
