@@ -70,3 +70,7 @@ export function destinationsOf({ longUrl, rules, split, expiredUrl }: Destinatio
   const targets = [...rules, ...split].map((target) => target.long_url);
   return [...new Set([longUrl, ...targets, expiredUrl].filter((url) => url !== null))];
 }
+
+/** Whether visitors can add a path or a query to the link's destinations. */
+export const isForwarding = (link: Pick<Link, 'forwardPath' | 'forwardQuery'>): boolean =>
+  link.forwardPath || link.forwardQuery;

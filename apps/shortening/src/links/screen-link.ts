@@ -1,4 +1,4 @@
-import { destinationsOf, type Link } from '@shorthop/links';
+import { destinationsOf, isForwarding, type Link } from '@shorthop/links';
 import type { LinkContext } from './context';
 
 /** Throws an `unsafe_url` problem if the link can lead to a listed page, or says when to check it again. */
@@ -8,6 +8,6 @@ export async function screenLink(
   checkToken?: string,
 ): Promise<Pick<Link, 'recheckAt'>> {
   const screened = await context.screen(destinationsOf(link), checkToken);
-  (await context.forwardingCheck())(link);
+  if (isForwarding(link)) (await context.forwardingCheck())(link);
   return screened;
 }

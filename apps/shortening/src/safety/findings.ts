@@ -1,5 +1,5 @@
 import type { Threat } from '@shorthop/contracts';
-import { destinationsOf, type Link, type LinkId } from '@shorthop/links';
+import { destinationsOf, isForwarding, type Link, type LinkId } from '@shorthop/links';
 import { hashToken, type Clock } from '@shorthop/platform';
 import { Counter } from 'prom-client';
 import type { LinkWriter } from '../links/link-writer';
@@ -17,12 +17,12 @@ function findingOf(link: Link, destination: string, source: string): Finding {
   return hashToken([link.id, destination, source].join('\n'));
 }
 
-/** Nothing is forwarded to a fallback. */
+/** The destinations that visitors can add to. Nothing is forwarded to a fallback. */
 export const forwardedDestinationsOf = (link: Link): string[] =>
-  destinationsOf({ ...link, expiredUrl: null });
+  isForwarding(link) ? destinationsOf({ ...link, expiredUrl: null }) : [];
 
 export function blocklistFindings(link: Link, blocklist: Blocklist): Finding[] {
-  const forwarded = link.forwardPath || link.forwardQuery ? forwardedDestinationsOf(link) : [];
+  const forwarded = forwardedDestinationsOf(link);
   return destinationsOf(link).flatMap((destination) => {
     const beneath = forwarded.includes(destination) ? blocklist.matchesForwarded(destination, link) : [];
     const entries = new Set([...blocklist.matches(destination), ...beneath]);

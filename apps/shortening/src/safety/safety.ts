@@ -32,7 +32,6 @@ function blocklistRefusal(destination: string): Problem {
 }
 
 function checkForwarding(blocklist: Blocklist, link: Link): void {
-  if (!link.forwardPath && !link.forwardQuery) return;
   for (const destination of forwardedDestinationsOf(link)) {
     const [entry] = blocklist.matchesForwarded(destination, link);
     if (entry === undefined) continue;

@@ -1,6 +1,6 @@
 import type { KeyObject } from 'node:crypto';
 import { can, Problem, type AccountCaller } from '@shorthop/contracts';
-import { destinationsOf, type Domains, type Link, type LinkId } from '@shorthop/links';
+import { destinationsOf, isForwarding, type Domains, type Link, type LinkId } from '@shorthop/links';
 import { letOthersRun } from '@shorthop/platform';
 import { LRUCache } from 'lru-cache';
 import { eventActorOf } from '../links/link-writer';
@@ -91,7 +91,7 @@ async function decide(run: Run, draft: Draft, hasQuota: boolean, isChain: boolea
   if (!needsQuota(conflict)) return outcomeOfConflict(conflict, draft);
   try {
     await run.safety.checkBlocklists(destinationsOf(link));
-    (await run.safety.forwardingCheck())(link);
+    if (isForwarding(link)) (await run.safety.forwardingCheck())(link);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     return new Rejection('unsafe_destination', error.message);

@@ -11,7 +11,7 @@ import { targetOf } from './target';
 export interface Blocklist {
   /** The entries that block a destination; none if it is not listed, or an exception allows it. */
   matches(destination: string): Entry[];
-  /** The entries that block an address which visitors can make of a destination. One may come more than once. */
+  /** The entries that block an address which visitors can make of a forwarding link's destination. One may come more than once. */
   matchesForwarded(destination: string, forwarding: Forwarding): Iterable<Entry>;
   /** For each bucket that has blocking entries, a hash that changes whenever they may cover more. */
   digests: Map<number, string>;
@@ -58,7 +58,6 @@ export function combineLists(lists: List[]): Blocklist {
   return {
     matches,
     *matchesForwarded(destination, forwarding) {
-      if (!forwarding.forwardPath && !forwarding.forwardQuery) return;
       for (const address of forwardedAddresses(blocking, destination, forwarding)) yield* matches(address);
     },
     digests: digestsOf(blocking, [...allow, ...disable]),
