@@ -105,6 +105,7 @@ test('past the limit of calls under way, an address that has many is refused unt
   await hold('flood', MAX_CALLS);
   const refusal = await callFrom('flood');
   expect([refusal.status, refusal.headers.get('retry-after')]).toEqual([503, '2']);
+  expect(refusal.headers.get('access-control-allow-origin')).toBe('*');
   await hold('other', CALLS_PER_ADDRESS);
   expect((await callFrom('other')).status).toBe(503);
   expect((await callFrom('a third')).status).toBe(200);

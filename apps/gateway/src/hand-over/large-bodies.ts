@@ -1,16 +1,10 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { Problem } from '@shorthop/contracts';
-import { sendProblem } from '@shorthop/http';
 import { createFairQueue, withDeadline } from '@shorthop/platform';
+import { refuseAsBusy } from './refuse-as-busy';
 
 const SMALL_BODY_BYTES = 32 * 1024;
 /** A turn ends when its body is in, or after this long, so a slow sender keeps nobody waiting. */
 const TURN_MS = 50;
-
-// Made once, since stack traces would be much of the cost of a flood.
-const BUSY = new Problem('unavailable', 'Shorthop is busy with other large calls. Try again shortly.', {
-  retryAfterSeconds: 2,
-});
 
 function hasLargeBody({ headers }: IncomingMessage): boolean {
   return headers['transfer-encoding'] !== undefined || Number(headers['content-length']) > SMALL_BODY_BYTES;
@@ -19,7 +13,7 @@ function hasLargeBody({ headers }: IncomingMessage): boolean {
 function refuseUnread(request: IncomingMessage, response: ServerResponse): void {
   // Left to Node, the body would be read and dropped until the connection has closed, which is most of a refusal's cost.
   response.once('finish', () => request.socket.destroy());
-  sendProblem(response.setHeader('Connection', 'close'), BUSY);
+  refuseAsBusy(response.setHeader('Connection', 'close'));
 }
 
 type Pace = (

@@ -1,24 +1,15 @@
 import { once } from 'node:events';
 import { Agent, request as startRequest, type IncomingMessage, type ServerResponse } from 'node:http';
-import { Problem } from '@shorthop/contracts';
-import { sendProblem } from '@shorthop/http';
 import { MINUTE_MS } from '@shorthop/platform';
 import { createCallLimit } from './call-limit';
 import { ADDRESS_HEADER, KEY_HEADER, MAX_HEADER_BYTES, type HandOverTarget } from './protocol';
+import { refuseAsBusy } from './refuse-as-busy';
 
 /** These describe one connection, so they do not cross to the next. */
 const HOP_HEADER = /^(?:connection|keep-alive|transfer-encoding)$/i;
 
 const agent = new Agent({ keepAlive: true, timeout: MINUTE_MS });
 const admit = createCallLimit();
-// Made once, since stack traces would be much of the cost of a flood.
-const BUSY = new Problem(
-  'unavailable',
-  'Too many calls are under way. Send fewer at once, and try again shortly.',
-  {
-    retryAfterSeconds: 2,
-  },
-);
 
 function sendAnswer(answer: IncomingMessage, response: ServerResponse): void {
   const { rawHeaders } = answer;
@@ -44,7 +35,7 @@ export async function handOver(
   if (!response.socket) await once(response, 'socket');
   if (request.socket.destroyed) return;
   if (!admit(addressKey, response)) {
-    sendProblem(response, BUSY);
+    refuseAsBusy(response);
     return;
   }
   const { connection, expect, trailer, ...headers } = request.headers;
