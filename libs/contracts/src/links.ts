@@ -193,7 +193,7 @@ export const newLinkSchema = z
       .meta({ minLength: 1 })
       .optional()
       .describe(
-        'Up to 64 letters, digits, emoji, `-` and `_`, with `.`, `@`, `~` or `/` between them. Needs an account.',
+        'Up to 64 letters, digits, emoji, `-` and `_`, with `.`, `@`, `~`, `・` or `/` between them. At most 8 parts between slashes, and no Latin mixed with Greek or Cyrillic. Needs an account.',
       ),
     domain: z.string().max(260).optional().describe('A host that `GET /domains` lists.'),
     code_length: z.literal([6, 8, 16]).optional(),
