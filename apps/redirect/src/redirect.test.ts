@@ -1,3 +1,4 @@
+import { createClickRecorder } from '@shorthop/clicks';
 import { hashPassword, UnavailableError } from '@shorthop/platform';
 import { createRedirect } from './redirect';
 
@@ -162,12 +163,19 @@ test.each([
   [true, 1],
   [false, 0],
 ])('a click waits for word of its answer: taken %s, counted %i', async (isReceived, counted) => {
-  const { redirect, clicks } = withLinks({ '/menu': {} });
+  const batches = [];
+  const clicks = createClickRecorder({ sink: { send: async (sent) => void batches.push(...sent) } });
+  const redirect = createRedirect({
+    routes: { routes: readFrom({ '/menu': {} }) },
+    clicks,
+    clock: () => NOW,
+  });
   let say;
   const word = new Promise((resolve) => (say = resolve));
-  const outcomes = await redirect.resolve({ visits: [{ ...anyVisit, code: 'menu' }], deadlineAt: NOW }, word);
-  expect([outcomes[0].kind, clicks]).toEqual(['found', []]);
+  const visit = { ...anyVisit, code: 'menu', city: '', visitor: 1 };
+  const outcomes = await redirect.resolve({ visits: [visit], deadlineAt: NOW }, word);
+  expect(outcomes[0].kind).toBe('found');
   say(isReceived);
-  await word;
-  expect(clicks).toHaveLength(counted);
+  await clicks.stop();
+  expect(batches).toHaveLength(counted);
 });

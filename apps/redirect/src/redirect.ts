@@ -17,7 +17,7 @@ interface RedirectParts {
   routes: RouteSource;
   domainSource: DomainSource;
   useCounters: UseSpender;
-  clicks: Pick<ClickRecorder, 'record'>;
+  clicks: Pick<ClickRecorder, 'record' | 'recordIf'>;
   clock: Clock;
 }
 
@@ -115,17 +115,13 @@ export function createRedirect({
 }: RedirectParts): RedirectService {
   const parts = { routes, clock, passwords: createPasswordChecks(), uses: createUseChecks(useCounters) };
 
-  function record(clicks: Click[]): void {
-    for (const click of clicks) recorder.record(click);
-  }
-
   return {
     ...domainSource,
     async resolve({ visits, deadlineAt }, isAnswerReceived) {
       const clicks: Click[] = [];
       const outcomes = await decideBatch(parts, visits, deadlineAt, clicks);
-      if (isAnswerReceived) void isAnswerReceived.then((isReceived) => record(isReceived ? clicks : []));
-      else record(clicks);
+      if (isAnswerReceived) recorder.recordIf(isAnswerReceived, clicks);
+      else for (const click of clicks) recorder.record(click);
       return outcomes;
     },
   };

@@ -205,20 +205,31 @@ describe('a service learns whether its answer was received', () => {
     },
   );
 
-  test('and not when it stalls after a late answer, with the closing of the connection still unread', async () => {
-    const stall = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);
-    const instance = await startInstance((input, isAnswerReceived) => {
-      call.destroy();
-      setImmediate(stall);
-      return note(input, isAnswerReceived);
-    });
-    const [url, body] = ['/api/internal/echo/read', '{"text":"","deadlineAt":0}'];
-    const call = httpRequest(instance.url + url, {
-      method: 'POST',
-      headers: signatureHeaders(key, { method: 'POST', url }, body),
-      agent: new Agent({ keepAlive: true }),
-    });
-    await once(call.end(body), 'error');
-    expect(await verdicts.pop()).toBe(false);
+  test('when it closes idle connections just after an answer under a long deadline', async () => {
+    const instance = await startInstance(note);
+    await connect([instance.url]).read({ text: '', deadlineAt: Date.now() + 60_000 });
+    instance.close();
+    expect(await verdicts.pop()).toBe(true);
   });
+
+  test.each([null, 'stopping'])(
+    'and not when it stalls with the closing of the connection still unread (%s)',
+    async (fault) => {
+      const stall = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);
+      const instance = await startInstance((input, isAnswerReceived) => {
+        call.destroy();
+        setImmediate(stall);
+        return note(input, isAnswerReceived);
+      });
+      instance.fault = fault;
+      const [url, body] = ['/api/internal/echo/read', '{"text":"","deadlineAt":0}'];
+      const call = httpRequest(instance.url + url, {
+        method: 'POST',
+        headers: signatureHeaders(key, { method: 'POST', url }, body),
+        agent: new Agent({ keepAlive: true }),
+      });
+      await once(call.end(body), 'error');
+      expect(await verdicts.pop()).toBe(false);
+    },
+  );
 });

@@ -188,3 +188,12 @@ describe('with a fallback', () => {
     expect(await metric('dropped_total')).toBe(0);
   });
 });
+
+test('stopping waits to learn whether clicks count', async () => {
+  const { sink, recorder } = start();
+  const soon = (counts) => new Promise((resolve) => setTimeout(resolve, 20, counts));
+  recorder.recordIf(soon(true), [click({ at: 1 })]);
+  recorder.recordIf(soon(false), [click({ at: QUARTER_HOUR_MS })]);
+  await recorder.stop();
+  expect(sink.accepted).toHaveLength(1);
+});

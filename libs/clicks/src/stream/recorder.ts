@@ -22,6 +22,7 @@ export function createClickRecorder(options: RecorderOptions) {
   const { sink, fallback, maxBufferedClicks = FIVE_MINUTES_OF_CLICKS, stopDeadlineMs = 8000 } = options;
   const buffer: BatchBuffer = createBatchBuffer({ sink, fallback, maxClicks: maxBufferedClicks });
   const producer = randomUUID();
+  const undecided = new Set<Promise<void>>();
   let sequence = 0;
   let builder: BatchBuilder | null = null;
   let timer: NodeJS.Timeout | undefined;
@@ -32,18 +33,29 @@ export function createClickRecorder(options: RecorderOptions) {
     builder = null;
   }
 
+  /** Never waits and never fails. */
+  function record(click: Click): void {
+    if (click.automatic && click.userAgent === COMPARE_USER_AGENT) return;
+    if (!builder?.hasRoomFor(click)) {
+      flush();
+      builder = startBatch(producer, ++sequence, Math.floor(click.at));
+      timer = setTimeout(flush, BATCH_EVERY_MS);
+    }
+    builder.add(click);
+  }
+
   return {
-    /** Never waits and never fails. */
-    record(click: Click): void {
-      if (click.automatic && click.userAgent === COMPARE_USER_AGENT) return;
-      if (!builder?.hasRoomFor(click)) {
-        flush();
-        builder = startBatch(producer, ++sequence, Math.floor(click.at));
-        timer = setTimeout(flush, BATCH_EVERY_MS);
-      }
-      builder.add(click);
+    record,
+    /** Records the clicks once it is known that they count. `stop` waits for that. */
+    recordIf(counts: Promise<boolean>, clicks: Click[]): void {
+      const decided = counts.then((isCounted) => {
+        undecided.delete(decided);
+        if (isCounted) for (const click of clicks) record(click);
+      });
+      undecided.add(decided);
     },
     async stop(): Promise<void> {
+      await Promise.all(undecided);
       flush();
       await buffer.drain(stopDeadlineMs);
     },

@@ -36,6 +36,17 @@ function readBody(request: IncomingMessage): Promise<Buffer> {
   });
 }
 
+/** A server that is stopping closes each connection after its answer. */
+const isLastAnswer = (response: ServerResponse): boolean => response.getHeader('Connection') === 'close';
+
+const hasCallerLeft = (socket: Socket): boolean => socket.readableEnded || socket.errored !== null;
+
+/** After a stall, a caller's close may be waiting to be read. Node reads sockets between two turns. */
+async function readSockets(): Promise<void> {
+  await nextTurn();
+  await nextTurn();
+}
+
 /** Whether the caller got the answer just sent. One that gave up has closed the connection without reusing it. */
 async function isReceived(
   socket: Socket,
@@ -43,17 +54,15 @@ async function isReceived(
   { deadlineAt }: { deadlineAt?: number },
   deadlineMs: number,
 ): Promise<boolean> {
-  const { readable: wasOpen, bytesRead } = socket;
-  if (!wasOpen) return false;
-  // A server that is stopping closes the connection itself, so a close would say nothing of the caller.
-  if (response.getHeader('Connection') === 'close') return true;
+  if (!socket.readable) return false;
+  if (isLastAnswer(response)) return true;
   const leftMs = deadlineAt === undefined ? 0 : deadlineAt - Date.now();
   // Inside its deadline the caller is still waiting, unless that is the long one that allows for clock skew.
   if (leftMs >= 0 && leftMs <= 2 * deadlineMs) return true;
+  const { bytesRead } = socket;
   await sleep(CLOSE_ARRIVES_MS);
-  // Timers run before sockets are read. If this process stalled, the close may be waiting to be read.
-  await nextTurn();
-  return socket.readable || socket.bytesRead > bytesRead;
+  await readSockets();
+  return !hasCallerLeft(socket) || socket.bytesRead > bytesRead;
 }
 
 /** Answers a service's signed calls on plain `node:http`, since batches of visits come this way. */
@@ -87,6 +96,8 @@ export function serveService<Service>(
       const input = parseInput(schema, JSON.parse(body.toString()), 'body') as object;
       const call = (): Promise<unknown> => method(input, isAnswerReceived);
       const result = await (requestId ? withRequestId(requestId, call) : call());
+      // Once this side has closed the connection, it can no longer see whether the caller had left.
+      if (isLastAnswer(response)) await readSockets();
       response.setHeader('Content-Type', 'application/json').end(JSON.stringify({ result }));
       reportReceived(isReceived(socket, response, input, deadlineMs));
     } catch (error) {
