@@ -1,7 +1,8 @@
 import { sharedShorthop } from '@shorthop/testing';
 
 let shorthop, owner, links;
-const to = (path) => `https://de.example.org/${path}`;
+// Not on an `example` host: "go.example" would then also find any link whose random code starts with "go".
+const to = (path) => `https://de.wiki.test/${path}`;
 
 beforeAll(async () => {
   shorthop = sharedShorthop();
@@ -34,6 +35,7 @@ test.each([
   [{ q: 'winter' }, ['rule', 'split']],
   [{ q: 'inter' }, []],
   [{ q: 'go.example' }, ['report']],
+  [{ q: 'go.example winter' }, []],
   [{ tag: 'print' }, ['city', 'menu']],
   [{ tag: ['print', 'cafe'] }, ['menu']],
   [{ domain: 'GO.example' }, ['report']],
