@@ -5,7 +5,7 @@ import { runPaced, type PacedResult } from '../load/paced';
 import { runWrk } from '../load/wrk';
 import type { Scenario } from '../scenario';
 import { startEmbedded } from '../subjects/embedded';
-import { awaitCounts, clicksCounted, redirectsServed } from '../subjects/instance';
+import { awaitCounts, get, type Instance } from '../subjects/instance';
 import { memoryMegabytes, peakMegabytes } from '../subjects/usage';
 
 const OTHER_VISITS_A_SECOND = 200;
@@ -46,6 +46,13 @@ export const flood: Scenario = {
   },
 };
 
+/** Counting all the clicks would take seconds, and under this load can pass a query's deadline. */
+async function newestClickAgeMs(shorthop: Instance): Promise<number> {
+  const askedAt = Date.now();
+  const { clicks } = await get<{ clicks: [{ at: string }] }>(shorthop, '/clicks?limit=1');
+  return askedAt - Date.parse(clicks[0].at);
+}
+
 export const soak: Scenario = {
   about: 'embedded redirects at full speed for a long time',
   async measure(run) {
@@ -54,24 +61,18 @@ export const soak: Scenario = {
       runWrk(shorthop.url, { ...run, seconds: run.soakSeconds }),
       inRounds(SAMPLES, async () => {
         await sleep((run.soakSeconds * 900) / SAMPLES);
-        const behind = (await redirectsServed(shorthop)) - (await clicksCounted(shorthop));
-        return { behind, megabytes: memoryMegabytes(shorthop.pids, 'RssAnon') };
+        const behindMs = await newestClickAgeMs(shorthop);
+        return { behindMs, megabytes: memoryMegabytes(shorthop.pids, 'RssAnon') };
       }),
     ]);
-    const perSecond = load.requests / load.seconds;
     const memory = samples.map(({ megabytes }) => megabytes);
     const first = median(memory.slice(0, SAMPLES / 3));
     return [
-      figure('redirects', perSecond, '/s'),
+      figure('redirects', load.requests / load.seconds, '/s'),
       exactly(0, 'errors', load.errors),
       figure('heap and buffers in the first third', first, 'MB'),
       under(first * 1.1, 'heap and buffers in the last third', median(memory.slice(-SAMPLES / 3)), 'MB'),
-      under(
-        2,
-        'counting behind at most',
-        Math.max(0, ...samples.map(({ behind }) => behind)) / perSecond,
-        's',
-      ),
+      under(2000, 'counting behind at most', Math.max(0, ...samples.map(({ behindMs }) => behindMs)), 'ms'),
       (await awaitCounts(shorthop)).check,
     ];
   },
