@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import {
   DAY_MS,
   HOUR_MS,
+  ignoring,
   mayEraseExpired,
   repeat,
   toRfc3339,
@@ -22,10 +23,7 @@ export function fileTimeOf(time: number): string {
 }
 
 export async function removeOldMailFiles(folder: string, now: number): Promise<void> {
-  const names = await readdir(folder).catch((error: unknown) => {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return [];
-    throw error;
-  });
+  const names = (await readdir(folder).catch(ignoring('ENOENT'))) ?? [];
   const oldestKept = fileTimeOf(now - KEPT_MS);
   for (const name of names)
     if (MAIL_FILE.test(name) && name < oldestKept) await rm(join(folder, name), { force: true });

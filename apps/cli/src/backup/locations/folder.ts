@@ -1,13 +1,8 @@
 import { mkdir, open, readdir, rename, rm, rmdir, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { ignoring } from '@shorthop/platform';
 import { isBackupName } from '../names';
 import type { BackupLocation } from './location';
-
-const ignoring =
-  (...codes: string[]) =>
-  (error: unknown): undefined => {
-    if (!codes.includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
-  };
 
 async function syncFolder(folder: string): Promise<void> {
   // Windows cannot open a folder, and journals its entries anyway.
